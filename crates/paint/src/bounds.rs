@@ -1,0 +1,74 @@
+//! Axis-aligned boxes in 3D.
+
+use glam::{DAffine3, DVec3, Vec3};
+
+/// An axis-aligned box. The default is [`Bounds::EMPTY`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The corner with the least coordinates.
+    pub min: DVec3,
+    /// The corner with the greatest coordinates.
+    pub max: DVec3,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Bounds {
+    /// The box that holds nothing.
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    /// The box round the finite ones of `points`.
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        for point in points.into_iter().filter(|point| point.is_finite()) {
+            (min, max) = (min.min(point), max.max(point));
+        }
+        Self { min: min.as_dvec3(), max: max.as_dvec3() }
+    }
+
+    /// Whether the box holds no point at all.
+    pub fn is_empty(self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    /// The box round both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The middle, or the origin if the box is empty.
+    pub fn center(self) -> DVec3 {
+        if self.is_empty() { DVec3::ZERO } else { (self.min + self.max) / 2.0 }
+    }
+
+    /// The lengths of the sides, or zero if the box is empty.
+    pub fn size(self) -> DVec3 {
+        if self.is_empty() { DVec3::ZERO } else { self.max - self.min }
+    }
+
+    /// The distance from the middle to a corner.
+    pub fn radius(self) -> f64 {
+        self.size().length() / 2.0
+    }
+
+    /// The eight corners.
+    pub fn corners(self) -> [DVec3; 8] {
+        std::array::from_fn(|i| {
+            DVec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
+        })
+    }
+
+    /// The box round this one after `transform`.
+    pub fn transformed(self, transform: DAffine3) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let center = transform.transform_point3(self.center());
+        let half = transform.matrix3.abs() * self.size() / 2.0;
+        Self { min: center - half, max: center + half }
+    }
+}

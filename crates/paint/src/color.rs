@@ -1,0 +1,158 @@
+//! Colours, and the sRGB transfer function.
+
+use crate::{Error, Result};
+use std::{str::FromStr, sync::LazyLock};
+
+/// An sRGB colour with straight alpha, eight bits a channel. Names are those of CSS.
+///
+/// ```
+/// # use glisk_paint::Color;
+/// assert_eq!("#ff8000".parse::<Color>()?, Color::rgb(255, 128, 0));
+/// assert_eq!(Color::hex(0xff8000), Color::from_floats(1.0, 0.5, 0.0, 1.0));
+/// # Ok::<(), glisk_paint::Error>(())
+/// ```
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Color {
+    /// Red.
+    pub r: u8,
+    /// Green.
+    pub g: u8,
+    /// Blue.
+    pub b: u8,
+    /// Opacity: 0 is invisible.
+    pub a: u8,
+}
+
+#[allow(missing_docs, reason = "the names say it all")]
+impl Color {
+    pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
+    pub const BLACK: Self = Self::hex(0x000000);
+    pub const WHITE: Self = Self::hex(0xffffff);
+    pub const GRAY: Self = Self::hex(0x808080);
+    pub const SILVER: Self = Self::hex(0xc0c0c0);
+    pub const RED: Self = Self::hex(0xff0000);
+    pub const GREEN: Self = Self::hex(0x008000);
+    pub const LIME: Self = Self::hex(0x00ff00);
+    pub const BLUE: Self = Self::hex(0x0000ff);
+    pub const YELLOW: Self = Self::hex(0xffff00);
+    pub const CYAN: Self = Self::hex(0x00ffff);
+    pub const MAGENTA: Self = Self::hex(0xff00ff);
+    pub const ORANGE: Self = Self::hex(0xffa500);
+    pub const GOLD: Self = Self::hex(0xffd700);
+    pub const TOMATO: Self = Self::hex(0xff6347);
+    pub const TEAL: Self = Self::hex(0x008080);
+    pub const PURPLE: Self = Self::hex(0x800080);
+    pub const SKY_BLUE: Self = Self::hex(0x87ceeb);
+}
+
+impl Color {
+    /// An opaque colour from channels of 0 to 255.
+    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+        Self { r, g, b, a: 255 }
+    }
+
+    /// A colour from channels of 0 to 255.
+    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque colour from `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        Self::rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
+    }
+
+    /// A colour from sRGB channels of 0 to 1.
+    pub const fn from_floats(r: f32, g: f32, b: f32, a: f32) -> Self {
+        Self { r: to_byte(r), g: to_byte(g), b: to_byte(b), a: to_byte(a) }
+    }
+
+    /// A colour from linear light, as glTF gives it.
+    pub fn from_linear([r, g, b, a]: [f32; 4]) -> Self {
+        Self::from_floats(linear_to_srgb(r), linear_to_srgb(g), linear_to_srgb(b), a)
+    }
+
+    /// An opaque grey: 0 is black and 1 is white.
+    pub const fn gray(level: f32) -> Self {
+        Self::from_floats(level, level, level, 1.0)
+    }
+
+    /// An opaque colour from a hue in degrees, and a saturation and value of 0 to 1.
+    pub fn hsv(hue: f32, saturation: f32, value: f32) -> Self {
+        csscolorparser::Color::from_hsva(hue, saturation, value, 1.0).to_rgba8().into()
+    }
+
+    /// This colour with an opacity of 0 to 1.
+    pub const fn alpha(self, opacity: f32) -> Self {
+        Self { a: to_byte(opacity), ..self }
+    }
+
+    /// The colour `fraction` of the way to `other`, mixed in sRGB.
+    pub fn mix(self, other: Self, fraction: f32) -> Self {
+        let (from, to) = (self.to_floats(), other.to_floats());
+        let [r, g, b, a] = [0, 1, 2, 3].map(|i| from[i] + (to[i] - from[i]) * fraction);
+        Self::from_floats(r, g, b, a)
+    }
+
+    /// Red, green, blue and alpha, 0 to 255.
+    pub const fn to_array(self) -> [u8; 4] {
+        [self.r, self.g, self.b, self.a]
+    }
+
+    /// Red, green, blue and alpha, 0 to 1.
+    pub fn to_floats(self) -> [f32; 4] {
+        self.to_array().map(|channel| f32::from(channel) / 255.0)
+    }
+
+    /// As [`to_floats`](Self::to_floats), with the colour multiplied by alpha.
+    pub fn to_premultiplied(self) -> [f32; 4] {
+        let [r, g, b, a] = self.to_floats();
+        [r * a, g * a, b * a, a]
+    }
+
+    /// Red, green and blue as linear light, and alpha.
+    pub fn to_linear(self) -> [f32; 4] {
+        static LINEAR: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0)));
+        let [r, g, b] = [self.r, self.g, self.b].map(|channel| LINEAR[usize::from(channel)]);
+        [r, g, b, f32::from(self.a) / 255.0]
+    }
+}
+
+const fn to_byte(fraction: f32) -> u8 {
+    (fraction * 255.0 + 0.5) as u8
+}
+
+impl From<[u8; 3]> for Color {
+    fn from([r, g, b]: [u8; 3]) -> Self {
+        Self::rgb(r, g, b)
+    }
+}
+
+impl From<[u8; 4]> for Color {
+    fn from([r, g, b, a]: [u8; 4]) -> Self {
+        Self::rgba(r, g, b, a)
+    }
+}
+
+impl FromStr for Color {
+    type Err = Error;
+
+    /// Reads a CSS name, `#rgb`, `#rrggbb`, `#rrggbbaa` or a CSS colour function.
+    fn from_str(text: &str) -> Result<Self> {
+        csscolorparser::parse(text).map(|color| color.to_rgba8().into()).map_err(|_| {
+            let expected = "expected a CSS name such as \"tomato\", #rrggbb or #rrggbbaa";
+            Error::argument("color", format!("{expected}, got {text:?}"))
+        })
+    }
+}
+
+/// Decodes an sRGB channel of 0 to 1 to linear light.
+pub fn srgb_to_linear(channel: f32) -> f32 {
+    if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Encodes linear light of 0 to 1 as an sRGB channel.
+pub fn linear_to_srgb(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}

@@ -1,0 +1,61 @@
+//! The two facts about an output on which displays and the renderer must agree.
+
+/// The flavour of OpenGL in use. All three draw the same picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GlLevel {
+    /// OpenGL 3.3 core.
+    Gl3,
+    /// OpenGL ES 3.0.
+    Es3,
+    /// OpenGL ES 2.0, held to a Raspberry Pi 3's limits on any driver.
+    Es2,
+}
+
+impl GlLevel {
+    /// Every level, best first.
+    pub const ALL: [Self; 3] = [Self::Gl3, Self::Es3, Self::Es2];
+
+    /// The level's name in `GLISK_GL` and `--gl`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gl3 => "gl3",
+            Self::Es3 => "es3",
+            Self::Es2 => "es2",
+        }
+    }
+}
+
+/// How far the picture is turned clockwise on its screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rotation {
+    /// Upright.
+    #[default]
+    None,
+    /// The picture's top lies along the screen's right edge.
+    Clockwise90,
+    /// Upside down.
+    Clockwise180,
+    /// The picture's top lies along the screen's left edge.
+    Clockwise270,
+}
+
+impl Rotation {
+    /// A size after turning: width and height swap at 90 and 270 degrees.
+    pub fn turn_size(self, [width, height]: [u32; 2]) -> [u32; 2] {
+        match self {
+            Self::None | Self::Clockwise180 => [width, height],
+            Self::Clockwise90 | Self::Clockwise270 => [height, width],
+        }
+    }
+
+    /// The point of the picture that shows at a point of the screen. Both run from 0 to 1, from
+    /// their own top left.
+    pub fn screen_to_picture(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        match self {
+            Self::None => [x, y],
+            Self::Clockwise90 => [y, 1.0 - x],
+            Self::Clockwise180 => [1.0 - x, 1.0 - y],
+            Self::Clockwise270 => [1.0 - y, x],
+        }
+    }
+}

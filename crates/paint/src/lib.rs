@@ -1,0 +1,21 @@
+//! Drawing as plain data: colours, the canvas and its draw list, text, cameras, meshes, materials
+//! and input state. This crate knows nothing of GL, windows or file formats.
+#![forbid(unsafe_code)]
+
+mod bounds;
+mod color;
+mod error;
+mod level;
+mod material;
+mod mesh;
+mod shared;
+mod texture;
+
+pub use bounds::Bounds;
+pub use color::{Color, linear_to_srgb, srgb_to_linear};
+pub use error::{Error, Result, warn};
+pub use glam;
+pub use level::{GlLevel, Rotation};
+pub use material::{AlphaMode, Material, Pbr, TextureMap};
+pub use mesh::{Attribute, Mesh, MeshData};
+pub use texture::{Filter, Image, Sampler, Texture, Wrap};

@@ -1,0 +1,155 @@
+//! Triangle meshes.
+
+use crate::error::check_length;
+use crate::shared::{Shared, Version, unique};
+use crate::{Bounds, Color, Error, Result};
+use glam::{Vec2, Vec3, Vec4};
+use std::sync::Arc;
+
+/// An attribute of the user's own, for a [`Shader`](crate::Shader).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    /// Its name in the vertex shader.
+    pub name: String,
+    /// Floats for each vertex, 1 to 4.
+    pub components: usize,
+    /// All the floats, vertex by vertex.
+    pub values: Vec<f32>,
+}
+
+/// A mesh's arrays. Each optional one is empty or has an entry for every position.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MeshData {
+    /// The vertices.
+    pub positions: Vec<Vec3>,
+    /// Three for each triangle, counter-clockwise from the front. If empty, every three positions
+    /// are a triangle.
+    pub indices: Vec<u32>,
+    /// If empty, normals are computed when the mesh is first lit.
+    pub normals: Vec<Vec3>,
+    /// For computed normals: faces that share a vertex and differ by more than this angle, in
+    /// radians, meet in a sharp edge. 0 is flat shading. The default is 50 degrees.
+    pub crease_angle: f32,
+    /// Vertex colours.
+    pub colors: Vec<Color>,
+    /// Texture coordinates. (0, 0) is the picture's top left.
+    pub uvs: Vec<Vec2>,
+    /// A second set of texture coordinates.
+    pub second_uvs: Vec<Vec2>,
+    /// For normal maps, as glTF defines them. If empty, they are computed when needed.
+    pub tangents: Vec<Vec4>,
+    /// Numbers to colour by a [`ColorScale`](crate::ColorScale).
+    pub values: Vec<f32>,
+    /// Attributes for the user's own shaders.
+    pub attributes: Vec<Attribute>,
+}
+
+impl Default for MeshData {
+    fn default() -> Self {
+        Self {
+            positions: Vec::new(),
+            indices: Vec::new(),
+            normals: Vec::new(),
+            crease_angle: 50f32.to_radians(),
+            colors: Vec::new(),
+            uvs: Vec::new(),
+            second_uvs: Vec::new(),
+            tangents: Vec::new(),
+            values: Vec::new(),
+            attributes: Vec::new(),
+        }
+    }
+}
+
+impl MeshData {
+    /// How many triangles there are.
+    pub fn triangle_count(&self) -> usize {
+        if self.indices.is_empty() { self.positions.len() / 3 } else { self.indices.len() / 3 }
+    }
+
+    /// Each triangle's three vertex numbers.
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> + Clone + '_ {
+        let indexed = self.indices.as_chunks::<3>().0;
+        (0..self.triangle_count()).map(move |triangle| match indexed.get(triangle) {
+            Some(corners) => *corners,
+            None => [0, 1, 2].map(|corner| triangle as u32 * 3 + corner),
+        })
+    }
+
+    fn validate(&self) -> Result<()> {
+        let count = self.positions.len();
+        for (name, length) in [
+            ("mesh: normals", self.normals.len()),
+            ("mesh: colors", self.colors.len()),
+            ("mesh: uvs", self.uvs.len()),
+            ("mesh: second_uvs", self.second_uvs.len()),
+            ("mesh: tangents", self.tangents.len()),
+            ("mesh: values", self.values.len()),
+        ] {
+            if length != 0 {
+                check_length(name, length, count, "positions")?;
+            }
+        }
+        for Attribute { name, components, values } in &self.attributes {
+            if !(1..=4).contains(components) || values.len() != count * components {
+                let got = values.len();
+                return Err(Error::argument(
+                    format!("mesh: attribute {name:?}"),
+                    format!(
+                        "expected 1 to 4 floats for each of {count} positions, \
+                         got {got} floats in groups of {components}"
+                    ),
+                ));
+            }
+        }
+        let (name, corners) = match self.indices.len() {
+            0 => ("mesh: positions", count),
+            length => ("mesh: indices", length),
+        };
+        if corners % 3 != 0 {
+            let problem = format!("has {corners} entries; triangles need a multiple of three");
+            return Err(Error::argument(name, problem));
+        }
+        match self.indices.iter().copied().max() {
+            Some(index) if index as usize >= count => {
+                let problem = format!("index {index} is out of range for {count} positions");
+                Err(Error::argument(name, problem))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Arrays that passed validation, and what follows from them.
+#[derive(Clone, Debug)]
+pub struct CheckedMesh {
+    /// The arrays.
+    pub data: MeshData,
+    /// The box round the positions.
+    pub bounds: Bounds,
+    /// Changes when the indices do.
+    pub topology: usize,
+}
+
+/// Triangles to draw. Clones share their arrays, which upload on first use and after each update.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh(pub(crate) Shared<CheckedMesh>);
+
+impl Mesh {
+    /// Checks the arrays' lengths and indices.
+    pub fn new(data: MeshData) -> Result<Self> {
+        data.validate()?;
+        let bounds = Bounds::of(data.positions.iter().copied());
+        Ok(Self(Shared::new(CheckedMesh { data, bounds, topology: unique() })))
+    }
+
+    /// The box round the positions.
+    pub fn bounds(&self) -> Bounds {
+        self.current().bounds
+    }
+
+    /// The arrays as they are now.
+    pub fn current(&self) -> Arc<Version<CheckedMesh>> {
+        self.0.current()
+    }
+}
