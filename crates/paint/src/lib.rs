@@ -5,6 +5,7 @@
 mod bounds;
 mod color;
 mod error;
+mod input;
 mod level;
 mod material;
 mod mesh;
@@ -15,6 +16,7 @@ pub use bounds::Bounds;
 pub use color::{Color, linear_to_srgb, srgb_to_linear};
 pub use error::{Error, Result, warn};
 pub use glam;
+pub use input::{Button, Drag, Event, Input, Key, Switch, Touch};
 pub use level::{GlLevel, Rotation};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
 pub use mesh::{Attribute, Mesh, MeshData};
