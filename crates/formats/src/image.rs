@@ -1,0 +1,116 @@
+//! PNG, JPEG, BMP, TGA and GIF.
+
+use crate::{Load, Parsed, PendingFile, Save};
+use glisk_paint::{Error, Image, Result, Texture};
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use std::io::{self, Cursor, Write};
+use std::path::Path;
+
+/// The most pixels that an image file may hold: 16384 x 16384.
+pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
+
+/// Reads the header, and checks the size that it declares.
+pub(crate) fn open(bytes: &[u8]) -> Parsed<impl ImageDecoder + '_> {
+    const EXPECTED: &str = "expected a PNG, JPEG, BMP, TGA or GIF image";
+    let format = image::guess_format(bytes).ok();
+    // TGA has no signature, and its first bytes can equal those of an icon.
+    let format = format.filter(|&format| format != ImageFormat::Ico);
+    if let Some(format) = format.filter(|format| !format.reading_enabled()) {
+        return Err(format!("{EXPECTED}, got {format:?}"));
+    }
+    let reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
+    let decoder = reader.into_decoder().map_err(|error| match format {
+        Some(_) => error.to_string(),
+        None => EXPECTED.into(),
+    })?;
+    let (width, height) = decoder.dimensions();
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels == 0 {
+        return Err(format!("the image is {width}x{height}, which is no pixels"));
+    }
+    if pixels > MAX_IMAGE_PIXELS || decoder.total_bytes() > MAX_IMAGE_PIXELS * 4 {
+        return Err(format!(
+            "the image is {width}x{height}, over the limit of {MAX_IMAGE_PIXELS} pixels \
+             (half that at 16 bits); scale it down"
+        ));
+    }
+    Ok(decoder)
+}
+
+/// Decodes the rows in the order in which they are stored.
+pub(crate) fn decode(decoder: impl ImageDecoder) -> Parsed<Image> {
+    let (width, height) = decoder.dimensions();
+    let count = width as usize * height as usize;
+    let rgba = if decoder.color_type() == ColorType::Rgb8 {
+        // The usual texture, widened in place to save a second buffer.
+        let mut rgba = vec![0; count * 4];
+        decoder.read_image(&mut rgba[..count * 3]).map_err(|error| error.to_string())?;
+        for pixel in (0..count).rev() {
+            let wide = [rgba[pixel * 3], rgba[pixel * 3 + 1], rgba[pixel * 3 + 2], 255];
+            rgba[pixel * 4..][..4].copy_from_slice(&wide);
+        }
+        rgba
+    } else {
+        let image = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
+        image.into_rgba8().into_raw()
+    };
+    Image::new([width, height], rgba).map_err(|error| error.to_string())
+}
+
+impl Load for Image {
+    fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
+        let failed = |problem| Error::format(path, problem);
+        let mut decoder = open(bytes).map_err(failed)?;
+        // Cameras store a photograph as the sensor saw it, and note which way is up.
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let stored = decode(decoder).map_err(failed)?;
+        let [width, height] = stored.size();
+        let pixels = RgbaImage::from_raw(width, height, stored.into_bytes()).unwrap_or_default();
+        let mut upright = DynamicImage::from(pixels);
+        upright.apply_orientation(orientation);
+        Self::new([upright.width(), upright.height()], upright.into_bytes())
+    }
+}
+
+impl Load for Texture {
+    fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
+        Image::from_bytes_at(bytes, path).map(Self::new)
+    }
+}
+
+impl Save for Image {
+    fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let write = match ImageFormat::from_path(path) {
+            Ok(ImageFormat::Png) => write_png,
+            Ok(ImageFormat::Jpeg) => write_jpeg,
+            _ => return Err(Error::format(path, "a picture's name must end in .png or .jpg")),
+        };
+        if self.pixels().is_empty() {
+            return Err(Error::format(path, "the picture has no pixels"));
+        }
+        let mut file = PendingFile::create(path)?;
+        write(self, &mut file).map_err(|error| Error::io(path, error))?;
+        file.commit()
+    }
+}
+
+fn write_png(image: &Image, file: &mut dyn Write) -> io::Result<()> {
+    let [width, height] = image.size();
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(image.bytes())?;
+    Ok(writer.finish()?)
+}
+
+fn write_jpeg(image: &Image, file: &mut dyn Write) -> io::Result<()> {
+    let [width, height] = image.size();
+    let rgb: Vec<u8> =
+        image.pixels().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
+    let mut encoder = JpegEncoder::new_with_quality(file, 92);
+    encoder.encode(&rgb, width, height, ColorType::Rgb8.into()).map_err(io::Error::other)
+}
