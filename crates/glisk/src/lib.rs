@@ -1,0 +1,9 @@
+//! Easy, fast 2D and 3D graphics. This crate joins the canvas, the renderer, the displays and the
+//! file formats, and is the only one that users import.
+#![forbid(unsafe_code)]
+
+mod record;
+
+pub use glisk_formats::*;
+pub use glisk_paint::*;
+pub use record::Recorder;
