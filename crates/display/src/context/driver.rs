@@ -1,0 +1,187 @@
+//! Choosing a level and a pixel format through glutin, the same way for every display.
+
+use super::{Binding, is_software, unbind_thread};
+use glisk_paint::GlLevel;
+use glutin::{
+    config::{Api, Config, ConfigSurfaceTypes, ConfigTemplateBuilder, GetGlConfig},
+    context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version},
+    display::{Display, GetGlDisplay},
+    prelude::*,
+    surface::{Surface, SurfaceAttributesBuilder, WindowSurface},
+};
+use raw_window_handle::RawWindowHandle;
+use std::{
+    cell::RefCell,
+    ffi::{CStr, c_void},
+    num::NonZeroU32,
+};
+
+/// What the context must be able to do.
+#[derive(Clone, Copy)]
+pub(crate) struct Needs<'a> {
+    pub level: Option<GlLevel>,
+    /// Whether a surface will be attached.
+    pub surface: bool,
+    /// The window, on platforms where it must exist before the context.
+    pub window: Option<RawWindowHandle>,
+    /// A further test of pixel formats.
+    pub accept: &'a dyn Fn(&Config) -> bool,
+}
+
+/// A glutin context, with its surface if it has one.
+pub(crate) struct Driver {
+    surface: RefCell<Option<Surface<WindowSurface>>>,
+    context: PossiblyCurrentContext,
+    pub level: GlLevel,
+}
+
+impl Driver {
+    /// Makes a context at the wanted level, or else at the best one there is.
+    pub fn new(display: &Display, needs: Needs) -> Result<Self, String> {
+        let mut refusals = Vec::new();
+        for level in GlLevel::ALL.into_iter().filter(|&l| needs.level.is_none_or(|n| n == l)) {
+            match Self::at_level(display, needs, level, 0) {
+                // ES 2.0 has no multisampled targets, so only the surface can smooth 3D edges.
+                Ok(plain) if level == GlLevel::Es2 && needs.surface && plain.is_hardware() => {
+                    return Ok(Self::at_level(display, needs, level, 4).unwrap_or(plain));
+                }
+                Ok(driver) => return Ok(driver),
+                Err(cause) => refusals.push(format!("{}: {cause}", level.name())),
+            }
+        }
+        Err(refusals.join("; "))
+    }
+
+    fn at_level(
+        display: &Display,
+        needs: Needs,
+        level: GlLevel,
+        samples: u8,
+    ) -> Result<Self, String> {
+        let attributes = ContextAttributesBuilder::new();
+        let es = |major| ContextApi::Gles(Some(Version::new(major, 0)));
+        let (api, attributes) = match level {
+            GlLevel::Gl3 => {
+                let api = ContextApi::OpenGl(Some(Version::new(3, 3)));
+                (Api::OPENGL, attributes.with_profile(GlProfile::Core).with_context_api(api))
+            }
+            GlLevel::Es3 => (Api::GLES3, attributes.with_context_api(es(3))),
+            GlLevel::Es2 => (Api::GLES2, attributes.with_context_api(es(2))),
+        };
+        let config = choose_config(display, needs, api, samples).ok_or("no pixel format")?;
+        // SAFETY: the window, if there is one, outlives the context.
+        let context = unsafe { display.create_context(&config, &attributes.build(needs.window)) };
+        let context = context.map_err(|error| error.to_string())?.treat_as_possibly_current();
+        Ok(Self { surface: RefCell::new(None), context, level })
+    }
+
+    fn is_hardware(&self) -> bool {
+        unbind_thread();
+        let hardware = self.bind().is_ok() && !is_software(&self.renderer());
+        self.unbind();
+        hardware
+    }
+
+    /// The pixel format, which an X11 window must match.
+    pub fn config(&self) -> Config {
+        self.context.config()
+    }
+
+    /// Gives the context a surface in place of any earlier one, leaving it not current.
+    ///
+    /// # Safety
+    /// `window` must stay alive until the surface is replaced or the driver dropped.
+    pub unsafe fn attach(&self, window: RawWindowHandle, size: [u32; 2]) -> Result<(), String> {
+        let [width, height] = size.map(nonzero);
+        let attributes = SurfaceAttributesBuilder::<WindowSurface>::new()
+            .with_srgb(Some(false))
+            .build(window, width, height);
+        // SAFETY: the caller keeps the window alive.
+        let surface =
+            unsafe { self.context.display().create_window_surface(&self.config(), &attributes) };
+        if self.is_current() {
+            self.unbind();
+        }
+        self.surface.replace(Some(surface.map_err(|error| error.to_string())?));
+        Ok(())
+    }
+
+    /// Runs `action` on the surface, which must have been attached.
+    #[cfg(any(feature = "desktop", target_os = "linux"))]
+    pub fn on_surface(
+        &self,
+        action: impl FnOnce(&Surface<WindowSurface>, &PossiblyCurrentContext) -> GlutinResult,
+    ) -> Result<(), String> {
+        let surface = self.surface.borrow();
+        action(surface.as_ref().ok_or("no surface")?, &self.context).map_err(|e| e.to_string())
+    }
+}
+
+type GlutinResult = glutin::error::Result<()>;
+
+impl Binding for Driver {
+    fn is_current(&self) -> bool {
+        self.context.is_current()
+    }
+
+    fn bind(&self) -> Result<(), String> {
+        let bound: GlutinResult = match (&*self.surface.borrow(), &self.context) {
+            (Some(surface), context) => context.make_current(surface),
+            #[cfg(not(target_os = "macos"))]
+            (None, PossiblyCurrentContext::Egl(context)) => context.make_current_surfaceless(),
+            #[cfg(all(feature = "desktop", target_os = "linux"))]
+            (None, PossiblyCurrentContext::Glx(context)) => context.make_current_surfaceless(),
+            #[cfg(not(target_os = "linux"))]
+            (None, _) => return Err("no surface".into()),
+        };
+        bound.map_err(|error| error.to_string())
+    }
+
+    fn unbind(&self) {
+        // It fails only for a context that is already lost.
+        let _ = self.context.make_not_current_in_place();
+    }
+
+    fn proc_address(&self, name: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(name)
+    }
+}
+
+pub(crate) fn nonzero(length: u32) -> NonZeroU32 {
+    NonZeroU32::new(length).unwrap_or(NonZeroU32::MIN)
+}
+
+/// The plainest 8-bit format with these samples and, for a surface, 24 or else 16 bits of depth.
+fn choose_config(display: &Display, needs: Needs, api: Api, samples: u8) -> Option<Config> {
+    let (surfaces, depth) = match needs.surface {
+        true => (ConfigSurfaceTypes::WINDOW, 16),
+        false => (ConfigSurfaceTypes::empty(), 0),
+    };
+    let mut template = ConfigTemplateBuilder::new()
+        .with_api(api)
+        .with_surface_type(surfaces)
+        .with_alpha_size(0)
+        // CGL returns one format only: the nearest to what is asked.
+        .with_depth_size(if cfg!(target_os = "macos") { 24 } else { depth })
+        .with_stencil_size(0);
+    if samples > 0 {
+        template = template.with_multisampling(samples);
+    }
+    if let Some(window) = needs.window {
+        template = template.compatible_with_native_window(window);
+    }
+    let eight_bits = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    // SAFETY: the window, if there is one, is alive.
+    let configs = unsafe { display.find_configs(template.build()) }.ok()?;
+    configs.filter(needs.accept).min_by_key(|config| {
+        (
+            !config.hardware_accelerated(),
+            config.color_buffer_type() != Some(eight_bits),
+            config.num_samples().abs_diff(samples),
+            config.depth_size().abs_diff(24),
+            // A compositor would show the desktop through a window that has alpha.
+            config.alpha_size(),
+            config.stencil_size(),
+        )
+    })
+}

@@ -1,0 +1,129 @@
+//! A GL context that knows how to share its thread with others, and notices a fork.
+
+#[cfg(any(feature = "desktop", not(target_os = "macos")))]
+pub(crate) mod driver;
+
+use glisk_paint::{Error, GlLevel, Result};
+use std::{
+    cell::RefCell,
+    ffi::{CStr, c_char, c_void},
+    rc::{Rc, Weak},
+    sync::OnceLock,
+};
+
+/// One platform's way to bind a context to this thread.
+pub(crate) trait Binding {
+    fn is_current(&self) -> bool;
+    fn bind(&self) -> Result<(), String>;
+    fn unbind(&self);
+    fn proc_address(&self, name: &CStr) -> *const c_void;
+
+    /// `GL_RENDERER`, or nothing if the context is not current.
+    fn renderer(&self) -> String {
+        const GL_RENDERER: u32 = 0x1F01;
+        type GetString = Option<unsafe extern "system" fn(u32) -> *const c_char>;
+        // SAFETY: glGetString has this signature in every version, and a null address is `None`.
+        // It returns null or a static C string.
+        unsafe {
+            let address = self.proc_address(c"glGetString");
+            std::mem::transmute::<*const c_void, GetString>(address)
+                .map(|get_string| get_string(GL_RENDERER))
+                .filter(|name| !name.is_null())
+                .map_or(String::new(), |name| CStr::from_ptr(name).to_string_lossy().into_owned())
+        }
+    }
+}
+
+thread_local! {
+    static BOUND: RefCell<Option<Weak<dyn Binding>>> = const { RefCell::new(None) };
+}
+
+/// The process that first loaded the driver.
+static DRIVER_PROCESS: OnceLock<u32> = OnceLock::new();
+
+/// A GL context. It stays on the thread that made it, which may hold any number of them.
+pub struct Context {
+    binding: Rc<dyn Binding>,
+    level: GlLevel,
+}
+
+impl Context {
+    /// Wraps a binding and makes it current.
+    pub(crate) fn new(binding: Rc<dyn Binding>, level: GlLevel) -> Result<Self> {
+        let context = Self { binding, level };
+        context.make_current()?;
+        Ok(context)
+    }
+
+    /// Directs this thread's GL calls here. It costs next to nothing when they already are.
+    /// Fails in a forked child, where no GL call may be made.
+    pub fn make_current(&self) -> Result<()> {
+        check_not_forked()?;
+        if self.binding.is_current() {
+            return Ok(());
+        }
+        unbind_thread();
+        let _ = BOUND.try_with(|bound| bound.replace(Some(Rc::downgrade(&self.binding))));
+        self.binding.bind().map_err(|cause| Error::Gl(format!("the GL context is lost: {cause}")))
+    }
+
+    /// The address of a GL function. Some drivers answer for any name.
+    pub fn proc_address(&self, name: &CStr) -> *const c_void {
+        self.binding.proc_address(name)
+    }
+
+    /// The level that the context was made for.
+    pub fn level(&self) -> GlLevel {
+        self.level
+    }
+
+    /// The driver's name for what draws, such as `V3D 4.2`.
+    pub fn renderer(&self) -> Result<String> {
+        self.make_current().map(|()| self.binding.renderer())
+    }
+
+    /// Whether this process is a fork of the one that made the context.
+    pub fn is_inherited(&self) -> bool {
+        check_not_forked().is_err()
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        if self.is_inherited() {
+            // Destroying it would wait for driver threads that only the parent has.
+            std::mem::forget(self.binding.clone());
+        } else if self.binding.is_current() {
+            // A context that is current outlives its destruction, memory and all.
+            self.binding.unbind();
+        }
+    }
+}
+
+/// libglvnd refuses an EGL context while a GLX one is current, and the reverse.
+fn unbind_thread() {
+    let bound = BOUND.try_with(RefCell::take).ok().flatten();
+    if let Some(binding) = bound.and_then(|weak| weak.upgrade()).filter(|b| b.is_current()) {
+        binding.unbind();
+    }
+}
+
+/// Call before the first use of a driver. Its threads do not survive a fork, so even a new
+/// context would hang in the child.
+pub(crate) fn check_not_forked() -> Result<()> {
+    let process = std::process::id();
+    if *DRIVER_PROCESS.get_or_init(|| process) == process {
+        return Ok(());
+    }
+    Err(Error::Gl(
+        "this process was forked from one that had used OpenGL, which does not survive a fork; \
+         start workers with `spawn` (in Python, `multiprocessing.get_context(\"spawn\")`)"
+            .into(),
+    ))
+}
+
+/// Whether a `GL_RENDERER` string names a renderer that runs on the CPU.
+pub(crate) fn is_software(renderer: &str) -> bool {
+    let names = ["llvmpipe", "softpipe", "swrast", "Software", "SwiftShader", "Basic Render"];
+    names.iter().any(|name| renderer.contains(name))
+}

@@ -1,0 +1,269 @@
+//! A window on X11, Wayland, macOS or Windows.
+
+mod event_loop;
+#[cfg(target_os = "linux")]
+mod server;
+mod surface;
+mod translate;
+
+use crate::context::{
+    Binding,
+    driver::{Driver, nonzero},
+    is_software,
+};
+use crate::{Activity, Context, Display, Presented, Request, Target, Waker};
+use event_loop::{Inbox, with_event_loop};
+use glisk_paint::{Error, Event, Image, Result, Rotation};
+use glutin::surface::{GlSurface, SwapInterval};
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
+use winit::{
+    event::WindowEvent,
+    window::{Fullscreen, Window},
+};
+
+/// A compositor never asks a hidden window for a frame; its program still runs, at this pace.
+const HIDDEN_FRAME_TIME: Duration = Duration::from_millis(100);
+
+/// A desktop window. A process's windows all belong to one thread: on macOS, the main one.
+pub struct Desktop {
+    /// `None` only while dropping.
+    parts: Option<Parts>,
+    inbox: Rc<Inbox>,
+    waker: Waker,
+    rotation: Rotation,
+    system: System,
+    size: [u32; 2],
+    scale_factor: f64,
+    refresh_period: Option<Duration>,
+    /// The swap interval last asked for, and whether the driver accepted it.
+    vsync: Option<bool>,
+    has_vsync: bool,
+    destroyed: bool,
+}
+
+/// In the order in which they must be dropped.
+struct Parts {
+    context: Context,
+    driver: Rc<Driver>,
+    window: Window,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum System {
+    X11,
+    Wayland,
+    Other,
+}
+
+impl Desktop {
+    /// Opens a window, with its context current.
+    pub fn open(request: &Request) -> Result<Self> {
+        crate::context::check_not_forked()?;
+        let (window, driver, inbox, waker) = with_event_loop(|event_loop| {
+            let (window, driver) = event_loop.run(|active| surface::create(active, request))??;
+            let inbox = event_loop.listen(window.id());
+            Ok((window, Rc::new(driver), inbox, event_loop.waker()))
+        })?;
+        let system = match window.window_handle().map(|handle| handle.as_raw()) {
+            Ok(RawWindowHandle::Xlib(_)) => System::X11,
+            Ok(RawWindowHandle::Wayland(_)) => System::Wayland,
+            _ => System::Other,
+        };
+        inbox.frame_wanted.set(true);
+        Ok(Self {
+            inbox,
+            waker,
+            rotation: request.rotation,
+            system,
+            size: <[u32; 2]>::from(window.inner_size()).map(|length| length.max(1)),
+            scale_factor: window.scale_factor(),
+            refresh_period: refresh_period(&window),
+            vsync: None,
+            has_vsync: system == System::Wayland,
+            destroyed: false,
+            parts: Some(Parts {
+                context: Context::new(driver.clone(), driver.level)?,
+                driver,
+                window,
+            }),
+        })
+    }
+
+    fn parts(&self) -> &Parts {
+        self.parts.as_ref().expect("the window is being dropped")
+    }
+
+    /// The window, unless it or its server is gone: winit panics then.
+    fn window(&self) -> Option<&Window> {
+        (!self.destroyed && event_loop::check_server().is_ok()).then(|| &self.parts().window)
+    }
+
+    fn resize(&mut self, size: [u32; 2]) -> Result<()> {
+        // A minimised window reports no area, and programs keep the size that it will return to.
+        if size == self.size || size.contains(&0) || self.destroyed {
+            return Ok(());
+        }
+        self.size = size;
+        let Parts { context, driver, .. } = self.parts();
+        context.make_current()?;
+        let resized = driver.on_surface(|surface, context| {
+            surface.resize(context, nonzero(size[0]), nonzero(size[1]));
+            Ok(())
+        });
+        resized.map_err(Error::Display)
+    }
+
+    /// Mesa's own wait on Wayland never ends while the window is hidden, so this one stands in.
+    fn wait_for_compositor(&self) -> Result<()> {
+        let deadline = Instant::now() + HIDDEN_FRAME_TIME;
+        while !self.inbox.frame_wanted.get() {
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
+            with_event_loop(|event_loop| event_loop.pump(left))?;
+        }
+        Ok(())
+    }
+
+    fn set_swap_interval(&mut self, vsync: bool) {
+        if self.vsync.replace(vsync) != Some(vsync) {
+            let interval =
+                if vsync { SwapInterval::Wait(nonzero(1)) } else { SwapInterval::DontWait };
+            let driver = &self.parts().driver;
+            let set = driver.on_surface(|surface, gl| surface.set_swap_interval(gl, interval));
+            // Software renderers accept an interval and ignore it.
+            let honoured = set.is_ok() && !is_software(&driver.renderer());
+            self.has_vsync = honoured || self.system == System::Wayland;
+        }
+    }
+}
+
+impl Display for Desktop {
+    fn context(&self) -> &Context {
+        &self.parts().context
+    }
+
+    fn name(&self) -> String {
+        match self.system {
+            System::X11 => "X11 window",
+            System::Wayland => "Wayland window",
+            System::Other => "window",
+        }
+        .into()
+    }
+
+    fn target(&self) -> Target {
+        Target::Surface
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    fn poll(&mut self, timeout: Duration, events: &mut Vec<Event>) -> Result<Activity> {
+        let timeout = if self.inbox.events.borrow().is_empty() { timeout } else { Duration::ZERO };
+        with_event_loop(|event_loop| event_loop.pump(timeout))?;
+        let (mut activity, mut size, mut moved) = (Activity::Quiet, self.size, false);
+        for event in self.inbox.events.borrow_mut().drain(..) {
+            let mut found = Activity::Redraw;
+            match event {
+                WindowEvent::CloseRequested => found = Activity::Closed,
+                WindowEvent::Destroyed => (found, self.destroyed) = (Activity::Closed, true),
+                WindowEvent::Resized(new) => size = new.into(),
+                WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                    self.scale_factor = scale_factor;
+                }
+                WindowEvent::Moved(_) => (found, moved) = (Activity::Quiet, true),
+                // On Wayland this only answers `present`, and the compositor keeps the picture.
+                WindowEvent::RedrawRequested if self.system != System::Wayland => {}
+                event => {
+                    found = Activity::Quiet;
+                    let (size, scale_factor) = (self.size, self.scale_factor);
+                    translate::Screen { size, scale_factor, rotation: self.rotation }
+                        .translate(event, events);
+                }
+            }
+            activity = activity.max(found);
+        }
+        if let Some(window) = self.window().filter(|_| moved || size != self.size) {
+            self.refresh_period = refresh_period(window);
+        }
+        self.resize(size)?;
+        Ok(activity)
+    }
+
+    fn present(&mut self, _pixels: &Image, vsync: bool) -> Result<Presented> {
+        event_loop::check_server()?;
+        if self.destroyed {
+            return Ok(Presented::default());
+        }
+        let wayland = self.system == System::Wayland;
+        self.set_swap_interval(vsync && !wayland);
+        let start = Instant::now();
+        let Parts { driver, window, .. } = self.parts();
+        if wayland && vsync {
+            self.wait_for_compositor()?;
+            self.inbox.frame_wanted.set(false);
+            window.pre_present_notify();
+            window.request_redraw();
+        }
+        let before_swap = start.elapsed();
+        let swapped = driver.on_surface(|surface, context| surface.swap_buffers(context));
+        let waited =
+            if vsync && self.has_vsync && !wayland { start.elapsed() } else { before_swap };
+        event_loop::check_server()?;
+        swapped.map_err(|cause| Error::Display(format!("cannot show the frame: {cause}")))?;
+        Ok(Presented { waited, bytes_sent: None })
+    }
+
+    fn waker(&self) -> Waker {
+        self.waker.clone()
+    }
+
+    fn scale_factor(&self) -> f64 {
+        self.scale_factor
+    }
+
+    fn refresh_period(&self) -> Option<Duration> {
+        self.refresh_period
+    }
+
+    fn has_vsync(&self) -> bool {
+        self.has_vsync
+    }
+
+    fn set_title(&mut self, title: &str) {
+        if let Some(window) = self.window() {
+            window.set_title(&surface::printable(title));
+        }
+    }
+
+    fn set_fullscreen(&mut self, fullscreen: bool) {
+        if let Some(window) = self.window() {
+            window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        let parts = self.parts.take();
+        if event_loop::check_server().is_err() || crate::context::check_not_forked().is_err() {
+            // Taking them down would talk to a server that is gone, or that is the parent's.
+            return std::mem::forget(parts);
+        }
+        drop(parts);
+        // The window leaves the screen only once the request to destroy it has been sent.
+        let _ = with_event_loop(|event_loop| event_loop.pump(Duration::ZERO));
+    }
+}
+
+/// The window's monitor's, or the fastest monitor's while it is on none.
+fn refresh_period(window: &Window) -> Option<Duration> {
+    let rate = |monitor: winit::monitor::MonitorHandle| monitor.refresh_rate_millihertz();
+    let millihertz = (window.current_monitor().and_then(rate))
+        .or_else(|| window.available_monitors().filter_map(rate).max())?;
+    (millihertz >= 1000).then(|| Duration::from_secs_f64(1000.0 / f64::from(millihertz)))
+}

@@ -1,0 +1,103 @@
+//! Choosing between Wayland and X11, and surviving the server's death.
+
+use super::event_loop::SERVER_LOST;
+use crate::advice::load_library;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::{
+    env,
+    ffi::{c_int, c_void},
+    os::fd::BorrowedFd,
+    path::PathBuf,
+    sync::{OnceLock, atomic::Ordering::Relaxed},
+};
+use winit::{
+    event_loop::{EventLoop, EventLoopBuilder},
+    platform::{wayland::EventLoopBuilderExtWayland, x11::EventLoopBuilderExtX11},
+};
+
+/// winit panics without some of these, and names no package for the others.
+const X11_LIBRARIES: [(&str, &str); 5] = [
+    ("libX11.so.6", "libx11-6"),
+    ("libX11-xcb.so.1", "libx11-xcb1"),
+    ("libXcursor.so.1", "libxcursor1"),
+    ("libXi.so.6", "libxi6"),
+    ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+];
+const WAYLAND_LIBRARIES: [(&str, &str); 3] = [
+    ("libwayland-client.so.0", "libwayland-client0"),
+    ("libwayland-egl.so.1", "libwayland-egl1"),
+    ("libxkbcommon.so.0", "libxkbcommon0"),
+];
+
+/// The X server's socket.
+static X_SOCKET: OnceLock<c_int> = OnceLock::new();
+
+/// Points `builder` at the session's server, and returns its name.
+pub(super) fn choose(builder: &mut EventLoopBuilder<()>) -> Result<String, String> {
+    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    let (wayland, x11) = (variable("WAYLAND_DISPLAY"), variable("DISPLAY"));
+    // A terminal multiplexer can keep the name of a compositor that has gone.
+    let runtime = PathBuf::from(variable("XDG_RUNTIME_DIR").unwrap_or_default());
+    let wayland = wayland.filter(|name| x11.is_none() || runtime.join(name).exists());
+    let (name, libraries) = match (wayland.or_else(|| variable("WAYLAND_SOCKET")), x11) {
+        (Some(name), _) => {
+            builder.with_wayland();
+            (format!("the Wayland compositor {name}"), &WAYLAND_LIBRARIES[..])
+        }
+        (None, Some(name)) => {
+            builder.with_x11();
+            (format!("the X server {name}"), &X11_LIBRARIES[..])
+        }
+        (None, None) => return Err("neither DISPLAY nor WAYLAND_DISPLAY is set".into()),
+    };
+    for (library, package) in libraries {
+        // Kept loaded, because winit is about to load it again.
+        std::mem::forget(load_library(library, package)?);
+    }
+    EventLoopBuilderExtX11::with_any_thread(builder, true);
+    Ok(name)
+}
+
+/// Stops Xlib from ending the process, with a recording unfinished, when the server goes away.
+pub(super) fn watch(event_loop: &EventLoop<()>) {
+    type Lost = extern "C" fn(*mut c_void) -> c_int;
+    type Exit = extern "C" fn(*mut c_void, *mut c_void);
+    extern "C" fn lost(_display: *mut c_void) -> c_int {
+        SERVER_LOST.store(true, Relaxed);
+        0
+    }
+    extern "C" fn stay(_display: *mut c_void, _data: *mut c_void) {}
+
+    let handle = event_loop.display_handle().map(|handle| handle.as_raw());
+    let Ok(RawDisplayHandle::Xlib(handle)) = handle else { return };
+    let (name, package) = X11_LIBRARIES[0];
+    let (Some(display), Ok(xlib)) = (handle.display, load_library(name, package)) else { return };
+    // SAFETY: the signatures are Xlib.h's, and the connection stays open for the process's life.
+    unsafe {
+        type Socket = unsafe extern "C" fn(*mut c_void) -> c_int;
+        if let Ok(socket) = xlib.get::<Socket>(b"XConnectionNumber") {
+            X_SOCKET.get_or_init(|| socket(display.as_ptr()));
+        }
+        // Xlib before 1.7 has no way to carry on.
+        type SetExit = unsafe extern "C" fn(*mut c_void, Exit, *mut c_void);
+        type SetLost = unsafe extern "C" fn(Lost) -> *mut c_void;
+        if let Ok(set_exit) = xlib.get::<SetExit>(b"XSetIOErrorExitHandler")
+            && let Ok(set_lost) = xlib.get::<SetLost>(b"XSetIOErrorHandler")
+        {
+            set_exit(display.as_ptr(), stay, std::ptr::null_mut());
+            set_lost(lost);
+        }
+    }
+}
+
+/// Finds a dead X server before winit or the driver can trip over it.
+pub(super) fn notice_hang_up() {
+    let Some(&socket) = X_SOCKET.get() else { return };
+    // SAFETY: the connection is never closed.
+    let socket = unsafe { BorrowedFd::borrow_raw(socket) };
+    let mut watched = [PollFd::new(&socket, PollFlags::RDHUP)];
+    if poll(&mut watched, Some(&Timespec::default())).is_ok_and(|ready| ready > 0) {
+        SERVER_LOST.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,75 @@
+//! A GL context with no screen.
+
+#[cfg_attr(target_os = "macos", path = "cgl.rs")]
+#[cfg_attr(windows, path = "wgl.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "egl.rs")]
+mod platform;
+
+use crate::{Activity, Context, Display, Presented, Request, Target, Waker, advice};
+use glisk_paint::{Error, Event, GlLevel, Image, Result};
+use std::time::Duration;
+
+/// The display that shows nothing and never waits.
+pub struct Headless {
+    context: Context,
+    size: [u32; 2],
+}
+
+impl Headless {
+    /// A context for drawing to memory, on a GPU if there is one, and current on return. It needs
+    /// no display server. `None` takes the best level that the driver has.
+    ///
+    /// ```
+    /// let context = glisk_display::Headless::context(None)?;
+    /// println!("{} at level {}", context.renderer()?, context.level().name());
+    /// # glisk_paint::Result::Ok(())
+    /// ```
+    pub fn context(level: Option<GlLevel>) -> Result<Context> {
+        crate::context::check_not_forked()?;
+        platform::open(level).map_err(|cause| {
+            let cure = advice::INSTALL_GL;
+            Error::Gl(match level {
+                None => format!("no OpenGL driver works ({cause}); {cure}"),
+                Some(level) => format!(
+                    "no OpenGL driver offers {} ({cause}); leave the GL level on auto, or {cure}",
+                    level.name()
+                ),
+            })
+        })
+    }
+
+    /// A display of the requested size.
+    pub fn open(request: &Request) -> Result<Self> {
+        Ok(Self { context: Self::context(request.level)?, size: request.size })
+    }
+}
+
+impl Display for Headless {
+    fn context(&self) -> &Context {
+        &self.context
+    }
+
+    fn name(&self) -> String {
+        "headless".into()
+    }
+
+    fn target(&self) -> Target {
+        Target::Nowhere
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    fn poll(&mut self, _timeout: Duration, _events: &mut Vec<Event>) -> Result<Activity> {
+        Ok(Activity::Quiet)
+    }
+
+    fn present(&mut self, _pixels: &Image, _vsync: bool) -> Result<Presented> {
+        Ok(Presented::default())
+    }
+
+    fn waker(&self) -> Waker {
+        Waker::new(|| {})
+    }
+}

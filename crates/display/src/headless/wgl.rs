@@ -1,0 +1,80 @@
+//! Headless contexts on Windows, where each needs a window. It is made without winit, whose one
+//! event loop would tie every context to one thread.
+
+use crate::context::{
+    Binding, Context,
+    driver::{Driver, Needs},
+};
+use glisk_paint::GlLevel;
+use glutin::display::{Display, DisplayApiPreference};
+use raw_window_handle::{RawDisplayHandle, Win32WindowHandle, WindowsDisplayHandle};
+use std::{
+    ffi::{CStr, c_void},
+    num::NonZeroIsize,
+    ptr::null,
+    rc::Rc,
+};
+use windows_sys::Win32::UI::WindowsAndMessaging as win32;
+
+struct HiddenWindow(NonZeroIsize);
+
+impl Drop for HiddenWindow {
+    fn drop(&mut self) {
+        // SAFETY: this thread made the window, and its context is gone.
+        unsafe { win32::DestroyWindow(self.0.get()) };
+    }
+}
+
+/// The driver is dropped before its window.
+struct Hidden {
+    driver: Driver,
+    _window: HiddenWindow,
+}
+
+pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
+    let (class, style) = (windows_sys::w!("STATIC"), win32::WS_POPUP);
+    // SAFETY: the class is built in, and every other argument may be null.
+    let window =
+        unsafe { win32::CreateWindowExW(0, class, null(), style, 0, 0, 1, 1, 0, 0, 0, null()) };
+    let window = NonZeroIsize::new(window).ok_or_else(std::io::Error::last_os_error);
+    let window = HiddenWindow(window.map_err(|error| error.to_string())?);
+    let mut handle = Win32WindowHandle::new(window.0);
+    // SAFETY: the window is alive.
+    let instance = unsafe { win32::GetWindowLongPtrW(window.0.get(), win32::GWLP_HINSTANCE) };
+    // glutin insists on a module; a built-in class may report none, and any will do.
+    handle.hinstance = NonZeroIsize::new(instance as isize).or_else(|| {
+        // SAFETY: a null name asks for the program's own module.
+        NonZeroIsize::new(unsafe {
+            windows_sys::Win32::System::LibraryLoader::GetModuleHandleW(null())
+        })
+    });
+    let handle = handle.into();
+
+    let system = RawDisplayHandle::Windows(WindowsDisplayHandle::new());
+    // SAFETY: the window is alive.
+    let display = unsafe { Display::new(system, DisplayApiPreference::WglThenEgl(Some(handle))) };
+    let needs = Needs { level, surface: true, window: Some(handle), accept: &|_| true };
+    let driver = Driver::new(&display.map_err(|error| error.to_string())?, needs)?;
+    // SAFETY: `Hidden` keeps the window for as long as the driver.
+    unsafe { driver.attach(handle, [1, 1]) }?;
+    let level = driver.level;
+    Context::new(Rc::new(Hidden { driver, _window: window }), level).map_err(|e| e.to_string())
+}
+
+impl Binding for Hidden {
+    fn is_current(&self) -> bool {
+        self.driver.is_current()
+    }
+
+    fn bind(&self) -> Result<(), String> {
+        self.driver.bind()
+    }
+
+    fn unbind(&self) {
+        self.driver.unbind();
+    }
+
+    fn proc_address(&self, name: &CStr) -> *const c_void {
+        self.driver.proc_address(name)
+    }
+}
