@@ -1,0 +1,157 @@
+//! The 2D scenes. Lengths are in pixels.
+
+use fastrand::Rng;
+
+use crate::series::{PREPARED_FRAMES, spread};
+use crate::{HEIGHT, Items, Moving, Rgba, WIDTH};
+
+/// The radius of a circle in `circles` and `mixed`.
+pub const CIRCLE_RADIUS: f32 = 3.0;
+/// The side of a square in `rects` and `mixed`.
+pub const RECT_SIZE: f32 = 6.0;
+/// The width of a line in `lines` and `mixed`.
+pub const LINE_WIDTH: f32 = 2.0;
+/// The font size in `text` and `mixed`.
+pub const TEXT_SIZE: f32 = 16.0;
+/// The radius of a point in `particles`.
+pub const PARTICLE_RADIUS: f32 = 1.5;
+/// The side of [`Picture::icon`], which `mixed` draws unscaled and untinted.
+pub const ICON_SIZE: u16 = 8;
+/// The number of rows, and of columns, in a [`Field`].
+pub const FIELD_SIZE: u16 = 1024;
+
+/// A line's two ends, up to 21 pixels apart.
+pub type Segment = [[f32; 2]; 2];
+
+/// A string on the screen.
+pub struct Label {
+    /// The top left corner.
+    pub at: [f32; 2],
+    /// What it says.
+    pub text: String,
+}
+
+/// One call of the `mixed` scene.
+pub enum Mixed {
+    /// A circle's centre.
+    Circle([f32; 2]),
+    /// A square's top left corner.
+    Rect([f32; 2]),
+    /// A line.
+    Line(Segment),
+    /// The top left corner of [`Picture::icon`].
+    Image([f32; 2]),
+    /// A word of four letters.
+    Word(Label),
+}
+
+/// A place in the window that drifts by up to two pixels a frame along each axis.
+fn drifting(rng: &mut Rng, frame: usize) -> [f32; 2] {
+    [WIDTH as f32, HEIGHT as f32]
+        .map(|side| (rng.f32() * side + spread(rng, 2.0) * frame as f32).rem_euclid(side))
+}
+
+fn segment(rng: &mut Rng, frame: usize) -> Segment {
+    let start = drifting(rng, frame);
+    [start, start.map(|coordinate| coordinate + spread(rng, 15.0))]
+}
+
+pub(crate) fn points(count: usize) -> Items<[f32; 2]> {
+    Items::new(count, PREPARED_FRAMES, |rng, _, frame| drifting(rng, frame))
+}
+
+pub(crate) fn segments(count: usize) -> Items<Segment> {
+    Items::new(count, PREPARED_FRAMES, |rng, _, frame| segment(rng, frame))
+}
+
+/// Live readings. Many frames are prepared, so that a cache of recent strings gains nothing.
+pub(crate) fn labels(count: usize) -> Items<Label> {
+    Items::new(count, 64, |rng, index, frame| {
+        let [x, y] = drifting(rng, frame);
+        let reading = (rng.usize(..10_000) + 37 * frame) % 10_000;
+        let text = format!("particle_{index:04}={:02}.{:02}", reading / 100, reading % 100);
+        // Strings stay inside the window, so that none is cheaper for being clipped.
+        Label { at: [x * 0.85, y * 0.97], text }
+    })
+}
+
+pub(crate) fn mixed(count: usize) -> Items<Mixed> {
+    const WORDS: [&str; 6] = ["flow", "mass", "node", "heat", "wave", "spin"];
+    Items::new(count, PREPARED_FRAMES, |rng, index, frame| match index % 5 {
+        0 => Mixed::Circle(drifting(rng, frame)),
+        1 => Mixed::Rect(drifting(rng, frame)),
+        2 => Mixed::Line(segment(rng, frame)),
+        3 => Mixed::Image(drifting(rng, frame)),
+        _ => Mixed::Word(Label {
+            at: drifting(rng, frame),
+            text: WORDS[index % WORDS.len()].to_owned(),
+        }),
+    })
+}
+
+/// A square image.
+pub struct Picture {
+    /// The length of a side.
+    pub size: u16,
+    /// The rows, from the top.
+    pub pixels: Vec<Rgba>,
+}
+
+impl Picture {
+    fn new(size: u16, pixel: impl Fn(u16, u16) -> Rgba) -> Self {
+        Self { size, pixels: (0..size * size).map(|i| pixel(i % size, i / size)).collect() }
+    }
+
+    /// The image in `mixed`: four squares of orange and white.
+    pub fn icon() -> Self {
+        let half = ICON_SIZE / 2;
+        Self::new(
+            ICON_SIZE,
+            |x, y| if (x < half) == (y < half) { [255, 140, 0, 255] } else { [255; 4] },
+        )
+    }
+
+    /// A white disc with a soft edge, for peers that draw circles as textured quads.
+    pub fn disc() -> Self {
+        Self::new(16, |x, y| {
+            let distance = (f32::from(x) - 7.5).hypot(f32::from(y) - 7.5);
+            [255, 255, 255, ((8.5 - distance).clamp(0.0, 1.0) * 255.0) as u8]
+        })
+    }
+}
+
+/// A grid of values from 0 to 1, to be shown in the viridis colour map.
+pub struct Field {
+    /// Each frame's [`FIELD_SIZE`] rows, from the top.
+    pub values: Moving<Vec<f32>>,
+    viridis: Box<[Rgba; 256]>,
+}
+
+impl Field {
+    pub(crate) fn waves() -> Self {
+        let size = usize::from(FIELD_SIZE);
+        let values = Moving::new(PREPARED_FRAMES, |frame| {
+            let ripple = |x: f32, y: f32| ((x * x + y * y).sqrt() * 0.04 - frame as f32).sin();
+            let cells = (0..size * size).map(|i| ((i % size) as f32, (i / size) as f32));
+            cells
+                .map(|(x, y)| ripple(x - 300.0, y - 250.0) + ripple(x - 700.0, y - 600.0))
+                .map(|sum| 0.5 + 0.25 * sum)
+                .collect()
+        });
+        let viridis = std::array::from_fn(|i| {
+            let color = colorous::VIRIDIS.eval_rational(i, 256);
+            [color.r, color.g, color.b, 255]
+        });
+        Self { values, viridis: Box::new(viridis) }
+    }
+
+    /// Colours a frame through a look-up table: the timed work of a peer that has no colour maps.
+    pub fn colorize(&self, frame: usize, pixels: &mut Vec<Rgba>) {
+        // Adding 2^23 leaves the rounded value in a float's low bits. That is faster than `as u8`,
+        // which saturates, and the peers are to have the fastest table that a user could write.
+        let index = |value: f32| (value * 255.0 + 8_388_608.0).to_bits() as u8;
+        let table = &*self.viridis;
+        pixels.clear();
+        pixels.extend(self.values.at(frame).iter().map(|&v| table[usize::from(index(v))]));
+    }
+}
