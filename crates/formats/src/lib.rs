@@ -5,6 +5,8 @@
 mod file;
 mod image;
 #[cfg(feature = "models")]
+mod model;
+#[cfg(feature = "models")]
 mod npy;
 #[cfg(feature = "models")]
 mod number;
@@ -12,7 +14,10 @@ mod number;
 pub use crate::image::MAX_IMAGE_PIXELS;
 pub use file::PendingFile;
 #[cfg(feature = "models")]
-pub use npy::Array;
+pub use {
+    model::{MAX_NODES, MAX_PRIMITIVES, MODEL_EXTENSIONS},
+    npy::Array,
+};
 
 use glisk_paint::Result;
 use std::path::Path;

@@ -9,6 +9,7 @@ mod input;
 mod level;
 mod material;
 mod mesh;
+pub mod model;
 mod shared;
 mod texture;
 
@@ -20,4 +21,5 @@ pub use input::{Button, Drag, Event, Input, Key, Switch, Touch};
 pub use level::{GlLevel, Rotation};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
 pub use mesh::{Attribute, Mesh, MeshData};
+pub use model::{Model, Pose};
 pub use texture::{Filter, Image, Sampler, Texture, Wrap};

@@ -1,0 +1,108 @@
+//! The model that a reader is filling in.
+
+use super::{check_primitives, text::printable};
+use crate::Parsed;
+use glisk_paint::glam::{DVec3, Vec3};
+use glisk_paint::model::{Geometry, ModelData, Node, Part, Placement, Vertices};
+use glisk_paint::{Color, Error, Mesh, MeshData, Model};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const MOST_WARNINGS: usize = 50;
+
+pub struct Builder {
+    pub data: ModelData,
+    /// Where companions are sought. Bytes from memory have none.
+    pub folder: Option<PathBuf>,
+    /// What the reader has taken off every position.
+    origin: DVec3,
+}
+
+impl Builder {
+    pub fn new(path: Option<&Path>) -> Self {
+        let data = ModelData { files: Vec::from_iter(path.map(Into::into)), ..Default::default() };
+        Self { data, folder: path.and_then(Path::parent).map(Into::into), origin: DVec3::ZERO }
+    }
+
+    pub fn warn(&mut self, warning: impl AsRef<str>) {
+        let warnings = &mut self.data.warnings;
+        let warning = match warnings.len() {
+            ..MOST_WARNINGS => printable(warning.as_ref()),
+            _ => "more warnings are left out".into(),
+        };
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// What to take off every position, given the first. A survey in map coordinates lies millions
+    /// of units out, where single precision would turn it to steps.
+    pub fn choose_origin(&mut self, first: Option<DVec3>) -> DVec3 {
+        let far = |first: &DVec3| first.is_finite() && first.abs().max_element() > 1e4;
+        self.origin = first.filter(far).map_or(DVec3::ZERO, DVec3::round);
+        self.origin
+    }
+
+    pub fn add_mesh(&mut self, data: MeshData, material: Option<usize>) -> Parsed<()> {
+        if !data.indices.is_empty() {
+            let geometry = Geometry::Triangles(self.mesh(data)?, None);
+            self.data.parts.push(Part { geometry, material });
+        }
+        Ok(())
+    }
+
+    pub fn mesh(&mut self, mut data: MeshData) -> Parsed<Mesh> {
+        // Some programs write zeros when they have no normals.
+        if !data.normals.iter().any(|normal| normal.length_squared() > 0.0) {
+            data.normals = Vec::new();
+        }
+        if !data.positions.iter().all(|position| position.is_finite()) {
+            self.warn("faces with a coordinate that is not a finite number are not drawn");
+        }
+        Mesh::new(data).map_err(|error| error.to_string())
+    }
+
+    pub fn add_points(
+        &mut self,
+        positions: Vec<Vec3>,
+        colors: Vec<Color>,
+        material: Option<usize>,
+    ) {
+        self.add_marks(Geometry::Points, Vertices { positions, colors }, material);
+    }
+
+    pub fn add_lines(&mut self, positions: Vec<Vec3>, colors: Vec<Color>, material: Option<usize>) {
+        self.add_marks(Geometry::Lines, Vertices { positions, colors }, material);
+    }
+
+    fn add_marks(
+        &mut self,
+        kind: fn(Arc<Vertices>) -> Geometry,
+        vertices: Vertices,
+        material: Option<usize>,
+    ) {
+        if !vertices.positions.is_empty() {
+            self.data.parts.push(Part { geometry: kind(vertices.into()), material });
+        }
+    }
+
+    /// A format with no tree gets one node that shows every part.
+    pub fn finish(mut self) -> Parsed<Model> {
+        if self.data.nodes.is_empty() {
+            let placement = Placement { translation: self.origin, ..Placement::default() };
+            let parts = (0..self.data.parts.len()).collect();
+            self.data.nodes.push(Node { placement, parts, ..Node::default() });
+        }
+        let model = Model::new(self.data).map_err(|error| match error {
+            Error::Argument { problem, .. } => problem,
+            other => other.to_string(),
+        })?;
+        let count = model.triangle_count() + model.line_count() + model.point_count();
+        check_primitives(count.try_into().unwrap_or(usize::MAX))?;
+        match count {
+            0 => Err("has no geometry: no faces, lines or points".into()),
+            _ if model.bounds().is_empty() => Err("has no geometry with finite coordinates".into()),
+            _ => Ok(model),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The files that a model names: material libraries, buffers and textures.
+
+use super::Builder;
+use crate::{MAX_IMAGE_PIXELS, Parsed, image};
+use ::image::ImageDecoder;
+use glisk_paint::Texture;
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// All of a model's textures together: as much as sixty-four of 4096 x 4096.
+const MAX_MODEL_PIXELS: u64 = 4 * MAX_IMAGE_PIXELS;
+/// The longest image or material file that is read.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Finds the regular file that `name` means, although it was written on another machine: with
+/// backslashes, in another letter case, or with a folder that exists only there.
+pub fn find(folder: Option<&Path>, name: &str) -> Parsed<PathBuf> {
+    let folder = folder.ok_or("a model read from memory has no folder to look in")?;
+    let name = name.replace('\\', "/");
+    let name = name.strip_prefix("file://").unwrap_or(&name);
+    if name.contains("://") {
+        return Err("it is a URL, and those are never fetched".into());
+    }
+    let last = name.rsplit('/').next().unwrap_or(name);
+    // On Windows, two slashes would reach out to another machine.
+    let local = if name.starts_with("//") { name.trim_start_matches('/') } else { name };
+    [local, last, &format!("textures/{last}")]
+        .into_iter()
+        .filter_map(|name| follow(folder, name))
+        .find(|path| path.is_file())
+        .ok_or_else(|| "there is no such regular file".into())
+}
+
+fn follow(folder: &Path, name: &str) -> Option<PathBuf> {
+    Path::new(name).components().try_fold(folder.to_owned(), |folder, step| {
+        let exact = folder.join(step);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+        let wanted = folded(step.as_os_str());
+        let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+        names.filter(|name| folded(name) == wanted).min().map(|name| folder.join(name))
+    })
+}
+
+/// Reads at most `limit` bytes, and never more than the file's stated length: some special files
+/// pass for regular and empty, and then block.
+fn read_start(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len().min(limit);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length.try_into().unwrap_or(usize::MAX))?;
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// An image file, not yet decoded.
+pub struct Picture<'a> {
+    /// What warnings call it.
+    pub name: String,
+    pub bytes: Parsed<Cow<'a, [u8]>>,
+}
+
+impl Builder {
+    /// Reads the first `limit` bytes of a companion, and notes that the model depends on it.
+    pub fn read(&mut self, path: PathBuf, limit: u64) -> Parsed<Vec<u8>> {
+        let bytes = read_start(&path, limit).map_err(|error| error.to_string())?;
+        self.data.files.push(path);
+        Ok(bytes)
+    }
+
+    pub fn picture(&mut self, name: &str, found: Parsed<PathBuf>) -> Picture<'static> {
+        let bytes = found.and_then(|path| self.read(path, MAX_FILE_BYTES)).map(Cow::Owned);
+        Picture { name: format!("texture \"{name}\""), bytes }
+    }
+
+    /// Decodes on all cores. A picture that fails is a warning, and `None`.
+    pub fn textures(&mut self, mut pictures: Vec<Picture>) -> Vec<Option<Texture>> {
+        let mut total = 0;
+        for picture in &mut pictures {
+            let size = picture.bytes.as_deref().ok().and_then(|bytes| image::open(bytes).ok());
+            let (width, height) = size.map_or((0, 0), |decoder| decoder.dimensions());
+            total += u64::from(width) * u64::from(height);
+            if total > MAX_MODEL_PIXELS {
+                picture.bytes =
+                    Err(format!("a model's textures may hold {MAX_MODEL_PIXELS} pixels"));
+            }
+        }
+        let decode = |Picture { name, bytes }| {
+            let decoded = bytes.and_then(|bytes| image::decode(image::open(&bytes)?));
+            decoded.map(Texture::new).map_err(|why| format!("{name} is not shown: {why}"))
+        };
+        let decoded: Vec<_> = pictures.into_par_iter().map(decode).collect();
+        decoded.into_iter().map(|texture| texture.map_err(|why| self.warn(why)).ok()).collect()
+    }
+}

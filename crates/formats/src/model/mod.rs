@@ -1,0 +1,81 @@
+//! Model files. Each format has a reader that fills a [`Builder`].
+
+mod builder;
+mod companion;
+mod gltf;
+mod obj;
+mod ply;
+mod polygon;
+mod stl;
+mod text;
+mod vertices;
+
+use crate::{Load, NO_PATH, Parsed, npy};
+use builder::Builder;
+use glisk_paint::glam::DVec3;
+use glisk_paint::{Error, Model, Result};
+use std::path::Path;
+
+/// The most triangles, lines and points that a model may show, counting every instance.
+pub const MAX_PRIMITIVES: usize = 100_000_000;
+/// The most nodes that a model may have. It also bounds the parts, joints and morph weights that
+/// they use, each added up over all nodes.
+pub const MAX_NODES: usize = 1_000_000;
+/// The extensions of the files that `Model::load` reads, in lower case.
+pub const MODEL_EXTENSIONS: [&str; 6] = ["obj", "gltf", "glb", "stl", "ply", "npy"];
+
+type Reader = fn(&[u8], &mut Builder) -> Parsed<()>;
+
+impl Load for Model {
+    fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
+        let mut builder = Builder::new((path != Path::new(NO_PATH)).then_some(path));
+        let model = reader(bytes, path).and_then(|read| read(bytes, &mut builder));
+        let model = model.and_then(|()| builder.finish());
+        model.map_err(|problem| Error::format(path, text::printable(&problem)))
+    }
+}
+
+/// A signature decides, then the extension, and then what the text looks like.
+fn reader(bytes: &[u8], path: &Path) -> Parsed<Reader> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let head = text::decode(&bytes[..bytes.len().min(4096)]);
+    let head = head.trim_start();
+    let first_word = head.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+    Ok(match (first_word.as_str(), extension.as_str()) {
+        _ if bytes.is_empty() => return Err("the file is empty".into()),
+        _ if head.starts_with("version https://git-lfs") => {
+            return Err("is a Git LFS pointer, not the model; run `git lfs pull`".into());
+        }
+        _ if stl::is_exactly_binary(bytes) && extension == "stl" => stl::read,
+        _ if bytes.starts_with(gltf::MAGIC) => gltf::read,
+        _ if bytes.starts_with(npy::MAGIC) => read_npy,
+        ("ply", _) => ply::read,
+        ("solid", _) | (_, "stl") => stl::read,
+        (_, "gltf" | "glb") => gltf::read,
+        (_, "ply") => ply::read,
+        (_, "npy") => read_npy,
+        (_, "obj") => obj::read,
+        _ if stl::is_exactly_binary(bytes) => stl::read,
+        _ if head.starts_with('{') => gltf::read,
+        _ if obj::resembles(head) => obj::read,
+        _ => return Err("expected an OBJ, glTF, GLB, STL, PLY or npy file".into()),
+    })
+}
+
+fn read_npy(bytes: &[u8], builder: &mut Builder) -> Parsed<()> {
+    let npy::Array { shape, values } = npy::parse(bytes)?;
+    if !matches!(shape[..], [_, 3]) {
+        return Err(format!("a point cloud is an N x 3 array, and this has the shape {shape:?}"));
+    }
+    let points = values.as_chunks::<3>().0.iter().map(|&point| DVec3::from(point));
+    let origin = builder.choose_origin(points.clone().find(|point| point.is_finite()));
+    builder.add_points(points.map(|point| (point - origin).as_vec3()).collect(), Vec::new(), None);
+    Ok(())
+}
+
+fn check_primitives(count: usize) -> Parsed<()> {
+    if count <= MAX_PRIMITIVES {
+        return Ok(());
+    }
+    Err(format!("has {count} triangles, lines and points, over the limit of {MAX_PRIMITIVES}"))
+}

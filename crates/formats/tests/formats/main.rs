@@ -1,0 +1,94 @@
+//! The readers, on files whose right result is known.
+#![cfg(feature = "models")]
+
+mod corpus;
+mod fuzz;
+mod gltf;
+mod gltf_file;
+mod gltf_motion;
+mod images;
+mod npy;
+mod obj;
+mod ply;
+mod stl;
+
+use glisk_formats::{Load, Save};
+use glisk_paint::glam::{DVec3, Vec3};
+use glisk_paint::model::Geometry;
+use glisk_paint::{Color, Image, Material, MeshData, Model, Pose};
+use std::path::{Path, PathBuf};
+
+fn dialects() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/dialects")
+}
+
+fn real_corpus() -> PathBuf {
+    let folder = PathBuf::from(std::env::var_os("GLISK_CORPUS").expect("set GLISK_CORPUS"));
+    if folder.join("real").is_dir() { folder.join("real") } else { folder }
+}
+
+fn load(bytes: impl AsRef<[u8]>) -> Model {
+    Model::from_bytes(bytes.as_ref()).unwrap()
+}
+
+/// Checks that the file is refused, with its name and each of `words` in the message.
+#[track_caller]
+fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, words: &[&str]) {
+    let Err(error) = Model::from_bytes_at(bytes.as_ref(), Path::new(name)) else {
+        panic!("{name} was accepted; expected {words:?}")
+    };
+    let message = error.to_string();
+    assert!(
+        message.starts_with(name) && words.iter().all(|word| message.contains(word)),
+        "{message}"
+    );
+}
+
+/// Loads the first of `files` from a folder that holds them all. A `.png` is one red pixel.
+fn load_folder(files: &[(&str, &str)]) -> Model {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        match name.to_lowercase().ends_with(".png") && contents.is_empty() {
+            true => Image::from_fn([1, 1], |_, _| Color::RED).save(path).unwrap(),
+            false => std::fs::write(path, contents).unwrap(),
+        }
+    }
+    Model::load(folder.path().join(files[0].0)).unwrap()
+}
+
+fn mesh(model: &Model, part: usize) -> MeshData {
+    match &model.data().parts[part].geometry {
+        Geometry::Triangles(mesh, _) => mesh.current().data.clone(),
+        other => panic!("expected triangles, got {other:?}"),
+    }
+}
+
+fn material(model: &Model, part: usize) -> &Material {
+    &model.data().materials[model.data().parts[part].material.unwrap()].1
+}
+
+/// Each triangle's area, as a vector along its normal.
+fn areas(mesh: &MeshData) -> Vec<Vec3> {
+    let corners = mesh.triangles().map(|corners| corners.map(|at| mesh.positions[at as usize]));
+    corners.map(|[a, b, c]| (b - a).cross(c - a) / 2.0).collect()
+}
+
+/// Every vertex, in the model's space.
+fn vertices(pose: &Pose) -> Vec<DVec3> {
+    let mut all = Vec::new();
+    pose.for_each_part(|part, to| {
+        all.extend(part.iter().map(|at| to.transform_point3(at.as_dvec3())))
+    });
+    all
+}
+
+#[track_caller]
+fn assert_near(actual: DVec3, expected: [f64; 3]) {
+    assert!(actual.abs_diff_eq(expected.into(), 1e-5), "got {actual}, expected {expected:?}");
+}
+
+fn warns(model: &Model, words: &str) -> bool {
+    model.warnings().iter().any(|warning| warning.contains(words))
+}

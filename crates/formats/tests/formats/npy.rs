@@ -1,0 +1,50 @@
+use crate::*;
+use glisk_formats::Array;
+
+pub fn file(dtype: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if fortran { "True" } else { "False" };
+    let header = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
+}
+
+#[test]
+fn every_real_type_and_byte_order_is_read() {
+    for (dtype, data, value) in [
+        ("|b1", vec![1], 1.0),
+        ("|i1", vec![254], -2.0),
+        (">u2", vec![1, 2], 258.0),
+        ("<f2", vec![0, 0x3e], 1.5),
+        (">f4", 2.5f32.to_be_bytes().into(), 2.5),
+        ("<i8", (-7i64).to_le_bytes().into(), -7.0),
+        ("<f8", 0.1f64.to_le_bytes().into(), 0.1),
+    ] {
+        assert_eq!(
+            Array::from_bytes(&file(dtype, false, "(1,)", &data)).unwrap().values,
+            [value],
+            "{dtype}"
+        );
+    }
+}
+
+#[test]
+fn column_major_arrays_come_out_row_major() {
+    let array = Array::from_bytes(&file("|u1", true, "(2, 3)", &[1, 4, 2, 5, 3, 6])).unwrap();
+    assert_eq!(array, Array { shape: vec![2, 3], values: vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0] });
+}
+
+#[test]
+fn three_columns_are_a_point_cloud() {
+    let model = load(file("|u1", false, "(2, 3)", &[1, 2, 3, 4, 5, 6]));
+    assert_eq!(model.point_count(), 2);
+    assert_near(model.bounds().max, [4.0, 5.0, 6.0]);
+}
+
+#[test]
+fn other_arrays_are_refused() {
+    assert_refused("a.npy", file("|u1", false, "(1, 2)", &[1, 2]), &["N x 3", "[1, 2]"]);
+    assert_refused("a.npy", file("<c8", false, "(1,)", &[0; 8]), &["<c8"]);
+    assert_refused("a.npy", file("<f8", false, "(4000000000, 3)", &[0; 8]), &["truncated"]);
+    assert_refused("a.npy", file("<f8", false, "(99999999999, 99999999999)", &[]), &["shape"]);
+    assert_refused("a.npy", file("<f8", false, &"(".repeat(5000), &[]), &["header"]);
+}
