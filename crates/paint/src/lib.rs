@@ -22,4 +22,4 @@ pub use level::{GlLevel, Rotation};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
 pub use mesh::{Attribute, Mesh, MeshData};
 pub use model::{Model, Pose};
-pub use texture::{Filter, Image, Sampler, Texture, Wrap};
+pub use texture::{Filter, Image, Sampler, Texture, TextureData, Wrap};
