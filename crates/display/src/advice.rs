@@ -15,3 +15,75 @@ pub(crate) fn load_library(name: &str, package: &str) -> Result<libloading::Libr
     unsafe { libloading::Library::new(name) }
         .map_err(|_| format!("{name} is missing; install it (`sudo apt install {package}`)"))
 }
+
+#[cfg(target_os = "linux")]
+pub(crate) use linux::*;
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use crate::direct::{numbered, open_device};
+    use std::path::Path;
+
+    const ENABLE_OVERLAY: &str =
+        "add `dtoverlay=vc4-kms-v3d` to /boot/firmware/config.txt and reboot";
+
+    /// The board's own name for itself, such as `Raspberry Pi 4 Model B Rev 1.4`.
+    pub fn board() -> Option<String> {
+        let model = std::fs::read_to_string("/sys/firmware/devicetree/base/model").ok()?;
+        Some(model.trim_end_matches(['\0', '\n']).into())
+    }
+
+    fn is_pi() -> bool {
+        board().is_some_and(|board| board.contains("Raspberry Pi"))
+    }
+
+    pub fn join_group(device: &Path, group: &str) -> String {
+        format!(
+            "no permission to use {}; join the {group} group (`sudo usermod -aG {group} $USER`) \
+             and log in again",
+            device.display()
+        )
+    }
+
+    pub fn free_the_card(card: &Path, users: &[String]) -> String {
+        let users =
+            if users.is_empty() { String::new() } else { format!(" ({})", users.join(", ")) };
+        format!(
+            "another program{users} holds {}; if it is a desktop, run inside it, change to a text \
+             console (Ctrl+Alt+F2), or stop it (`sudo systemctl stop display-manager`)",
+            card.display()
+        )
+    }
+
+    pub fn no_card() -> String {
+        let cure = if is_pi() { format!("; {ENABLE_OVERLAY}") } else { String::new() };
+        format!("there is no /dev/dri/card* device{cure}")
+    }
+
+    /// Why a software renderer is drawing, on a machine that should have a GPU.
+    pub fn unused_gpu() -> Option<String> {
+        let gpus = numbered("/dev/dri", "renderD");
+        if std::env::var_os("LIBGL_ALWAYS_SOFTWARE").is_some() {
+            None
+        } else if let Some(refusal) = gpus.iter().find_map(|gpu| open_device(gpu, "render").err()) {
+            Some(refusal)
+        } else if !is_pi() {
+            None
+        } else if numbered("/sys/class/drm", "renderD").iter().any(|gpu| is_broadcom(gpu)) {
+            Some("install Mesa's vc4 and v3d drivers (`sudo apt install libgl1-mesa-dri`)".into())
+        } else {
+            Some(ENABLE_OVERLAY.into())
+        }
+    }
+
+    fn is_broadcom(gpu: &Path) -> bool {
+        let driver = std::fs::read_link(gpu.join("device/driver"));
+        driver.is_ok_and(|driver| driver.ends_with("v3d") || driver.ends_with("vc4-drm"))
+    }
+}
+
+/// Why a software renderer is drawing, on a machine that should have a GPU.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn unused_gpu() -> Option<String> {
+    Some(INSTALL_GL.into())
+}

@@ -67,6 +67,9 @@ static EARLIER: [AtomicUsize; SIGNALS.len()] = [const { AtomicUsize::new(0) }; S
 /// Only async-signal-safe calls are allowed here.
 fn note(signal: c_int) -> Option<usize> {
     SIGNALS_SEEN.fetch_add(1, SeqCst);
+    // A program too busy to look at the flag may be killed next.
+    #[cfg(target_os = "linux")]
+    crate::direct::console::restore();
     let index = SIGNALS.iter().position(|&known| known == signal)?;
     if EARLIER[index].load(SeqCst) != 0 {
         return Some(index);

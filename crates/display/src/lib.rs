@@ -6,13 +6,21 @@ mod advice;
 mod context;
 #[cfg(feature = "desktop")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod direct;
 mod display;
+mod doctor;
 mod headless;
 mod interrupt;
+mod load;
 
 pub use context::Context;
 #[cfg(feature = "desktop")]
 pub use desktop::Desktop;
+#[cfg(target_os = "linux")]
+pub use direct::Direct;
 pub use display::{Activity, Display, Presented, Request, Target, Waker};
+pub use doctor::{Finding, diagnose, software_warning};
 pub use headless::Headless;
 pub use interrupt::Interrupt;
+pub use load::Usage;

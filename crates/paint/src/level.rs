@@ -48,6 +48,17 @@ impl Rotation {
         }
     }
 
+    /// Where row `y` of a screen of this size lies among the upright picture's pixels: the index of
+    /// its leftmost pixel, and the step to the next.
+    pub fn screen_row(self, [width, height]: [usize; 2], y: usize) -> (usize, isize) {
+        match self {
+            Self::None => (y * width, 1),
+            Self::Clockwise90 => ((width - 1) * height + y, -(height as isize)),
+            Self::Clockwise180 => ((height - y) * width - 1, -1),
+            Self::Clockwise270 => (height - 1 - y, height as isize),
+        }
+    }
+
     /// The point of the picture that shows at a point of the screen. Both run from 0 to 1, from
     /// their own top left.
     pub fn screen_to_picture(self, [x, y]: [f64; 2]) -> [f64; 2] {

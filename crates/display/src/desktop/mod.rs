@@ -260,6 +260,29 @@ impl Drop for Desktop {
     }
 }
 
+/// The desktop's monitors, for the doctor. Having no desktop is not a problem.
+pub(crate) fn describe() -> Result<String, String> {
+    let monitors = with_event_loop(|event_loop| {
+        event_loop.run(|active| {
+            let describe = |monitor: winit::monitor::MonitorHandle| {
+                let (name, size) = (monitor.name().unwrap_or_default(), monitor.size());
+                let rate = monitor.refresh_rate_millihertz().filter(|&rate| rate > 0);
+                let rate = rate.map(|rate| format!(" at {:.2} Hz", f64::from(rate) / 1000.0));
+                let (rate, scale) = (rate.unwrap_or_default(), monitor.scale_factor());
+                format!("monitor {name}: {}x{}{rate}, scale {scale}", size.width, size.height)
+            };
+            active.available_monitors().map(describe).collect::<Vec<_>>()
+        })
+    });
+    match monitors.map_err(|error| error.to_string()) {
+        Ok(monitors) if monitors.is_empty() => Ok("running, with no monitor".into()),
+        Ok(monitors) => Ok(monitors.join("; ")),
+        #[cfg(target_os = "linux")]
+        Err(cause) if cause == server::NO_SESSION => Ok(format!("none: {cause}")),
+        Err(cause) => Err(cause),
+    }
+}
+
 /// The window's monitor's, or the fastest monitor's while it is on none.
 fn refresh_period(window: &Window) -> Option<Duration> {
     let rate = |monitor: winit::monitor::MonitorHandle| monitor.refresh_rate_millihertz();

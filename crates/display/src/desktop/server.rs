@@ -30,6 +30,8 @@ const WAYLAND_LIBRARIES: [(&str, &str); 3] = [
     ("libxkbcommon.so.0", "libxkbcommon0"),
 ];
 
+pub(super) const NO_SESSION: &str = "neither DISPLAY nor WAYLAND_DISPLAY is set";
+
 /// The X server's socket.
 static X_SOCKET: OnceLock<c_int> = OnceLock::new();
 
@@ -49,7 +51,7 @@ pub(super) fn choose(builder: &mut EventLoopBuilder<()>) -> Result<String, Strin
             builder.with_x11();
             (format!("the X server {name}"), &X11_LIBRARIES[..])
         }
-        (None, None) => return Err("neither DISPLAY nor WAYLAND_DISPLAY is set".into()),
+        (None, None) => return Err(NO_SESSION.into()),
     };
     for (library, package) in libraries {
         // Kept loaded, because winit is about to load it again.

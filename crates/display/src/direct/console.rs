@@ -1,0 +1,94 @@
+//! Keeping the text console off a framebuffer, and giving it back however the program ends.
+
+use super::open_device;
+use std::{
+    fs::File,
+    io,
+    os::fd::AsRawFd,
+    sync::{
+        Once,
+        atomic::{AtomicI32, Ordering::SeqCst},
+    },
+};
+
+// From linux/kd.h.
+const KDSETMODE: libc::Ioctl = 0x4B3A;
+const KD_TEXT: libc::c_ulong = 0;
+const KD_GRAPHICS: libc::c_ulong = 1;
+
+/// The terminal that is in graphics mode, or -1.
+static TAKEN: AtomicI32 = AtomicI32::new(-1);
+
+/// The number of the virtual terminal on the screen, if the kernel has them.
+pub(super) fn active_terminal() -> Option<u32> {
+    let name = std::fs::read_to_string("/sys/class/tty/tty0/active").ok()?;
+    name.trim().strip_prefix("tty")?.parse().ok()
+}
+
+/// While this lives, the console draws neither text nor its cursor.
+pub(super) struct GraphicsMode(File);
+
+impl GraphicsMode {
+    /// The kernel allows it to root, and to programs started on that terminal.
+    pub fn enter(terminal: u32) -> Result<Self, String> {
+        let path = format!("/dev/tty{terminal}");
+        let file = open_device(path.as_ref(), "tty").ok();
+        let file = file.filter(|file| set_mode(file.as_raw_fd(), KD_GRAPHICS).is_ok());
+        let file = file.ok_or_else(|| {
+            format!(
+                "the console's text and cursor may show over the picture; start the program on \
+                 {path}, as a service with TTYPath={path}, or as root"
+            )
+        })?;
+        TAKEN.store(file.as_raw_fd(), SeqCst);
+        static HOOKS: Once = Once::new();
+        HOOKS.call_once(|| {
+            // These cover the endings that run no destructor.
+            // SAFETY: `restore` may run at any time.
+            unsafe { libc::atexit(restore) };
+            if cfg!(panic = "abort") {
+                let report = std::panic::take_hook();
+                std::panic::set_hook(Box::new(move |panic| {
+                    restore();
+                    report(panic);
+                }));
+            }
+        });
+        Ok(Self(file))
+    }
+}
+
+impl Drop for GraphicsMode {
+    fn drop(&mut self) {
+        // The console repaints only on a change of mode, and a signal may have given it back
+        // before the last frame was drawn.
+        let _ = set_mode(self.0.as_raw_fd(), KD_GRAPHICS);
+        let _ = set_mode(self.0.as_raw_fd(), KD_TEXT);
+        let _ = TAKEN.compare_exchange(self.0.as_raw_fd(), -1, SeqCst, SeqCst);
+    }
+}
+
+/// Puts the console back in text mode at once. Safe in a signal handler.
+pub(crate) extern "C" fn restore() {
+    let terminal = TAKEN.load(SeqCst);
+    if terminal >= 0 {
+        let _ = set_mode(terminal, KD_TEXT);
+    }
+}
+
+/// Drops keys that reached the console while a keyboard could not be taken from it.
+pub(super) fn discard_typing() {
+    let ours = std::fs::read_link("/proc/self/fd/0").ok();
+    if ours.is_some() && ours == active_terminal().map(|number| format!("/dev/tty{number}").into())
+    {
+        let _ = rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush);
+    }
+}
+
+fn set_mode(terminal: libc::c_int, mode: libc::c_ulong) -> io::Result<()> {
+    // SAFETY: the request takes its argument by value, and touches no memory of ours.
+    match unsafe { libc::ioctl(terminal, KDSETMODE, mode) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}

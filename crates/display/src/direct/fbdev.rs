@@ -1,0 +1,253 @@
+//! Framebuffer devices: frames are drawn headless, and their changed rows copied over.
+
+use super::{
+    Output,
+    console::{self, GraphicsMode},
+    kms::Card,
+    mapping::Mapping,
+    numbered, open_device,
+    panel::{PixelFormat, Shadow},
+};
+use crate::{Context, Headless, Presented, Request, Target};
+use glisk_paint::{Error, Image, Result, warn};
+use libc::c_ulong;
+use std::{
+    fs::File,
+    io,
+    os::{fd::AsRawFd, unix::fs::MetadataExt},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+// Requests and structures from linux/fb.h.
+const GET_VARIABLE: libc::Ioctl = 0x4600;
+const GET_FIXED: libc::Ioctl = 0x4602;
+const GET_CONSOLE_MAP: libc::Ioctl = 0x460F;
+const BLANK: libc::Ioctl = 0x4611;
+const WAIT_FOR_VSYNC: libc::Ioctl = libc::_IOW::<u32>(b'F' as u32, 0x20);
+const UNBLANK: c_ulong = 0;
+const POWER_DOWN: c_ulong = 4;
+
+#[repr(C)]
+#[derive(Default)]
+struct Fixed {
+    id: [u8; 16],
+    memory_start: c_ulong,
+    memory_length: u32,
+    _kinds: [u32; 3],
+    _steps: [u16; 3],
+    line_length: u32,
+    _registers_start: c_ulong,
+    _rest: [u32; 4],
+}
+
+#[repr(C)]
+#[derive(Default)]
+struct Variable {
+    size: [u32; 2],
+    _virtual_size: [u32; 2],
+    offset: [u32; 2],
+    bits_per_pixel: u32,
+    _grayscale: u32,
+    /// Offset, length and bit order of red, green, blue and alpha.
+    fields: [[u32; 3]; 4],
+    _rest: [u32; 20],
+}
+
+/// An open framebuffer whose layout has been checked.
+pub(crate) struct Framebuffer {
+    file: File,
+    path: PathBuf,
+    /// The N of /dev/fbN, whatever link it was opened by.
+    number: u32,
+    pub driver: String,
+    pub size: [u32; 2],
+    pub format: PixelFormat,
+    line_length: usize,
+    /// Where the first visible pixel lies in the mapping, and where the last one ends.
+    start: usize,
+    end: usize,
+}
+
+impl Framebuffer {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let (file, name) = (open_device(path, "video")?, path.display());
+        let (mut fixed, mut variable) = (Fixed::default(), Variable::default());
+        // SAFETY: each structure has the layout that its request fills.
+        unsafe {
+            ioctl(&file, GET_FIXED, &mut fixed).and(ioctl(&file, GET_VARIABLE, &mut variable))
+        }
+        .map_err(|_| format!("{name} is not a framebuffer; those are named like /dev/fb0"))?;
+
+        let bits = variable.bits_per_pixel;
+        let fields = variable.fields.map(|[offset, length, _]| (offset, length));
+        let format = PixelFormat { bytes: bits.div_ceil(8) as usize, fields };
+        if !format.is_true_color() {
+            return Err(format!(
+                "{name} has {bits}-bit grey or palette pixels; Glisk needs RGB (`fbset -depth 16`)"
+            ));
+        }
+        let ([width, height], [left, top]) =
+            (variable.size.map(u64::from), variable.offset.map(u64::from));
+        let row = width * format.bytes as u64;
+        let line_length = if fixed.line_length == 0 { row } else { fixed.line_length.into() };
+        let start = top * line_length + left * format.bytes as u64;
+        let end = start + height.saturating_sub(1) * line_length + row;
+        if row * height == 0 || end > fixed.memory_length.into() {
+            return Err(format!("{name} reports {width}x{height} pixels that it does not have"));
+        }
+        // The mapping begins at the page in which the memory does.
+        let lead = fixed.memory_start as usize % page_size();
+        Ok(Self {
+            number: file.metadata().map_or(0, |metadata| rustix::fs::minor(metadata.rdev())),
+            file,
+            path: path.into(),
+            driver: String::from_utf8_lossy(&fixed.id).trim_end_matches('\0').into(),
+            size: variable.size,
+            format,
+            line_length: line_length as usize,
+            start: lead + start as usize,
+            end: lead + end as usize,
+        })
+    }
+
+    /// A framebuffer that KMS emulates takes writes and shows none of them while a desktop holds
+    /// the card or no screen is connected.
+    pub fn check_visible(self) -> Result<Self, String> {
+        let cards = numbered(format!("/sys/class/graphics/fb{}/device/drm", self.number), "card");
+        let path = cards.first().and_then(|card| card.file_name());
+        if let Some(Ok(card)) = path.map(|name| Card::open(&Path::new("/dev/dri").join(name))) {
+            (card.check_free().and_then(|()| card.choose_connector(None)))
+                .map_err(|cause| format!("{} would not show: {cause}", self.path.display()))?;
+        }
+        Ok(self)
+    }
+
+    /// The virtual terminal that draws here, if one does.
+    fn terminal(&self) -> Option<u32> {
+        let mut map = [console::active_terminal()?, u32::MAX];
+        // SAFETY: the request reads a terminal's number and writes a framebuffer's after it.
+        unsafe { ioctl(&self.file, GET_CONSOLE_MAP, &mut map) }.ok()?;
+        (map[1] == self.number).then_some(map[0])
+    }
+
+    fn set_power(&self, level: c_ulong) {
+        // SAFETY: the request takes its argument by value. Many panels refuse it.
+        unsafe { libc::ioctl(self.file.as_raw_fd(), BLANK, level) };
+    }
+}
+
+pub(super) struct Fbdev {
+    context: Context,
+    device: Framebuffer,
+    /// Written through a mapping, because SPI drivers resend the whole frame after a `write`.
+    memory: Mapping,
+    shadow: Shadow,
+    has_vsync: bool,
+    blank: bool,
+    _graphics_mode: Option<GraphicsMode>,
+}
+
+impl Fbdev {
+    pub fn open(request: &Request) -> Result<Self> {
+        let paths =
+            request.device.clone().map_or_else(|| numbered("/dev", "fb"), |path| vec![path]);
+        let device = super::first_usable(paths, "there is no /dev/fb* device", |path| {
+            Framebuffer::open(path)?.check_visible()
+        })?;
+        let (name, [width, height]) = (device.path.display(), device.size);
+        if let Some([w, h]) = request.mode.filter(|&mode| mode != device.size) {
+            warn(format_args!("{name} has no {w}x{h} mode; using {width}x{height}"));
+        }
+        let memory = Mapping::new(&device.file, 0, device.end)
+            .map_err(|error| Error::Display(format!("cannot map {name}: {error}")))?;
+        let context = Headless::context(request.level)?;
+        let graphics_mode =
+            device.terminal().and_then(|n| GraphicsMode::enter(n).map_err(warn).ok());
+        device.set_power(UNBLANK);
+        Ok(Self {
+            context,
+            memory,
+            shadow: Shadow::new(device.size, device.format, request.rotation),
+            device,
+            has_vsync: true,
+            blank: false,
+            _graphics_mode: graphics_mode,
+        })
+    }
+}
+
+impl Output for Fbdev {
+    fn context(&self) -> &Context {
+        &self.context
+    }
+
+    fn name(&self) -> String {
+        format!("fbdev {}", self.device.path.display())
+    }
+
+    fn target(&self) -> Target {
+        Target::Pixels
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.device.size
+    }
+
+    fn present(&mut self, pixels: &Image, vsync: bool) -> Result<Presented> {
+        let start = Instant::now();
+        if vsync && self.has_vsync && !self.blank {
+            // SAFETY: the request reads the number of a screen, of which there is one.
+            let waited = unsafe { ioctl(&self.device.file, WAIT_FOR_VSYNC, &mut 0u32) };
+            self.has_vsync = waited.err().is_none_or(|e| e.kind() == io::ErrorKind::Interrupted);
+        }
+        let waited = start.elapsed();
+        let Framebuffer { start, line_length, .. } = self.device;
+        let sent =
+            self.shadow.update(pixels, |y, row| self.memory.write(start + y * line_length, row));
+        Ok(Presented { waited, bytes_sent: Some(sent) })
+    }
+
+    fn refresh_period(&self) -> Option<Duration> {
+        None
+    }
+
+    /// KMS's emulation reports success without waiting, so the wait is never relied on.
+    fn has_vsync(&self) -> bool {
+        false
+    }
+
+    fn set_blank(&mut self, blank: bool) {
+        self.blank = blank;
+        self.device.set_power(if blank { POWER_DOWN } else { UNBLANK });
+        self.shadow.forget();
+    }
+}
+
+impl Drop for Fbdev {
+    fn drop(&mut self) {
+        if self.blank {
+            self.set_blank(false);
+        }
+        // Sends rows that an SPI driver was holding for its next tick.
+        let _ = self.device.file.sync_all();
+    }
+}
+
+fn page_size() -> usize {
+    // SAFETY: the call has no preconditions.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.max(1) as usize
+}
+
+/// # Safety
+/// `T` must be the structure that `request` reads or writes.
+unsafe fn ioctl<T>(file: &File, request: libc::Ioctl, argument: &mut T) -> io::Result<()> {
+    // SAFETY: the caller vouches for the layout.
+    match unsafe { libc::ioctl(file.as_raw_fd(), request, std::ptr::from_mut(argument)) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+const _: () = assert!(size_of::<Variable>() == 160);
+const _: () = assert!(size_of::<Fixed>() == if size_of::<c_ulong>() == 8 { 80 } else { 68 });

@@ -1,0 +1,191 @@
+//! One open evdev device.
+
+use super::{
+    Seat,
+    decoder::{Decoder, SLOTS, Surface},
+    keymap,
+};
+use evdev::{
+    AbsoluteAxisCode as Axis, EventType, KeyCode, PropType, RelativeAxisCode, SynchronizationCode,
+    raw_stream::RawDevice,
+};
+use glisk_paint::Event;
+use std::{
+    io,
+    os::fd::{AsFd, AsRawFd, BorrowedFd},
+    path::{Path, PathBuf},
+};
+
+pub(crate) struct Device {
+    pub path: PathBuf,
+    raw: RawDevice,
+    decoder: Decoder,
+    is_keyboard: bool,
+    is_mouse: bool,
+    /// Whether the kernel's queue overflowed, so that the state must be read afresh.
+    overflowed: bool,
+}
+
+impl Device {
+    /// `None` for devices of no use here, such as power buttons and joysticks.
+    pub fn open(path: &Path) -> Result<Option<Self>, String> {
+        let file = crate::direct::open_device(path, "input")?;
+        let Ok(raw) = RawDevice::from_fd(file.into()) else { return Ok(None) };
+        let surface = classify(&raw);
+        let mut keys = raw.supported_keys().into_iter().flatten();
+        let is_keyboard = keys.any(|key| keymap::key(key.0).is_some());
+        let is_mouse = raw
+            .supported_relative_axes()
+            .is_some_and(|axes| axes.contains(RelativeAxisCode::REL_X));
+        if surface == Surface::None && !is_keyboard && !is_mouse {
+            return Ok(None);
+        }
+        let axes = match surface {
+            Surface::MultiTouch => [Axis::ABS_MT_POSITION_X, Axis::ABS_MT_POSITION_Y],
+            _ => [Axis::ABS_X, Axis::ABS_Y],
+        };
+        let ranges = raw.get_abs_state().map_or([[0, 0]; 2], |state| {
+            axes.map(|axis| [state[axis.0 as usize].minimum, state[axis.0 as usize].maximum])
+        });
+        let (path, decoder) = (path.into(), Decoder::new(surface, ranges));
+        let mut device = Self { path, raw, decoder, is_keyboard, is_mouse, overflowed: false };
+        device.read_positions();
+        Ok(Some(device))
+    }
+
+    /// Such as `ADS7846 Touchscreen (single-touch panel)`.
+    pub fn describe(&self) -> String {
+        let surface = match self.decoder.surface {
+            Surface::MultiTouch => Some("multi-touch panel"),
+            Surface::SingleTouch(_) => Some("single-touch panel"),
+            Surface::Touchpad => Some("touchpad"),
+            Surface::Tablet => Some("mouse"),
+            Surface::None => self.is_mouse.then_some("mouse"),
+        };
+        let kinds: Vec<_> =
+            self.is_keyboard.then_some("keyboard").into_iter().chain(surface).collect();
+        format!("{} ({})", self.raw.name().unwrap_or("unnamed").escape_debug(), kinds.join(", "))
+    }
+
+    /// Takes a keyboard from the console, which gets it back even if the process is killed. Not
+    /// while a key is down: the console would never see that key come up.
+    pub fn grab_when_idle(&mut self) {
+        if self.is_keyboard && !self.raw.is_grabbed() && !self.has_key_down() {
+            let _ = self.raw.grab();
+        }
+    }
+
+    pub fn is_grabbed_with_key_down(&self) -> bool {
+        self.raw.is_grabbed() && self.has_key_down()
+    }
+
+    fn has_key_down(&self) -> bool {
+        (self.raw.get_key_state())
+            .is_ok_and(|keys| keys.iter().any(|key| keymap::key(key.0).is_some()))
+    }
+
+    /// Reads all that is waiting, and returns whether the device is still plugged in.
+    pub fn read(&mut self, seat: &mut Seat, events: &mut Vec<Event>) -> bool {
+        let error = loop {
+            let batch = match self.raw.fetch_events() {
+                Ok(batch) => batch,
+                Err(error) => break error,
+            };
+            for event in batch {
+                match (event.event_type(), SynchronizationCode(event.code())) {
+                    _ if self.overflowed => {}
+                    (EventType::SYNCHRONIZATION, SynchronizationCode::SYN_DROPPED) => {
+                        self.overflowed = true;
+                    }
+                    (EventType::SYNCHRONIZATION, SynchronizationCode::SYN_REPORT) => {
+                        self.decoder.end_packet(seat, events);
+                    }
+                    (kind, _) => self.decoder.feed(kind, event.code(), event.value(), events),
+                }
+            }
+        };
+        if !matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) {
+            self.decoder.release_all(seat, events);
+            return false;
+        }
+        if std::mem::take(&mut self.overflowed) {
+            self.catch_up(seat, events);
+        }
+        self.grab_when_idle();
+        true
+    }
+
+    fn catch_up(&mut self, seat: &mut Seat, events: &mut Vec<Event>) {
+        self.read_positions();
+        if let Ok(down) = self.raw.get_key_state() {
+            // The decoder ignores whatever it already knows.
+            for key in self.raw.supported_keys().into_iter().flatten() {
+                self.decoder.feed(EventType::KEY, key.0, down.contains(key).into(), events);
+            }
+        }
+        self.decoder.end_packet(seat, events);
+    }
+
+    /// The kernel never repeats a value, so the ones from before we listened must be asked for.
+    fn read_positions(&mut self) {
+        let Ok(state) = self.raw.get_abs_state() else { return };
+        let value = |axis: Axis| state[axis.0 as usize].value;
+        if self.decoder.surface != Surface::MultiTouch {
+            self.decoder.slots[0].raw = [Axis::ABS_X, Axis::ABS_Y].map(value);
+            if self.decoder.surface == Surface::SingleTouch(None) {
+                self.decoder.slots[0].contact = (value(Axis::ABS_PRESSURE) > 0).then_some(0);
+            }
+            return;
+        }
+        self.decoder.slot = value(Axis::ABS_MT_SLOT) as usize;
+        let [contacts, xs, ys] =
+            [Axis::ABS_MT_TRACKING_ID, Axis::ABS_MT_POSITION_X, Axis::ABS_MT_POSITION_Y]
+                .map(|axis| self.slot_values(axis));
+        for (index, slot) in self.decoder.slots.iter_mut().enumerate() {
+            slot.contact = (contacts[index] >= 0).then_some(contacts[index]);
+            slot.raw = [xs[index], ys[index]];
+        }
+    }
+
+    /// One axis in every slot; -1 in slots that the device lacks.
+    fn slot_values(&self, axis: Axis) -> [i32; SLOTS] {
+        #[repr(C)]
+        struct Request {
+            axis: u32,
+            values: [i32; SLOTS],
+        }
+        const EVIOCGMTSLOTS: libc::Ioctl = libc::_IOR::<Request>(b'E' as u32, 0x0A);
+        let mut request = Request { axis: axis.0.into(), values: [-1; SLOTS] };
+        // SAFETY: the request's number carries the structure's size, and the kernel keeps to it.
+        unsafe { libc::ioctl(self.raw.as_raw_fd(), EVIOCGMTSLOTS, &raw mut request) };
+        request.values
+    }
+}
+
+impl AsFd for Device {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.raw.as_fd()
+    }
+}
+
+/// As the kernel's event-codes document tells them apart. Many panels omit INPUT_PROP_DIRECT.
+fn classify(device: &RawDevice) -> Surface {
+    let axis = |axis| device.supported_absolute_axes().is_some_and(|axes| axes.contains(axis));
+    let key = |key| device.supported_keys().is_some_and(|keys| keys.contains(key));
+    let direct = device.properties().contains(PropType::DIRECT);
+    if key(KeyCode::BTN_TOOL_FINGER) && !direct && axis(Axis::ABS_X) {
+        Surface::Touchpad
+    } else if axis(Axis::ABS_MT_SLOT) && axis(Axis::ABS_MT_POSITION_X) {
+        Surface::MultiTouch
+    } else if !axis(Axis::ABS_X) || !axis(Axis::ABS_Y) {
+        Surface::None
+    } else if key(KeyCode::BTN_TOUCH) {
+        Surface::SingleTouch(Some(KeyCode::BTN_TOUCH))
+    } else if key(KeyCode::BTN_LEFT) {
+        if direct { Surface::SingleTouch(Some(KeyCode::BTN_LEFT)) } else { Surface::Tablet }
+    } else if axis(Axis::ABS_PRESSURE) {
+        Surface::SingleTouch(None)
+    } else {
+        Surface::None
+    }
+}

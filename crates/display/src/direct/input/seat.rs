@@ -1,0 +1,119 @@
+//! What all input devices share: the screen, the cursor and the modifier keys.
+
+use super::keymap;
+use crate::display::to_picture;
+use glisk_paint::{
+    Button, Event, Key, Rotation,
+    glam::{DVec2, dvec2},
+};
+
+pub(crate) struct Seat {
+    /// Pixels, before rotation.
+    pub screen: [u32; 2],
+    rotation: Rotation,
+    calibration: [f64; 6],
+    /// In the picture's pixels; `None` until a mouse is used.
+    pointer: Option<DVec2>,
+    cursor_shown: bool,
+    /// How many Shift and Control keys are held.
+    shifts: u32,
+    controls: u32,
+    caps_lock: bool,
+    touches_begun: u64,
+    /// Set by Ctrl-C.
+    pub interrupt: bool,
+}
+
+impl Seat {
+    pub fn new(screen: [u32; 2], rotation: Rotation, calibration: Option<[f64; 6]>) -> Self {
+        Self {
+            screen,
+            rotation,
+            calibration: calibration.unwrap_or([1.0, 0.0, 0.0, 0.0, 1.0, 0.0]),
+            pointer: None,
+            cursor_shown: false,
+            shifts: 0,
+            controls: 0,
+            caps_lock: false,
+            touches_begun: 0,
+            interrupt: false,
+        }
+    }
+
+    /// A kiosk shows no cursor: it appears when a mouse is used, and goes at the next touch.
+    pub fn cursor(&self) -> Option<DVec2> {
+        self.pointer.filter(|_| self.cursor_shown)
+    }
+
+    pub(super) fn picture_size(&self) -> DVec2 {
+        self.rotation.turn_size(self.screen).map(f64::from).into()
+    }
+
+    /// The picture's pixel under a panel's point, which runs from 0 to 1.
+    pub(super) fn place(&self, point: DVec2) -> DVec2 {
+        let [a, b, c, d, e, f] = self.calibration;
+        let screen = dvec2(a * point.x + b * point.y + c, d * point.x + e * point.y + f);
+        self.keep_inside(to_picture(screen, self.screen, self.rotation))
+    }
+
+    fn keep_inside(&self, pixel: DVec2) -> DVec2 {
+        pixel.min(self.picture_size() - 0.5).max(DVec2::ZERO)
+    }
+
+    pub(super) fn begin_touch(&mut self) -> u64 {
+        self.cursor_shown = false;
+        self.touches_begun += 1;
+        self.touches_begun
+    }
+
+    pub(super) fn point_at(&mut self, pixel: DVec2, events: &mut Vec<Event>) {
+        let pixel = self.keep_inside(pixel);
+        (self.pointer, self.cursor_shown) = (Some(pixel), true);
+        events.push(Event::PointerMoved(pixel));
+    }
+
+    /// A mouse is held the way the picture is seen, so its movement is not rotated.
+    pub(super) fn move_by(&mut self, pixels: DVec2, events: &mut Vec<Event>) {
+        let from = self.pointer.unwrap_or(self.picture_size() / 2.0);
+        if !self.cursor_shown {
+            // A finger may have taken the program's pointer elsewhere.
+            self.point_at(from, events);
+        }
+        if pixels != DVec2::ZERO {
+            self.point_at(from + pixels, events);
+        }
+    }
+
+    /// A key or button went up (0), went down (1) or repeated (2).
+    pub(super) fn key(&mut self, code: u16, value: i32, events: &mut Vec<Event>) {
+        let button = match evdev::KeyCode(code) {
+            evdev::KeyCode::BTN_LEFT => Some(Button::Left),
+            evdev::KeyCode::BTN_RIGHT => Some(Button::Right),
+            evdev::KeyCode::BTN_MIDDLE => Some(Button::Middle),
+            _ => None,
+        };
+        if let Some(button) = button {
+            self.move_by(DVec2::ZERO, events);
+            return events
+                .push(if value == 0 { Event::ButtonUp } else { Event::ButtonDown }(button));
+        }
+        let Some(key) = keymap::key(code) else { return };
+        let change = [-1, 1, 0][value.clamp(0, 2) as usize];
+        match key {
+            Key::Shift => self.shifts = self.shifts.saturating_add_signed(change),
+            Key::Control => self.controls = self.controls.saturating_add_signed(change),
+            Key::CapsLock if value == 1 => self.caps_lock ^= true,
+            Key::C if value == 1 && self.controls > 0 => self.interrupt = true,
+            _ => {}
+        }
+        if value == 0 {
+            return events.push(Event::KeyUp(key));
+        }
+        events.push(Event::KeyDown(key));
+        let is_letter = keymap::character(code, false).is_some_and(|c| c.is_ascii_alphabetic());
+        let shifted = (self.shifts > 0) != (self.caps_lock && is_letter);
+        events.extend(
+            keymap::character(code, shifted).filter(|_| self.controls == 0).map(Event::Text),
+        );
+    }
+}

@@ -1,0 +1,131 @@
+use super::{
+    Seat,
+    decoder::{Decoder, Surface},
+};
+use evdev::{AbsoluteAxisCode as Axis, EventType, KeyCode, RelativeAxisCode};
+use glisk_paint::{Button, Event, Input, Key, Rotation, Touch, glam::dvec2};
+
+type Raw = (EventType, u16, i32);
+
+fn axis(axis: Axis, value: i32) -> Raw {
+    (EventType::ABSOLUTE, axis.0, value)
+}
+
+fn key(key: KeyCode, value: i32) -> Raw {
+    (EventType::KEY, key.0, value)
+}
+
+fn touch(id: u64, x: f64, y: f64) -> Touch {
+    Touch { id, position: dvec2(x, y) }
+}
+
+/// A device whose axes count the pixels of a 1024x512 screen.
+struct Rig(Decoder, Seat);
+
+impl Rig {
+    fn new(surface: Surface, rotation: Rotation, calibration: Option<[f64; 6]>) -> Self {
+        let decoder = Decoder::new(surface, [[0, 1023], [0, 511]]);
+        Self(decoder, Seat::new([1024, 512], rotation, calibration))
+    }
+
+    fn packet(&mut self, raw: &[Raw]) -> Vec<Event> {
+        let mut events = Vec::new();
+        raw.iter().for_each(|&(kind, code, value)| self.0.feed(kind, code, value, &mut events));
+        self.0.end_packet(&mut self.1, &mut events);
+        events
+    }
+}
+
+#[test]
+fn slots_keep_fingers_apart_and_remember_coordinates_that_do_not_repeat() {
+    let mut rig = Rig::new(Surface::MultiTouch, Rotation::None, None);
+    let (slot, id) = (|n| axis(Axis::ABS_MT_SLOT, n), |n| axis(Axis::ABS_MT_TRACKING_ID, n));
+    let (x, y) = (|n| axis(Axis::ABS_MT_POSITION_X, n), |n| axis(Axis::ABS_MT_POSITION_Y, n));
+    let emulated = [axis(Axis::ABS_X, 999), key(KeyCode::BTN_TOUCH, 1)];
+    let events = rig.packet(&[
+        id(40),
+        x(10),
+        y(20),
+        slot(1),
+        id(41),
+        x(30),
+        y(40),
+        emulated[0],
+        emulated[1],
+    ]);
+    let (first, second) = (touch(1, 10.5, 20.5), touch(2, 30.5, 40.5));
+    assert_eq!(events, [Event::TouchDown(first), Event::TouchDown(second)]);
+    assert_eq!(rig.packet(&[x(35)]), [Event::TouchMoved(touch(2, 35.5, 40.5))]);
+    let again = Event::TouchDown(Touch { id: 3, ..first });
+    assert_eq!(rig.packet(&[slot(0), id(42)]), [Event::TouchUp(first), again]);
+    assert_eq!(rig.packet(&[slot(99), id(43), x(1)]), []);
+    let mut events = Vec::new();
+    rig.0.release_all(&mut rig.1, &mut events);
+    assert!(matches!(events[..], [Event::TouchUp(_), Event::TouchUp(_)]));
+}
+
+#[test]
+fn a_resistive_panel_is_calibrated_and_then_rotated() {
+    // Its axes are swapped, and the screen's x runs against the panel's y.
+    let calibration = Some([0.0, -1.0, 1.0, 1.0, 0.0, 0.0]);
+    let surface = Surface::SingleTouch(Some(KeyCode::BTN_TOUCH));
+    let down = [key(KeyCode::BTN_TOUCH, 1), axis(Axis::ABS_X, 100), axis(Axis::ABS_Y, 11)];
+    let mut upright = Rig::new(surface, Rotation::None, calibration);
+    assert_eq!(upright.packet(&down), [Event::TouchDown(touch(1, 1001.0, 50.25))]);
+    // Turned by 90 degrees, the screen's top right is the picture's top left.
+    let mut turned = Rig::new(surface, Rotation::Clockwise90, calibration);
+    assert_eq!(turned.packet(&down), [Event::TouchDown(touch(1, 50.25, 23.0))]);
+    let up = [axis(Axis::ABS_X, 0), key(KeyCode::BTN_TOUCH, 0)];
+    assert_eq!(turned.packet(&up), [Event::TouchUp(touch(1, 50.25, 23.0))]);
+}
+
+#[test]
+fn a_panel_with_no_touch_key_is_down_while_it_has_pressure() {
+    let mut rig = Rig::new(Surface::SingleTouch(None), Rotation::None, None);
+    assert_eq!(rig.packet(&[axis(Axis::ABS_X, 7)]), []);
+    assert_eq!(rig.packet(&[axis(Axis::ABS_PRESSURE, 9)]), [Event::TouchDown(touch(1, 7.5, 0.5))]);
+    assert_eq!(rig.packet(&[axis(Axis::ABS_PRESSURE, 0)]), [Event::TouchUp(touch(1, 7.5, 0.5))]);
+}
+
+#[test]
+fn a_mouse_shows_a_cursor_that_stays_on_the_picture_and_clicks_where_it_ends_up() {
+    let mut rig = Rig::new(Surface::None, Rotation::Clockwise90, None);
+    assert_eq!(rig.1.cursor(), None);
+    let right = (EventType::RELATIVE, RelativeAxisCode::REL_X.0, 9999);
+    let events = rig.packet(&[key(KeyCode::BTN_LEFT, 1), right]);
+    let edge = dvec2(511.5, 512.0);
+    assert_eq!(events[1..], [Event::PointerMoved(edge), Event::ButtonDown(Button::Left)]);
+    assert_eq!(rig.1.cursor(), Some(edge));
+}
+
+#[test]
+fn a_touchpad_moves_the_cursor_only_while_touched() {
+    let mut rig = Rig::new(Surface::Touchpad, Rotation::None, None);
+    for start in [100, 700] {
+        rig.packet(&[key(KeyCode::BTN_TOUCH, 1), axis(Axis::ABS_X, start)]);
+        rig.packet(&[axis(Axis::ABS_X, start + 10)]);
+        rig.packet(&[key(KeyCode::BTN_TOUCH, 0)]);
+    }
+    assert_eq!(rig.1.cursor(), Some(dvec2(532.0, 256.0)));
+}
+
+#[test]
+fn keys_type_as_on_a_us_keyboard_and_ctrl_c_interrupts() {
+    use KeyCode as K;
+    let (mut rig, mut input) = (Rig::new(Surface::None, Rotation::None, None), Input::default());
+    let tap = |code| [key(code, 1), key(code, 0)];
+    let raw = [
+        &[key(K::KEY_ENTER, 2), key(K::KEY_ENTER, 0), key(K::KEY_LEFTSHIFT, 1)][..],
+        &[K::KEY_H, K::KEY_1].map(tap).concat(),
+        &[key(K::KEY_LEFTSHIFT, 0)],
+        &[K::KEY_SPACE, K::KEY_Z, K::KEY_CAPSLOCK, K::KEY_L, K::KEY_SLASH, K::KEY_KP0]
+            .map(tap)
+            .concat(),
+    ];
+    rig.packet(&raw.concat()).into_iter().for_each(|event| input.push(event));
+    assert_eq!(input.text(), "H! zL/0");
+    assert!(input.pressed(Key::Slash) && !input.pressed(Key::Enter) && !rig.1.interrupt);
+    let events = rig.packet(&[key(K::KEY_RIGHTCTRL, 1), key(K::KEY_C, 1)]);
+    assert_eq!(events, [Event::KeyDown(Key::Control), Event::KeyDown(Key::C)]);
+    assert!(rig.1.interrupt);
+}

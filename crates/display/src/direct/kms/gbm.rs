@@ -1,0 +1,180 @@
+//! The few calls of libgbm that page flipping needs, loaded at run time.
+
+use super::Card;
+use crate::advice::load_library;
+use drm::{
+    buffer::{DrmFourcc, DrmModifier},
+    control::{Device as _, framebuffer},
+};
+use libloading::Library;
+use raw_window_handle::{GbmDisplayHandle, GbmWindowHandle, RawDisplayHandle, RawWindowHandle};
+use std::{
+    ffi::{c_int, c_void},
+    io,
+    os::fd::{AsFd, AsRawFd},
+    ptr::NonNull,
+    rc::Rc,
+    sync::OnceLock,
+};
+
+/// The library and its Debian package.
+pub(crate) const LIBRARY: (&str, &str) = ("libgbm.so.1", "libgbm1");
+pub(super) const FORMAT: u32 = DrmFourcc::Xrgb8888 as u32;
+const USE_SCANOUT_AND_RENDERING: u32 = 1 << 0 | 1 << 2;
+
+type Pointer = NonNull<c_void>;
+
+/// A union, because 32-bit ARM returns one differently from a `u64`.
+#[repr(C)]
+union BufferHandle {
+    narrow: u32,
+    _wide: u64,
+}
+
+macro_rules! api {
+    ($($name:ident($($argument:ty),*) $(-> $result:ty)?;)*) => {
+        struct Api {
+            $($name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
+            _library: Library,
+        }
+
+        impl Api {
+            fn load() -> Result<Self, String> {
+                let library = load_library(LIBRARY.0, LIBRARY.1)?;
+                // SAFETY: the signatures are gbm.h's, and the library is kept with them.
+                unsafe {
+                    Ok(Self {
+                        $($name: *library
+                            .get(concat!("gbm_", stringify!($name)).as_bytes())
+                            .map_err(|error| error.to_string())?,)*
+                        _library: library,
+                    })
+                }
+            }
+        }
+    };
+}
+
+api! {
+    create_device(c_int) -> Option<Pointer>;
+    device_destroy(Pointer);
+    surface_create(Pointer, u32, u32, u32, u32) -> Option<Pointer>;
+    surface_destroy(Pointer);
+    surface_lock_front_buffer(Pointer) -> Option<Pointer>;
+    surface_release_buffer(Pointer, Pointer);
+    bo_get_handle(Pointer) -> BufferHandle;
+    bo_get_stride(Pointer) -> u32;
+    bo_get_modifier(Pointer) -> u64;
+}
+
+pub(super) struct Device {
+    api: &'static Api,
+    raw: Pointer,
+    card: Rc<Card>,
+}
+
+impl Device {
+    pub fn new(card: Rc<Card>) -> Result<Rc<Self>, String> {
+        static API: OnceLock<Result<Api, String>> = OnceLock::new();
+        let api = API.get_or_init(Api::load).as_ref()?;
+        // SAFETY: the card is kept open for as long as the device.
+        let raw = unsafe { (api.create_device)(card.as_fd().as_raw_fd()) };
+        Ok(Rc::new(Self { api, raw: raw.ok_or("GBM has no driver for this card")?, card }))
+    }
+
+    pub fn handle(&self) -> RawDisplayHandle {
+        GbmDisplayHandle::new(self.raw).into()
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: its surfaces hold it alive, so there are none left.
+        unsafe { (self.api.device_destroy)(self.raw) };
+    }
+}
+
+/// A finished frame, which GL will not draw over until it is released.
+pub(super) struct Locked {
+    buffer: Pointer,
+    pub framebuffer: framebuffer::Handle,
+}
+
+/// The few buffers that GL draws into by turns.
+pub(super) struct Surface {
+    pub device: Rc<Device>,
+    raw: Pointer,
+    pub size: [u32; 2],
+    framebuffers: Vec<(Pointer, framebuffer::Handle)>,
+}
+
+impl Surface {
+    pub fn new(device: Rc<Device>, size: [u32; 2]) -> Result<Self, String> {
+        let create = device.api.surface_create;
+        // SAFETY: the device is alive.
+        let raw =
+            unsafe { create(device.raw, size[0], size[1], FORMAT, USE_SCANOUT_AND_RENDERING) };
+        let raw = raw.ok_or("GBM cannot make buffers that this card shows")?;
+        Ok(Self { device, raw, size, framebuffers: Vec::new() })
+    }
+
+    pub fn handle(&self) -> RawWindowHandle {
+        GbmWindowHandle::new(self.raw).into()
+    }
+
+    /// Takes the frame that was just swapped.
+    ///
+    /// # Safety
+    /// It must be called once after each successful swap, and at no other time.
+    pub unsafe fn lock(&mut self) -> io::Result<Locked> {
+        // SAFETY: the caller has swapped.
+        let buffer = unsafe { (self.device.api.surface_lock_front_buffer)(self.raw) };
+        let buffer = buffer.ok_or_else(|| io::Error::other("GBM has no finished frame"))?;
+        if let Some(&(_, framebuffer)) = self.framebuffers.iter().find(|(b, _)| *b == buffer) {
+            return Ok(Locked { buffer, framebuffer });
+        }
+        let framebuffer = self.register(buffer)?;
+        self.framebuffers.push((buffer, framebuffer));
+        Ok(Locked { buffer, framebuffer })
+    }
+
+    /// # Safety
+    /// `frame` must have come from this surface.
+    pub unsafe fn release(&self, frame: Locked) {
+        // SAFETY: a `Locked` cannot be copied, so it is released once.
+        unsafe { (self.device.api.surface_release_buffer)(self.raw, frame.buffer) };
+    }
+
+    /// Tells the card of a buffer: with its tiling where that is known, or else by the older call
+    /// that leaves tiling to the driver.
+    fn register(&self, buffer: Pointer) -> io::Result<framebuffer::Handle> {
+        let (api, card, [width, height]) = (self.device.api, self.device.card.as_fd(), self.size);
+        // SAFETY: the buffer is locked, and DRM's handles are 32 bits wide.
+        let (handle, stride, modifier) = unsafe {
+            let handle = (api.bo_get_handle)(buffer).narrow;
+            (handle, (api.bo_get_stride)(buffer), (api.bo_get_modifier)(buffer))
+        };
+        let with_tiling = (modifier != u64::from(DrmModifier::Invalid)).then(|| {
+            let (handles, strides) = ([handle, 0, 0, 0], [stride, 0, 0, 0]);
+            let (tilings, flags) = ([modifier, 0, 0, 0], drm_ffi::DRM_MODE_FB_MODIFIERS);
+            drm_ffi::mode::add_fb2(
+                card, width, height, FORMAT, &handles, &strides, &[0; 4], &tilings, flags,
+            )
+        });
+        let id = match with_tiling {
+            Some(Ok(added)) => added.fb_id,
+            _ => drm_ffi::mode::add_fb(card, width, height, stride, 32, 24, handle)?.fb_id,
+        };
+        drm::control::from_u32(id).ok_or_else(|| io::Error::other("the card refused a buffer"))
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        for &(_, framebuffer) in &self.framebuffers {
+            let _ = self.device.card.destroy_framebuffer(framebuffer);
+        }
+        // SAFETY: its owner has destroyed the EGL surface made from it.
+        unsafe { (self.device.api.surface_destroy)(self.raw) };
+    }
+}

@@ -1,0 +1,146 @@
+//! A survey of what works on this machine, with the cure for what does not.
+
+use crate::{Headless, advice, context::is_software};
+use glisk_paint::GlLevel;
+
+/// One thing that [`diagnose`] found.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// Its heading: `System`, `OpenGL`, `Desktop`, `KMS`, `Framebuffers` or `Input`.
+    pub topic: &'static str,
+    /// What was found, with the cure if it is a problem.
+    pub text: String,
+    /// Whether it stands in the way of something.
+    pub problem: bool,
+}
+
+#[derive(Default)]
+struct Report(Vec<Finding>);
+
+impl Report {
+    fn add(&mut self, topic: &'static str, finding: Result<String, String>) {
+        let problem = finding.is_err();
+        self.0.push(Finding { topic, text: finding.unwrap_or_else(|text| text), problem });
+    }
+}
+
+/// Lists the GL driver, displays, modes and input devices, by topic. It changes no screen.
+pub fn diagnose() -> Vec<Finding> {
+    let mut report = Report::default();
+    report.add("System", Ok(format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH)));
+    #[cfg(target_os = "linux")]
+    advice::board().into_iter().for_each(|board| report.add("System", Ok(board)));
+    opengl(&mut report);
+    #[cfg(feature = "desktop")]
+    report.add("Desktop", crate::desktop::describe());
+    #[cfg(target_os = "linux")]
+    linux::survey(&mut report);
+    report.0
+}
+
+fn opengl(report: &mut Report) {
+    match Headless::context(None).and_then(|context| context.renderer()) {
+        Err(error) => report.add("OpenGL", Err(error.to_string())),
+        Ok(renderer) => {
+            let levels = GlLevel::ALL.into_iter().filter(|&l| Headless::context(Some(l)).is_ok());
+            let levels: Vec<_> = levels.map(GlLevel::name).collect();
+            report.add("OpenGL", Ok(format!("{renderer}, at levels {}", levels.join(", "))));
+            if is_software(&renderer) {
+                let normal = || "this is a software renderer, which draws on the CPU".into();
+                report.add("OpenGL", software_warning().map_or_else(|| Ok(normal()), Err));
+            }
+        }
+    }
+}
+
+/// What to tell someone whose frames come from a software renderer, if their machine should have
+/// had a GPU for them.
+pub fn software_warning() -> Option<String> {
+    advice::unused_gpu().map(|cure| format!("a software renderer is drawing, not the GPU: {cure}"))
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use super::Report;
+    use crate::advice;
+    use crate::direct::{
+        fbdev::Framebuffer,
+        input,
+        kms::{Card, GBM_LIBRARY, card, mode},
+        numbered,
+    };
+    use drm::control::connector;
+
+    pub fn survey(report: &mut Report) {
+        cards(report);
+        let framebuffers = numbered("/dev", "fb").into_iter().map(|path| {
+            let Framebuffer { driver, size: [width, height], format, .. } =
+                Framebuffer::open(&path)?.check_visible()?;
+            let bits = 8 * format.bytes;
+            Ok(format!("{} ({driver}): {width}x{height}, {bits} bits a pixel", path.display()))
+        });
+        add_all(report, "Framebuffers", framebuffers);
+
+        // A desktop passes input on, and its users need no rights to the devices.
+        let on_desktop =
+            ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|v| std::env::var_os(v).is_some());
+        let mut refused = false;
+        let devices =
+            numbered(input::FOLDER, "event").into_iter().filter_map(
+                |path| match input::Device::open(&path) {
+                    Ok(device) => Some(Ok(format!("{}: {}", path.display(), device?.describe()))),
+                    Err(_) if std::mem::replace(&mut refused, true) => None,
+                    Err(cause) if on_desktop => Some(Ok(format!("without the desktop: {cause}"))),
+                    Err(cause) => Some(Err(cause)),
+                },
+            );
+        add_all(report, "Input", devices);
+    }
+
+    fn add_all(
+        report: &mut Report,
+        topic: &'static str,
+        findings: impl Iterator<Item = Result<String, String>>,
+    ) {
+        let before = report.0.len();
+        findings.for_each(|finding| report.add(topic, finding));
+        if report.0.len() == before {
+            report.add(topic, Ok("none".into()));
+        }
+    }
+
+    fn cards(report: &mut Report) {
+        let paths = numbered("/dev/dri", "card");
+        if paths.is_empty() {
+            return report.add("KMS", Ok(advice::no_card()));
+        }
+        if let Err(cause) = advice::load_library(GBM_LIBRARY.0, GBM_LIBRARY.1) {
+            report.add("KMS", Err(cause));
+        }
+        for path in paths {
+            match Card::open(&path) {
+                Err(cause) if cause.ends_with(card::ONLY_RENDERS) => report.add("KMS", Ok(cause)),
+                Err(cause) => report.add("KMS", Err(cause)),
+                Ok(card) => {
+                    for connector in card.connectors() {
+                        let (path, driver, screen) =
+                            (path.display(), &card.driver, modes(&connector));
+                        report.add("KMS", Ok(format!("{path} ({driver}) {connector}: {screen}")));
+                    }
+                    if let Err(cause) = card.check_free() {
+                        report.add("KMS", Err(cause));
+                    }
+                }
+            }
+        }
+    }
+
+    fn modes(connector: &connector::Info) -> String {
+        let best = mode::choose(connector.modes(), None).filter(|_| card::has_screen(connector));
+        let Some(best) = best else { return "no screen".into() };
+        let [width, height] = mode::size(&best);
+        let rate =
+            mode::refresh_rate(&best).map(|hz| format!(" at {hz:.2} Hz")).unwrap_or_default();
+        format!("{width}x{height}{rate}; modes: {}", mode::list_sizes(connector.modes()))
+    }
+}
