@@ -6,8 +6,11 @@ mod gif;
 mod mp4;
 mod palette;
 mod sequence;
+#[cfg(test)]
+mod tests;
 
 use frames::{Frames, Queue};
+use glisk_display::Interrupt;
 use glisk_formats::PendingFile;
 use glisk_paint::{Error, Image, Result, warn};
 use sequence::Pattern;
@@ -22,7 +25,7 @@ type Encode = fn(&mut Frames, f64, &mut PendingFile) -> io::Result<()>;
 ///
 /// The name picks the format: `.gif`, `.apng`, `.mp4` (through `ffmpeg`), or a numbered sequence
 /// such as `frame-%04d.png`. A film takes its name only when it is complete, so a failure leaves
-/// an earlier file as it was. Dropping the recorder finishes the film too.
+/// an earlier file as it was. Dropping the recorder finishes the film too, and so does Ctrl-C.
 ///
 /// ```
 /// # use glisk::{Color, Image, Recorder};
@@ -40,6 +43,9 @@ pub struct Recorder {
     path: PathBuf,
     /// `None` once the film has ended.
     running: Option<(Queue, JoinHandle<Result<()>>)>,
+    interrupt: Interrupt,
+    /// Whether a frame has come since Ctrl-C.
+    stopping: bool,
 }
 
 impl Recorder {
@@ -60,6 +66,7 @@ impl Recorder {
         if !(0.01..=1000.0).contains(&fps) {
             return Err(Error::argument("fps", format!("expected 0.01 to 1000, got {fps}")));
         }
+        let interrupt = Interrupt::catch();
         let (queue, mut frames) = frames::queue();
         let job: Box<dyn FnOnce() -> Result<()> + Send> = if let Some(encode) = encoder(&path) {
             if extension(&path) == "mp4" {
@@ -79,14 +86,22 @@ impl Recorder {
         };
         let thread = thread::Builder::new().name("glisk-recorder".into()).spawn(job);
         let thread = thread.map_err(|error| Error::io(&path, error))?;
-        Ok(Self { path, running: Some((queue, thread)) })
+        Ok(Self { path, running: Some((queue, thread)), interrupt, stopping: false })
     }
 
     /// Adds a frame, waiting if the encoder is behind. The first frame sets a film's size, and a
     /// later one of another size is scaled to fit it.
+    ///
+    /// After Ctrl-C one more frame is taken, so that a loop that notices can end by itself. The
+    /// next call finishes the film and returns an error of kind `Interrupted`.
     pub fn push(&mut self, frame: &Image) -> Result<()> {
         if frame.pixels().is_empty() {
             return Err(Error::argument("frame", "has no pixels"));
+        }
+        if std::mem::replace(&mut self.stopping, self.interrupt.raised()) {
+            self.end()?;
+            let cause = "interrupted; the frames so far are saved";
+            return Err(Error::io(&self.path, io::Error::new(io::ErrorKind::Interrupted, cause)));
         }
         if self.running.as_ref().is_some_and(|(queue, _)| queue.send(frame)) {
             return Ok(());
