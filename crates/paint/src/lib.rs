@@ -2,24 +2,48 @@
 //! and input state. This crate knows nothing of GL, windows or file formats.
 #![forbid(unsafe_code)]
 
+mod args;
 mod bounds;
+mod camera;
+mod canvas;
 mod color;
 mod error;
+mod file;
 mod input;
 mod level;
+pub mod list;
+mod marks;
 mod material;
 mod mesh;
 pub mod model;
+mod path;
+mod rect;
+mod scale;
+mod scene;
+mod shader;
 mod shared;
+mod style;
+mod text;
 mod texture;
 
+pub use args::{Point, Quaternion, Scalar, Size, Transform3, xy, xyz};
 pub use bounds::Bounds;
+pub use camera::{Camera, Camera2D, Hit, Orbit, Projection, Ray, Span};
+pub use canvas::{Canvas, FieldCall, Grid, ImageCall, Layer, Origin, Scope, SpritesCall};
 pub use color::{Color, linear_to_srgb, srgb_to_linear};
 pub use error::{Error, Result, warn};
 pub use glam;
 pub use input::{Button, Drag, Event, Input, Key, Switch, Touch};
 pub use level::{GlLevel, Rotation};
+pub use marks::{Marks, MarksCall};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
-pub use mesh::{Attribute, Mesh, MeshData};
+pub use mesh::{Attribute, Mesh, MeshData, Normals};
 pub use model::{Model, Pose};
+pub use path::{FillRule, Path};
+pub use rect::Rect;
+pub use scale::{ColorScale, Colormap, Ramp};
+pub use scene::{Light, ObjectCall, Scene, SceneId, Vertices};
+pub use shader::{Cull, ShadedCall, Shader, UniformValue};
+pub use style::{Blend, Cap, Gradient, Join, Paint, Stroke};
+pub use text::{Align, Font, TextCall, VAlign};
 pub use texture::{Filter, Image, Sampler, Texture, TextureData, Wrap};

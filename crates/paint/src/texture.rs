@@ -140,6 +140,14 @@ impl TextureData {
         }
     }
 
+    /// The pixels, unless this is a layer.
+    pub fn image(&self) -> Option<&Image> {
+        match self {
+            Self::Pixels { image, .. } => Some(image),
+            Self::Layer(_) => None,
+        }
+    }
+
     /// Whether no pixel lets anything through.
     pub fn is_opaque(&self) -> bool {
         matches!(self, Self::Pixels { opaque: true, .. })

@@ -1,10 +1,19 @@
 //! Triangle meshes.
 
+mod edges;
+mod normals;
+mod solids;
+mod surface;
+
+pub use normals::Normals;
+pub(crate) use solids::Solid;
+
 use crate::error::check_length;
-use crate::shared::{Shared, Version, unique};
-use crate::{Bounds, Color, Error, Result};
+use crate::shared::{Shared, Version};
+use crate::{Bounds, Color, Error, Marks, Point, Result, Scalar, xy, xyz};
 use glam::{Vec2, Vec3, Vec4};
-use std::sync::Arc;
+use std::hash::BuildHasher;
+use std::sync::{Arc, OnceLock};
 
 /// An attribute of the user's own, for a [`Shader`](crate::Shader).
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +70,73 @@ impl Default for MeshData {
     }
 }
 
+fn singles<P: Point<3>>(points: &[P]) -> impl Iterator<Item = Vec3> {
+    points.iter().map(|&point| xyz(point).as_vec3())
+}
+
 impl MeshData {
+    /// Starts from positions in any form. The other arrays are set in the same way, and
+    /// [`build`](Self::build) makes the mesh.
+    pub fn new<P: Point<3>>(positions: &[P]) -> Self {
+        Self { positions: singles(positions).collect(), ..Self::default() }
+    }
+
+    /// Sets the indices.
+    pub fn indices(self, indices: &[u32]) -> Self {
+        Self { indices: indices.to_vec(), ..self }
+    }
+
+    /// Sets the normals.
+    pub fn normals<P: Point<3>>(self, normals: &[P]) -> Self {
+        Self { normals: singles(normals).collect(), ..self }
+    }
+
+    /// Sets the crease angle, in radians.
+    pub fn crease_angle(self, angle: impl Scalar) -> Self {
+        Self { crease_angle: angle.to_f64() as f32, ..self }
+    }
+
+    /// Sets the vertex colours.
+    pub fn colors(self, colors: &[Color]) -> Self {
+        Self { colors: colors.to_vec(), ..self }
+    }
+
+    /// Sets the texture coordinates.
+    pub fn uvs<P: Point<2>>(self, uvs: &[P]) -> Self {
+        Self { uvs: uvs.iter().map(|&uv| xy(uv).as_vec2()).collect(), ..self }
+    }
+
+    /// Sets the numbers to colour by.
+    pub fn values<T: Scalar>(self, values: &[T]) -> Self {
+        Self { values: values.iter().map(|value| value.to_f64() as f32).collect(), ..self }
+    }
+
+    /// Adds an attribute of `N` floats a vertex, for a user's shader.
+    pub fn attribute<const N: usize>(mut self, name: &str, values: &[[f32; N]]) -> Self {
+        let values = values.as_flattened().to_vec();
+        self.attributes.push(Attribute { name: name.into(), components: N, values });
+        self
+    }
+
+    /// The same as [`Mesh::new`].
+    pub fn build(self) -> Result<Mesh> {
+        Mesh::new(self)
+    }
+
+    /// Empties every array, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.positions.clear();
+        self.indices.clear();
+        self.normals.clear();
+        self.colors.clear();
+        self.uvs.clear();
+        self.second_uvs.clear();
+        self.tangents.clear();
+        self.values.clear();
+        self.attributes.clear();
+        self.crease_angle = Self::default().crease_angle;
+    }
+
     /// How many triangles there are.
     pub fn triangle_count(&self) -> usize {
         if self.indices.is_empty() { self.positions.len() / 3 } else { self.indices.len() / 3 }
@@ -120,27 +195,112 @@ impl MeshData {
     }
 }
 
-/// Arrays that passed validation, and what follows from them.
-#[derive(Clone, Debug)]
+/// A mesh's arrays, and what follows from them.
+#[derive(Clone, Debug, Default)]
 pub struct CheckedMesh {
     /// The arrays.
     pub data: MeshData,
     /// The box round the positions.
     pub bounds: Bounds,
-    /// Changes when the indices do.
-    pub topology: usize,
+    /// A hash of the indices, so that a mesh that only moves need not upload them again.
+    pub topology: u64,
+    /// Whether any vertex colour is translucent.
+    pub translucent: bool,
+    /// False after an update that left the arrays inconsistent. Such a mesh is never drawn.
+    pub(crate) valid: bool,
+    /// Whether it encloses a volume, so that its back faces cannot be seen from outside.
+    pub(crate) closed: bool,
+    /// Whether it is made of quads, whose diagonals a wireframe leaves out.
+    quads: bool,
+    normals: OnceLock<Normals>,
+    tangents: OnceLock<Vec<Vec4>>,
+    edges: OnceLock<Marks>,
+}
+
+impl CheckedMesh {
+    fn check(&mut self) -> Result<()> {
+        let data = std::mem::take(&mut self.data);
+        let result = data.validate();
+        *self = Self {
+            bounds: Bounds::of(data.positions.iter().copied()),
+            topology: rustc_hash::FxBuildHasher.hash_one((&data.indices, data.positions.len())),
+            translucent: data.colors.iter().any(|color| color.a < 255),
+            valid: result.is_ok(),
+            data,
+            ..Self::default()
+        };
+        result
+    }
+
+    /// The computed normals, if the arrays have none.
+    pub fn computed_normals(&self) -> Option<&Normals> {
+        self.data
+            .normals
+            .is_empty()
+            .then(|| self.normals.get_or_init(|| self.data.compute_normals()))
+    }
+
+    /// A tangent for each position: the arrays' own, or computed from the texture coordinates.
+    pub fn tangents(&self) -> &[Vec4] {
+        if !self.data.tangents.is_empty() {
+            return &self.data.tangents;
+        }
+        self.tangents.get_or_init(|| normals::tangents(&self.data))
+    }
+
+    pub(crate) fn edges(&self) -> &Marks {
+        self.edges.get_or_init(|| edges::lines(&self.data, self.quads))
+    }
 }
 
 /// Triangles to draw. Clones share their arrays, which upload on first use and after each update.
+///
+/// ```
+/// # use glisk_paint::*;
+/// let corners = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]];
+/// let square = MeshData::new(&corners).indices(&[0, 1, 2, 2, 3, 0]).build()?;
+/// square.update(|data| data.positions[0].z = 0.5)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh(pub(crate) Shared<CheckedMesh>);
 
 impl Mesh {
     /// Checks the arrays' lengths and indices.
     pub fn new(data: MeshData) -> Result<Self> {
-        data.validate()?;
-        let bounds = Bounds::of(data.positions.iter().copied());
-        Ok(Self(Shared::new(CheckedMesh { data, bounds, topology: unique() })))
+        let mut mesh = CheckedMesh { data, ..CheckedMesh::default() };
+        mesh.check().map(|()| Self(Shared::new(mesh)))
+    }
+
+    /// Edits the arrays in place. If that leaves them inconsistent, the mesh cannot be drawn until
+    /// another update mends them.
+    pub fn update(&self, edit: impl FnOnce(&mut MeshData)) -> Result<()> {
+        self.0.update(|mesh| {
+            mesh.valid = false;
+            edit(&mut mesh.data);
+            mesh.check()
+        })
+    }
+
+    /// Moves the vertices. Any normals are dropped and computed afresh.
+    pub fn set_positions<P: Point<3>>(&self, positions: &[P]) -> Result<()> {
+        let count = self.current().data.positions.len();
+        check_length("mesh: positions", positions.len(), count, "vertices")?;
+        self.update(|data| {
+            data.normals.clear();
+            data.positions.clear();
+            data.positions.extend(singles(positions));
+        })
+    }
+
+    /// Replaces the numbers to colour by.
+    pub fn set_values<T: Scalar>(&self, values: &[T]) -> Result<()> {
+        let count = self.current().data.positions.len();
+        check_length("mesh: values", values.len(), count, "vertices")?;
+        self.update(|data| {
+            data.values.clear();
+            data.values.extend(values.iter().map(|value| value.to_f64() as f32));
+        })
     }
 
     /// The box round the positions.
@@ -151,5 +311,38 @@ impl Mesh {
     /// The arrays as they are now.
     pub fn current(&self) -> Arc<Version<CheckedMesh>> {
         self.0.current()
+    }
+
+    /// The arrays as they are now, if they can be drawn.
+    pub(crate) fn drawable(&self) -> Result<Arc<Version<CheckedMesh>>> {
+        let mesh = self.current();
+        if !mesh.valid {
+            mesh.data.validate()?;
+        }
+        Ok(mesh)
+    }
+}
+
+impl Default for Mesh {
+    /// A mesh with no triangles.
+    fn default() -> Self {
+        Self(Shared::new(CheckedMesh::default()))
+    }
+}
+
+impl crate::Canvas {
+    /// A mesh for this frame only, such as a posed character. `fill` is given empty arrays that keep
+    /// their memory from earlier frames.
+    pub fn scratch_mesh(&mut self, fill: impl FnOnce(&mut MeshData)) -> Mesh {
+        if self.scratch_mesh_count == self.scratch_meshes.len() {
+            self.scratch_meshes.push(Mesh::default());
+        }
+        let mesh = self.scratch_meshes[self.scratch_mesh_count].clone();
+        self.scratch_mesh_count += 1;
+        self.check(mesh.update(|data| {
+            data.clear();
+            fill(data);
+        }));
+        mesh
     }
 }

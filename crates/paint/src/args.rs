@@ -1,0 +1,163 @@
+//! The forms in which calls accept numbers, points and rotations.
+
+use glam::{DQuat, DVec2, DVec3, IVec2, Quat, UVec2, Vec2, Vec3, Vec3A};
+
+/// Any ordinary number: `2`, `2.0` or `2.0f32`.
+pub trait Scalar: Copy + Send + Sync {
+    /// Whether `f32` holds every value of this type exactly.
+    const SINGLE: bool;
+
+    /// The number.
+    fn to_f64(self) -> f64;
+}
+
+macro_rules! scalars {
+    ($($number:ty: $single:literal),*) => {$(
+        impl Scalar for $number {
+            const SINGLE: bool = $single;
+
+            #[inline]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+        }
+    )*};
+}
+scalars!(f32: true, u8: true, i16: true, u16: true);
+scalars!(f64: false, i32: false, u32: false, i64: false, usize: false);
+
+/// A position or a vector in `N` dimensions: an array, a tuple or a glam vector.
+pub trait Point<const N: usize>: Copy {
+    /// Whether `f32` holds every coordinate exactly.
+    const SINGLE: bool;
+
+    /// The coordinates.
+    fn coordinates(self) -> [f64; N];
+}
+
+impl<T: Scalar, const N: usize> Point<N> for [T; N] {
+    const SINGLE: bool = T::SINGLE;
+
+    #[inline]
+    fn coordinates(self) -> [f64; N] {
+        std::array::from_fn(|axis| self[axis].to_f64())
+    }
+}
+
+impl<X: Scalar, Y: Scalar> Point<2> for (X, Y) {
+    const SINGLE: bool = X::SINGLE && Y::SINGLE;
+
+    #[inline]
+    fn coordinates(self) -> [f64; 2] {
+        [self.0.to_f64(), self.1.to_f64()]
+    }
+}
+
+impl<X: Scalar, Y: Scalar, Z: Scalar> Point<3> for (X, Y, Z) {
+    const SINGLE: bool = X::SINGLE && Y::SINGLE && Z::SINGLE;
+
+    #[inline]
+    fn coordinates(self) -> [f64; 3] {
+        [self.0.to_f64(), self.1.to_f64(), self.2.to_f64()]
+    }
+}
+
+macro_rules! vectors {
+    ($($vector:ty: [$number:ty; $n:literal]),*) => {$(
+        impl Point<$n> for $vector {
+            const SINGLE: bool = <$number as Scalar>::SINGLE;
+
+            #[inline]
+            fn coordinates(self) -> [f64; $n] {
+                self.to_array().coordinates()
+            }
+        }
+    )*};
+}
+vectors!(Vec2: [f32; 2], DVec2: [f64; 2], IVec2: [i32; 2], UVec2: [u32; 2]);
+vectors!(Vec3: [f32; 3], Vec3A: [f32; 3], DVec3: [f64; 3]);
+
+/// Any 2D point as a vector.
+#[inline]
+pub fn xy(point: impl Point<2>) -> DVec2 {
+    point.coordinates().into()
+}
+
+/// Any 3D point as a vector.
+#[inline]
+pub fn xyz(point: impl Point<3>) -> DVec3 {
+    point.coordinates().into()
+}
+
+/// A point of two or three dimensions as a 3D vector, with z = 0 for the first.
+#[inline]
+pub(crate) fn padded<const N: usize>(point: impl Point<N>) -> DVec3 {
+    let coordinates = point.coordinates();
+    DVec3::from_array(std::array::from_fn(|axis| coordinates.get(axis).copied().unwrap_or(0.0)))
+}
+
+/// A 3D rotation: a glam quaternion, or `[x, y, z, w]`. It need not be of unit length.
+pub trait Quaternion: Copy {
+    /// The rotation, as given.
+    fn to_quat(self) -> DQuat;
+}
+
+impl Quaternion for DQuat {
+    #[inline]
+    fn to_quat(self) -> DQuat {
+        self
+    }
+}
+
+impl Quaternion for Quat {
+    #[inline]
+    fn to_quat(self) -> DQuat {
+        self.as_dquat()
+    }
+}
+
+impl<T: Scalar> Quaternion for [T; 4] {
+    #[inline]
+    fn to_quat(self) -> DQuat {
+        DQuat::from_array(self.coordinates())
+    }
+}
+
+/// A 3D transform: one of glam's affine or 4x4 matrices.
+pub trait Transform3: Copy {
+    /// The transform.
+    fn to_affine(self) -> glam::DAffine3;
+}
+
+macro_rules! transforms {
+    ($($matrix:ty: $convert:expr),*) => {$(
+        impl Transform3 for $matrix {
+            #[inline]
+            fn to_affine(self) -> glam::DAffine3 {
+                $convert(self)
+            }
+        }
+    )*};
+}
+transforms!(
+    glam::DAffine3: std::convert::identity,
+    glam::DMat4: glam::DAffine3::from_mat4,
+    glam::Mat4: |matrix: Self| matrix.as_dmat4().to_affine(),
+    glam::Affine3A: |matrix| glam::Mat4::from(matrix).to_affine()
+);
+
+/// A width or a radius that knows its unit. A plain number is in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Size {
+    /// Logical pixels, whatever the camera. [`Canvas::scale`](crate::Canvas::scale) does apply.
+    Pixels(f64),
+    /// The units of the coordinates, so it grows as the camera zooms in.
+    World(f64),
+}
+
+impl<T: Scalar> From<T> for Size {
+    #[inline]
+    fn from(pixels: T) -> Self {
+        Self::Pixels(pixels.to_f64())
+    }
+}

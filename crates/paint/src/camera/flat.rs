@@ -1,0 +1,121 @@
+//! The 2D camera.
+
+use super::Gesture;
+use crate::{Error, Input, Point, Rect, Result, xy};
+use glam::{DAffine2, DVec2, dvec2};
+
+/// Shows part of a 2D world, with y up, in a rectangle of the canvas. Coordinates stay exact far
+/// from zero.
+///
+/// ```
+/// # use glisk_paint::*;
+/// # let (mut canvas, input) = (Canvas::new([320.0, 240.0], 1.0), Input::default());
+/// let mut camera = Camera2D::fit([-2.0, -1.0, 4.0, 2.0], canvas.area());
+/// // Each frame:
+/// camera.update(&input);
+/// canvas.view(&camera).circle([0.0, 0.0], 1.0, Stroke::new(2, Color::WHITE));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera2D {
+    /// The world point in the middle of the viewport.
+    pub center: DVec2,
+    /// Logical pixels in a world unit, along x and y.
+    pub scale: DVec2,
+    /// Where it shows.
+    pub viewport: Rect,
+}
+
+impl Camera2D {
+    /// Shows all of `world` in its true proportions.
+    pub fn fit(world: impl Into<Rect>, viewport: impl Into<Rect>) -> Self {
+        let (world, viewport) = (world.into(), viewport.into());
+        let scale = (viewport.size().max(DVec2::ONE) / world.size()).min_element();
+        let stretched = Self::stretch(world, viewport);
+        Self {
+            scale: DVec2::splat(if scale.is_finite() {
+                scale
+            } else {
+                stretched.scale.min_element()
+            }),
+            ..stretched
+        }
+    }
+
+    /// Shows exactly `world`, with x and y scaled apart, as in a chart. A side of no length gets one.
+    pub fn stretch(world: impl Into<Rect>, viewport: impl Into<Rect>) -> Self {
+        let (world, viewport) = (world.into(), viewport.into());
+        let size = DVec2::select(world.size().cmpeq(DVec2::ZERO), DVec2::ONE, world.size());
+        Self { center: world.center(), scale: viewport.size().max(DVec2::ONE) / size, viewport }
+    }
+
+    /// Moves to another viewport, as after a resize, and scales the picture with it.
+    pub fn set_viewport(&mut self, viewport: impl Into<Rect>) {
+        let viewport = viewport.into();
+        let growth = viewport.size().max(DVec2::ONE) / self.viewport.size().max(DVec2::ONE);
+        // The shorter side decides, so that growing and shrinking back restores the view.
+        let sides = [viewport, self.viewport].map(|rect| rect.size().max(DVec2::ONE).min_element());
+        self.scale *=
+            if self.scale.x == self.scale.y { DVec2::splat(sides[0] / sides[1]) } else { growth };
+        self.viewport = viewport;
+    }
+
+    /// Pans with a drag, and zooms about the pointer with the wheel or a pinch.
+    pub fn update(&mut self, input: &Input) {
+        let gesture = Gesture::read(input, self.viewport);
+        self.pan(gesture.drag + gesture.pan);
+        self.zoom(gesture.zoom, gesture.center);
+    }
+
+    /// Moves the picture by `pixels`.
+    pub fn pan(&mut self, pixels: impl Point<2>) {
+        self.center -= xy(pixels) / self.axes();
+    }
+
+    /// Magnifies by `factor`, keeping what is at the pixel `about` in place. It stops where `f64`
+    /// can no longer tell pixels apart.
+    pub fn zoom(&mut self, factor: f64, about: impl Point<2>) {
+        let (fixed, scale) = (self.to_world(about), self.scale * factor);
+        let resolved = factor < 1.0 || (fixed.abs() * scale).max_element() < 1e14;
+        if factor != 1.0 && resolved && scale.min_element() > 1e-100 && scale.max_element() < 1e100
+        {
+            self.scale = scale;
+            self.center = fixed - (xy(about) - self.viewport.center()) / self.axes();
+        }
+    }
+
+    /// The world point at a pixel.
+    pub fn to_world(&self, pixel: impl Point<2>) -> DVec2 {
+        self.center + (xy(pixel) - self.viewport.center()) / self.axes()
+    }
+
+    /// The pixel at a world point.
+    pub fn to_screen(&self, point: impl Point<2>) -> DVec2 {
+        self.viewport.center() + (xy(point) - self.center) * self.axes()
+    }
+
+    /// The part of the world in view.
+    pub fn visible(&self) -> Rect {
+        Rect::centered(self.center, self.viewport.size() / self.scale)
+    }
+
+    /// From the world to pixels.
+    pub fn transform(&self) -> DAffine2 {
+        DAffine2::from_scale_angle_translation(self.axes(), 0.0, self.to_screen(DVec2::ZERO))
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.center.is_finite() && self.scale.is_finite() && self.scale.abs().min_element() > 0.0
+        {
+            return Ok(());
+        }
+        let problem = format!(
+            "needs a finite centre and scale, not zero; got {} and {}",
+            self.center, self.scale
+        );
+        Err(Error::argument("camera", problem))
+    }
+
+    fn axes(&self) -> DVec2 {
+        dvec2(self.scale.x, -self.scale.y)
+    }
+}

@@ -1,0 +1,205 @@
+//! Cameras for 2D and 3D.
+
+mod flat;
+mod orbit;
+mod ray;
+
+pub use flat::Camera2D;
+pub use orbit::Orbit;
+pub use ray::{Hit, Ray};
+
+use crate::list::Lens;
+use crate::{Bounds, Button, Error, Input, Point, Rect, Result, Scalar, xyz};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+use std::f64::consts::{FRAC_PI_4, PI};
+
+/// How a [`Camera`] flattens the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Projection {
+    /// Far things look smaller. It holds the angle of view, in radians.
+    Perspective(f64),
+    /// Size does not change with distance. It holds the extent of the view, in world units.
+    Orthographic(f64),
+}
+
+/// Which side of the viewport a [`Projection`]'s angle or extent spans.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Span {
+    /// Its height.
+    #[default]
+    Vertical,
+    /// Its width.
+    Horizontal,
+    /// Whichever is shorter, so that a framed object fits any window.
+    Shorter,
+}
+
+/// A 3D point of view. Near and far planes follow the scene, unless they are given.
+///
+/// ```
+/// # use glisk_paint::*;
+/// let camera = Camera::perspective([3, 2, 5], [0, 0, 0]).fov(60f64.to_radians());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where it is.
+    pub eye: DVec3,
+    /// What is in the middle of the view.
+    pub target: DVec3,
+    /// Which way is up.
+    pub up: DVec3,
+    /// Perspective or not, and how wide.
+    pub projection: Projection,
+    /// What the projection's width is measured along.
+    pub span: Span,
+    /// Only what lies between these distances shows.
+    pub depth: Option<[f64; 2]>,
+    /// The part of the canvas to draw in; all of it if `None`.
+    pub viewport: Option<Rect>,
+}
+
+impl Default for Camera {
+    /// Looks at the origin from a little above, with a few units in view.
+    fn default() -> Self {
+        Self::perspective([2.4, 1.8, 4.0], DVec3::ZERO)
+    }
+}
+
+impl Camera {
+    /// A view 45 degrees high, with y up.
+    pub fn perspective(eye: impl Point<3>, target: impl Point<3>) -> Self {
+        let (eye, target) = (xyz(eye), xyz(target));
+        // A map's view from straight above has north, -z, at the top.
+        let overhead = eye.x == target.x && eye.z == target.z;
+        let up = if overhead { DVec3::NEG_Z } else { DVec3::Y };
+        let projection = Projection::Perspective(FRAC_PI_4);
+        Self { eye, target, up, projection, span: Span::Vertical, depth: None, viewport: None }
+    }
+
+    /// A parallel view, `height` world units high.
+    pub fn orthographic(eye: impl Point<3>, target: impl Point<3>, height: impl Scalar) -> Self {
+        Self {
+            projection: Projection::Orthographic(height.to_f64()),
+            ..Self::perspective(eye, target)
+        }
+    }
+
+    /// A three-quarter view of all of `bounds`.
+    pub fn framing(bounds: Bounds) -> Self {
+        Orbit::framing(bounds).camera()
+    }
+
+    /// With a vertical angle of view, in radians.
+    pub fn fov(self, angle: impl Scalar) -> Self {
+        Self { projection: Projection::Perspective(angle.to_f64()), span: Span::Vertical, ..self }
+    }
+
+    /// With a horizontal angle of view, in radians.
+    pub fn horizontal_fov(self, angle: impl Scalar) -> Self {
+        Self { span: Span::Horizontal, ..self.fov(angle) }
+    }
+
+    /// With another up.
+    pub fn up(self, up: impl Point<3>) -> Self {
+        Self { up: xyz(up), ..self }
+    }
+
+    /// With fixed near and far planes.
+    pub fn depth(self, near: impl Scalar, far: impl Scalar) -> Self {
+        Self { depth: Some([near.to_f64(), far.to_f64()]), ..self }
+    }
+
+    /// Drawing in part of the canvas.
+    pub fn viewport(self, viewport: impl Into<Rect>) -> Self {
+        Self { viewport: Some(viewport.into()), ..self }
+    }
+
+    /// Says what is wrong with a camera that cannot see.
+    pub fn validate(&self) -> Result<()> {
+        let Self { eye, target, up, .. } = *self;
+        let perspective = matches!(self.projection, Projection::Perspective(_));
+        let problem = match (self.projection, self.depth) {
+            _ if !(eye.is_finite() && target.is_finite() && up.is_finite()) => {
+                format!("eye {eye}, target {target} and up {up} must be finite")
+            }
+            _ if (target - eye).try_normalize().is_none() => {
+                format!("eye and target must differ, got {eye} and {target}")
+            }
+            _ if !self.view().is_finite() => {
+                format!("up {up} must not be zero or lie along the line of sight")
+            }
+            (Projection::Perspective(angle), _) if !(angle > 0.0 && angle < PI) => {
+                format!("the angle of view must be between 0 and π radians, got {angle}")
+            }
+            (Projection::Orthographic(extent), _) if !(extent > 0.0 && extent.is_finite()) => {
+                format!("the height of an orthographic view must be above zero, got {extent}")
+            }
+            (_, Some([near, far]))
+                if !(near < far && (far - near).is_finite() && (near > 0.0 || !perspective)) =>
+            {
+                format!("near and far must be finite, with 0 < near < far, got {near} and {far}")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::argument("camera", problem))
+    }
+
+    /// From the world to view space, where the eye is the origin and looks along -z.
+    pub fn view(&self) -> DAffine3 {
+        let back = (self.eye - self.target).normalize();
+        let right = self.up.normalize().cross(back);
+        let right = if right.length() > 1e-12 { right.normalize() } else { DVec3::NAN };
+        let turn = DMat3::from_cols(right, back.cross(right), back).transpose();
+        DAffine3::from_mat3_translation(turn, -(turn * self.eye))
+    }
+
+    pub(crate) fn lens(&self, size: DVec2) -> Lens {
+        let (half, perspective) = match self.projection {
+            Projection::Perspective(angle) => ((angle / 2.0).tan(), true),
+            Projection::Orthographic(extent) => (extent / 2.0, false),
+        };
+        let side = match self.span {
+            Span::Vertical => size.y,
+            Span::Horizontal => size.x,
+            Span::Shorter => size.min_element(),
+        };
+        Lens { half_size: size / side * half, perspective }
+    }
+
+    /// The ray through `point` of a canvas of `canvas_size`, both in logical pixels.
+    pub fn ray(&self, point: impl Point<2>, canvas_size: impl Point<2>) -> Ray {
+        let viewport = self.viewport.unwrap_or(Rect::between([0, 0], canvas_size));
+        Ray::through(crate::xy(point), viewport, self.lens(viewport.size()))
+            .transformed(self.view().inverse())
+    }
+}
+
+/// What the user did this frame to a camera that shows in `viewport`.
+struct Gesture {
+    /// With the left button or one finger, in logical pixels.
+    drag: DVec2,
+    /// With another button or two fingers.
+    pan: DVec2,
+    /// How much larger things should look.
+    zoom: f64,
+    /// The point to zoom about.
+    center: DVec2,
+}
+
+impl Gesture {
+    fn read(input: &Input, viewport: Rect) -> Self {
+        const ZOOM_PER_NOTCH: f64 = 1.15;
+        let drag = |button| {
+            input
+                .drag(button)
+                .filter(|drag| viewport.contains(drag.start))
+                .map_or(DVec2::ZERO, |drag| drag.delta)
+        };
+        let (center, pan) = (input.pinch_center(), drag(Button::Right) + drag(Button::Middle));
+        let (zoom, pinch_pan) = match viewport.contains(center) {
+            true => (input.pinch() * ZOOM_PER_NOTCH.powf(input.wheel().y), input.pinch_pan()),
+            false => (1.0, DVec2::ZERO),
+        };
+        Self { drag: drag(Button::Left), pan: pan + pinch_pan, zoom, center }
+    }
+}

@@ -1,0 +1,321 @@
+//! Images, sprites in bulk, and layers.
+
+use super::batch::Placement;
+use super::state::State;
+use super::{Canvas, Scope};
+use crate::error::check_length;
+use crate::list::{Shape, ShapeKind, TextureData};
+use crate::shared::Shared;
+use crate::{Color, Error, Filter, Point, Rect, Sampler, Scalar, Texture, Wrap, xy};
+use glam::{DMat2, DVec2, UVec2, dvec2};
+
+/// How a texture is shown, for one image or many.
+#[derive(Clone, Copy)]
+struct Picture<'a> {
+    texture: &'a Texture,
+    size: DVec2,
+    source: Rect,
+    tint: Color,
+    filter: Filter,
+}
+
+impl<'a> Picture<'a> {
+    fn new(texture: &'a Texture) -> Self {
+        let size = UVec2::from(texture.size()).as_dvec2();
+        let source = Rect { min: DVec2::ZERO, max: size };
+        Self { texture, size, source, tint: Color::WHITE, filter: texture.sampler.filter }
+    }
+
+    /// Readies the batch for copies of about `reach` pixels from the centre. Gives the texture's
+    /// slot, or nothing if it cannot be drawn.
+    fn bind(self, canvas: &mut Canvas, reach: DVec2) -> Option<u8> {
+        if canvas
+            .state
+            .layer
+            .as_ref()
+            .is_some_and(|layer| layer.revision == self.texture.data.revision())
+        {
+            return canvas
+                .check(Err(Error::argument("image", "a layer cannot be drawn into itself")));
+        }
+        if self.source.is_empty() {
+            return None;
+        }
+        // Mipmaps cost time, and only show once a pixel spans well over a texel.
+        let shrunk = (self.source.size() / (2.0 * reach)).max_element() > 1.5;
+        let mipmaps = self.texture.sampler.mipmaps && shrunk && self.filter == Filter::Linear;
+        let sampler = Sampler { filter: self.filter, wrap: [Wrap::Clamp; 2], mipmaps };
+        Some(canvas.use_texture(self.texture, sampler, reach.element_product() > 4096.0))
+    }
+
+    #[inline]
+    fn shape(self, placement: Placement, slot: u8, tint: Color) -> Shape {
+        let mut shape = placement.shape(ShapeKind::Image, tint);
+        let (center, half) =
+            (self.source.center() / self.size, self.source.size() / (2.0 * self.size));
+        [shape.b[2], shape.b[3]] = center.as_vec2().into();
+        Shape { c: half.as_vec2().into(), detail: slot, ..shape }
+    }
+}
+
+/// The axes of a picture of half size `half`, turned by `angle`, under `state`'s transform.
+#[inline]
+fn picture_axes(state: &State, half: DVec2, angle: f64) -> DMat2 {
+    let half = DMat2::from_diagonal(dvec2(half.x, if state.y_up { -half.y } else { half.y }));
+    state.transform.matrix2 * if angle == 0.0 { half } else { DMat2::from_angle(angle) * half }
+}
+
+macro_rules! picture_options {
+    () => {
+        /// Shows only this part of the texture, in its pixels.
+        pub fn source(&mut self, source: impl Into<Rect>) -> &mut Self {
+            self.picture.source = source.into();
+            self
+        }
+
+        /// Multiplies the picture by `color`, whose alpha makes it translucent.
+        pub fn tint(&mut self, color: Color) -> &mut Self {
+            self.picture.tint = color;
+            self
+        }
+
+        /// Overrides the texture's own filter.
+        pub fn filter(&mut self, filter: Filter) -> &mut Self {
+            self.picture.filter = filter;
+            self
+        }
+    };
+}
+
+/// The options of [`Canvas::image`]. It draws when dropped.
+pub struct ImageCall<'a> {
+    canvas: &'a mut Canvas,
+    picture: Picture<'a>,
+    rect: Rect,
+    angle: f64,
+    flip: DVec2,
+}
+
+impl ImageCall<'_> {
+    picture_options!();
+
+    /// Turns the image about its middle by `angle` radians, from x towards y.
+    pub fn rotation(&mut self, angle: impl Scalar) -> &mut Self {
+        self.angle = angle.to_f64();
+        self
+    }
+
+    /// Mirrors the image left to right, top to bottom, or both.
+    pub fn flip(&mut self, x: bool, y: bool) -> &mut Self {
+        self.flip = DVec2::select([x, y].into(), DVec2::NEG_ONE, DVec2::ONE);
+        self
+    }
+}
+
+impl Drop for ImageCall<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        let (canvas, picture) = (&mut *self.canvas, self.picture);
+        let axes = picture_axes(&canvas.state, self.rect.size() * self.flip * 0.5, self.angle);
+        let placement = Placement {
+            center: canvas.state.place(self.rect.center()),
+            x: axes.x_axis,
+            y: axes.y_axis,
+        };
+        if placement.reach().is_finite()
+            && canvas.shows(placement.center, placement.reach())
+            && let Some(slot) =
+                picture.bind(canvas, dvec2(axes.x_axis.length(), axes.y_axis.length()))
+        {
+            canvas.add_shape(picture.shape(placement, slot, picture.tint), None);
+        }
+    }
+}
+
+/// The options of [`Canvas::sprites`]. It draws when dropped.
+pub struct SpritesCall<'a, P: Point<2>> {
+    canvas: &'a mut Canvas,
+    picture: Picture<'a>,
+    centers: &'a [P],
+    size: Option<DVec2>,
+    scales: Option<&'a [f32]>,
+    rotations: Option<&'a [f32]>,
+    tints: Option<&'a [Color]>,
+}
+
+impl<'a, P: Point<2>> SpritesCall<'a, P> {
+    picture_options!();
+
+    /// The width and height of a sprite. The default is the source's, in pixels.
+    pub fn size(&mut self, size: impl Point<2>) -> &mut Self {
+        self.size = Some(xy(size));
+        self
+    }
+
+    /// Multiplies each sprite's size.
+    pub fn scales(&mut self, scales: &'a [f32]) -> &mut Self {
+        self.scales = Some(scales);
+        self
+    }
+
+    /// Turns each sprite, in radians.
+    pub fn rotations(&mut self, angles: &'a [f32]) -> &mut Self {
+        self.rotations = Some(angles);
+        self
+    }
+
+    /// Tints each sprite, in place of [`tint`](Self::tint).
+    pub fn tints(&mut self, colors: &'a [Color]) -> &mut Self {
+        self.tints = Some(colors);
+        self
+    }
+}
+
+impl<P: Point<2>> Drop for SpritesCall<'_, P> {
+    fn drop(&mut self) {
+        let (canvas, picture) = (&mut *self.canvas, self.picture);
+        for (name, length) in [
+            ("sprites: scales", self.scales.map(<[_]>::len)),
+            ("sprites: rotations", self.rotations.map(<[_]>::len)),
+            ("sprites: tints", self.tints.map(<[_]>::len)),
+        ] {
+            let count = self.centers.len();
+            if canvas
+                .check(check_length(name, length.unwrap_or(count), count, "positions"))
+                .is_none()
+            {
+                return;
+            }
+        }
+        let (unit, pixel) = (canvas.state.unit, canvas.state.pixel);
+        let half = self.size.unwrap_or(picture.source.size() * pixel / unit) * 0.5;
+        let least = self
+            .scales
+            .map_or(1.0, |scales| scales.iter().fold(1f32, |least, scale| least.min(scale.abs())));
+        let Some(slot) = picture.bind(canvas, half.abs() * unit * f64::from(least)) else { return };
+        for (i, &center) in self.centers.iter().enumerate() {
+            let [scale, angle] = [(self.scales, 1.0), (self.rotations, 0.0)]
+                .map(|(each, all)| each.map_or(all, |each| f64::from(each[i])));
+            let axes = picture_axes(&canvas.state, half * scale, angle);
+            let placement =
+                Placement { center: canvas.state.place(center), x: axes.x_axis, y: axes.y_axis };
+            if placement.reach().is_finite() && canvas.shows(placement.center, placement.reach()) {
+                let tint = self.tints.map_or(picture.tint, |tints| tints[i]);
+                canvas.add_shape(picture.shape(placement, slot, tint), None);
+            }
+        }
+    }
+}
+
+/// A picture to draw into, which keeps its pixels from frame to frame and starts transparent. It
+/// can be used wherever a [`Texture`] can. Each window or offscreen picture has its own copy.
+///
+/// ```
+/// # use glisk_paint::*;
+/// # let mut canvas = Canvas::new([320.0, 240.0], 1.0);
+/// let trails = Layer::new();
+/// // Each frame:
+/// let mut layer = canvas.layer(&trails);
+/// layer.fade(0.05);
+/// layer.circle([160, 120], 4, Color::GOLD);
+/// drop(layer);
+/// canvas.image(&trails, canvas.area());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Layer {
+    texture: Texture,
+    size: Option<DVec2>,
+}
+
+impl Layer {
+    /// The longest side of a layer, in device pixels.
+    pub const MAX_SIZE: u32 = 16_384;
+
+    /// A layer the size of the canvas that draws into it. It empties when that size changes.
+    pub fn new() -> Self {
+        let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };
+        Self {
+            texture: Texture { data: Shared::new(TextureData::Layer([1, 1])), sampler },
+            size: None,
+        }
+    }
+
+    /// A layer of a fixed size in logical pixels.
+    pub fn with_size(size: impl Point<2>) -> Self {
+        Self { size: Some(xy(size)), ..Self::new() }
+    }
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::ops::Deref for Layer {
+    type Target = Texture;
+
+    fn deref(&self) -> &Texture {
+        &self.texture
+    }
+}
+
+impl Canvas {
+    /// Draws `texture` stretched over `rect`. It stays upright under a 2D camera.
+    #[inline]
+    pub fn image<'a>(&'a mut self, texture: &'a Texture, rect: impl Into<Rect>) -> ImageCall<'a> {
+        ImageCall {
+            canvas: self,
+            picture: Picture::new(texture),
+            rect: rect.into(),
+            angle: 0.0,
+            flip: DVec2::ONE,
+        }
+    }
+
+    /// Draws `texture` centred on each of `centers`.
+    pub fn sprites<'a, P: Point<2>>(
+        &'a mut self,
+        texture: &'a Texture,
+        centers: &'a [P],
+    ) -> SpritesCall<'a, P> {
+        let picture = Picture::new(texture);
+        SpritesCall {
+            canvas: self,
+            picture,
+            centers,
+            size: None,
+            scales: None,
+            rotations: None,
+            tints: None,
+        }
+    }
+
+    /// Starts a scope that draws into `layer`, with no transform, clip or blend mode.
+    pub fn layer(&mut self, layer: &Layer) -> Scope<'_> {
+        let mut scope = self.scope();
+        scope.draw_into(layer);
+        scope
+    }
+
+    /// As [`layer`](Self::layer), for the rest of the current scope.
+    pub fn draw_into(&mut self, layer: &Layer) -> &mut Self {
+        let canvas_size = UVec2::from(self.list.size).as_dvec2().max(DVec2::ONE);
+        let wanted = layer.size.map_or(canvas_size, |size| (size * self.scale_factor).round());
+        let valid = layer.size.is_none()
+            || (wanted.cmpge(DVec2::ONE) & wanted.cmple(DVec2::splat(Layer::MAX_SIZE.into())))
+                .all();
+        if !valid {
+            let problem =
+                format!("each side must be 1 to {} pixels, got {wanted}", Layer::MAX_SIZE);
+            self.check::<()>(Err(Error::argument("layer size", problem)));
+        }
+        let size = if valid { wanted.as_uvec2().into() } else { [1, 1] };
+        if !matches!(**layer.current(), TextureData::Layer(current) if current == size) {
+            layer.data.replace(TextureData::Layer(size));
+        }
+        self.state = State::new(size, self.scale_factor, Some(layer.current()));
+        self.batch_open = false;
+        self
+    }
+}

@@ -1,0 +1,359 @@
+//! The 2D shapes. The common ones are one record each; the rest go by way of an outline.
+
+use super::Canvas;
+use super::batch::{HUGE, Placement, fits_sprite};
+use super::outline::{Outline, clip_segment};
+use crate::list::{Shape, ShapeKind};
+use crate::{Cap, Error, FillRule, Join, Paint, Path, Point, Rect, Scalar, Stroke, xy};
+use glam::{DVec2, dvec2};
+use std::f64::consts::{FRAC_PI_2, TAU};
+use std::ops::Range;
+
+/// An arrow's head is this many widths long and wide, plus `HEAD_PIXELS`. Bulk arrows match.
+pub const HEAD_WIDTHS: [f64; 2] = [3.0, 2.5];
+/// See [`HEAD_WIDTHS`].
+pub const HEAD_PIXELS: f64 = 3.0;
+
+impl Canvas {
+    /// A circle. Its radius is in the same units as its centre.
+    #[inline]
+    pub fn circle<'a>(
+        &mut self,
+        center: impl Point<2>,
+        radius: impl Scalar,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (paint, radius) = (paint.into(), radius.to_f64());
+        let (place, pixels) = (self.state.place(center), radius * self.state.unit);
+        if !(paint.filled && self.state.similar && pixels < HUGE) {
+            return self.ellipse(center, [radius; 2], paint);
+        }
+        let reach = DVec2::splat(pixels);
+        if pixels > 0.0 && self.shows(place, reach) {
+            let shape = Shape {
+                a: [place.x as f32, place.y as f32, pixels as f32, 0.0],
+                color: paint.pen.color,
+                kind: ShapeKind::Disc as u8,
+                tag: fits_sprite(reach),
+                ..Shape::default()
+            };
+            self.add_shape(shape, paint.gradient);
+        }
+    }
+
+    /// An ellipse with `radii` along x and y.
+    pub fn ellipse<'a>(
+        &mut self,
+        center: impl Point<2>,
+        radii: impl Point<2>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (paint, center, radii) = (paint.into(), xy(center), xy(radii));
+        if radii.min_element() <= 0.0 {
+            return;
+        }
+        if radii.x != radii.y
+            || !self.try_rounded(Rect::centered(center, radii * 2.0), radii.x, paint)
+        {
+            self.outlined(paint, FillRule::EvenOdd, |outline| {
+                outline.arc(center, radii, 0.0..TAU);
+                outline.end_contour(true);
+            });
+        }
+    }
+
+    /// A rectangle.
+    #[inline]
+    pub fn rect<'a>(&mut self, rect: impl Into<Rect>, paint: impl Into<Paint<'a>>) {
+        let (rect, paint) = (rect.into(), paint.into());
+        let placement = self.place_rect(rect);
+        if !(paint.filled && self.try_box(placement, paint)) {
+            self.rounded_rect(rect, 0.0, paint);
+        }
+    }
+
+    /// A rectangle whose corners are rounded to `radius`.
+    pub fn rounded_rect<'a>(
+        &mut self,
+        rect: impl Into<Rect>,
+        radius: impl Scalar,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (rect, paint) = (rect.into(), paint.into());
+        let radius = radius.to_f64().max(0.0).min(rect.size().min_element() / 2.0);
+        if self.try_rounded(rect, radius, paint) {
+            return;
+        }
+        self.outlined(paint, FillRule::EvenOdd, |outline| {
+            for (quarter, corner) in rect.inset(radius).corners().into_iter().enumerate() {
+                let start = (quarter + 2) as f64 * FRAC_PI_2;
+                outline.arc(corner, DVec2::splat(radius), start..start + FRAC_PI_2);
+            }
+            outline.end_contour(true);
+        });
+    }
+
+    /// A straight line.
+    #[inline]
+    pub fn line<'a>(
+        &mut self,
+        from: impl Point<2>,
+        to: impl Point<2>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let paint = paint.into();
+        let plain = paint.pen.dash.is_none() && paint.pen.cap == Cap::Butt;
+        let (start, end) = (self.state.place(from), self.state.place(to));
+        if !(plain && self.try_box(bar(start, end, self.state.pixels(paint.pen.width)), paint)) {
+            self.polyline(&[xy(from), xy(to)], paint);
+        }
+    }
+
+    /// Lines through `points`. A point that is not finite leaves a gap.
+    pub fn polyline<'a, P: Point<2>>(&mut self, points: &[P], paint: impl Into<Paint<'a>>) {
+        self.outlined(Paint { filled: false, ..paint.into() }, FillRule::EvenOdd, |outline| {
+            outline.lines(points);
+            outline.end_contour(false);
+        });
+    }
+
+    /// A closed shape through `points`. It may be concave or cross itself; for holes use a [`Path`].
+    pub fn polygon<'a, P: Point<2>>(&mut self, points: &[P], paint: impl Into<Paint<'a>>) {
+        if points.iter().all(|&point| xy(point).is_finite()) {
+            self.outlined(paint.into(), FillRule::NonZero, |outline| {
+                outline.lines(points);
+                outline.end_contour(true);
+            });
+        }
+    }
+
+    /// A triangle.
+    pub fn triangle<'a>(
+        &mut self,
+        a: impl Point<2>,
+        b: impl Point<2>,
+        c: impl Point<2>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (paint, corners) = (paint.into(), [xy(a), xy(b), xy(c)]);
+        let placed = corners.map(|corner| self.state.place(corner));
+        let center = (placed[0] + placed[1] + placed[2]) / 3.0;
+        let reach =
+            placed.iter().fold(DVec2::ZERO, |most, corner| most.max((corner - center).abs()));
+        if !(paint.filled && reach.max_element() < HUGE) {
+            self.polygon(&corners, paint);
+        } else if self.shows(center, reach) {
+            self.add_shape(triangle(placed, paint), paint.gradient);
+        }
+    }
+
+    /// Lines and Bezier curves, with any holes.
+    pub fn path<'a>(&mut self, path: &Path, paint: impl Into<Paint<'a>>) {
+        self.outlined(paint.into(), path.rule, |outline| outline.path(path));
+    }
+
+    /// A line along part of a circle. Angles are radians from x towards y: clockwise, in pixels.
+    pub fn arc<'a>(
+        &mut self,
+        center: impl Point<2>,
+        radius: impl Scalar,
+        angles: Range<impl Scalar>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (angles, whole) = sweep(angles);
+        self.outlined(Paint { filled: false, ..paint.into() }, FillRule::EvenOdd, |outline| {
+            outline.arc(xy(center), DVec2::splat(radius.to_f64()), angles);
+            outline.end_contour(whole);
+        });
+    }
+
+    /// A slice of a pie.
+    pub fn sector<'a>(
+        &mut self,
+        center: impl Point<2>,
+        radius: impl Scalar,
+        angles: Range<impl Scalar>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        self.ring_sector(center, 0.0..radius.to_f64(), angles, paint);
+    }
+
+    /// The band between two circles.
+    pub fn ring<'a>(
+        &mut self,
+        center: impl Point<2>,
+        radii: Range<impl Scalar>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (paint, inner, outer) = (paint.into(), radii.start.to_f64(), radii.end.to_f64());
+        if paint.filled && self.state.similar && inner > 0.0 {
+            let pen = Stroke::new(crate::Size::World((outer - inner).abs()), paint.pen.color);
+            return self.circle(
+                center,
+                (inner + outer) / 2.0,
+                Paint { pen, filled: false, ..paint },
+            );
+        }
+        self.ring_sector(center, radii, 0.0..TAU, paint);
+    }
+
+    /// Part of a ring, as on a gauge.
+    pub fn ring_sector<'a>(
+        &mut self,
+        center: impl Point<2>,
+        radii: Range<impl Scalar>,
+        angles: Range<impl Scalar>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (center, (angles, whole)) = (xy(center), sweep(angles));
+        let [inner, outer] = [radii.start, radii.end].map(|radius| DVec2::splat(radius.to_f64()));
+        self.outlined(paint.into(), FillRule::EvenOdd, |outline| {
+            outline.arc(center, outer, angles.clone());
+            if whole {
+                outline.end_contour(true);
+            }
+            if !(whole && inner.x == 0.0) {
+                outline.arc(center, inner, angles.end..angles.start);
+                outline.end_contour(true);
+            }
+        });
+    }
+
+    /// An arrow whose tip is at `to`. Its head grows with the stroke's width.
+    pub fn arrow<'a>(
+        &mut self,
+        from: impl Point<2>,
+        to: impl Point<2>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let paint = paint.into();
+        let width = self.state.pixels(paint.pen.width);
+        let full_head = DVec2::from(HEAD_WIDTHS) * width + HEAD_PIXELS;
+        let visible = self.state.visible(4.0 * full_head.x);
+        let (start, end) = (self.state.place(from), self.state.place(to));
+        let Some([tail, tip]) = clip_segment(start, end, visible).filter(|_| width > 0.0) else {
+            return;
+        };
+        let Some(direction) = (tip - tail).try_normalize() else { return };
+        // A short arrow shrinks whole, so that its head never passes its tail.
+        let shrink = (0.6 * tail.distance(tip) / full_head.x).min(1.0);
+        let (head, width) = (full_head * shrink, width * shrink);
+        let (neck, wing) = (tip - direction * head.x, direction.perp() * head.y / 2.0);
+        self.add_pieces(paint, |canvas| {
+            let shaft = bar(tail, neck + direction * (head.x / 2.0).min(1.0), width);
+            canvas.list.shapes.push(shaft.shape(ShapeKind::Box, paint.pen.color));
+            canvas.list.shapes.push(triangle([tip, neck + wing, neck - wing], paint));
+            canvas.overlaps_show(paint)
+        });
+    }
+
+    /// Whether painting a pixel twice would look different from painting it once.
+    pub(super) fn overlaps_show(&self, paint: Paint) -> bool {
+        let translucent =
+            |gradient: &crate::Gradient| gradient.stops().iter().any(|stop| stop.1.a < 255);
+        paint.pen.color.a < 255
+            || paint.gradient.is_some_and(translucent)
+            || self.state.blend == crate::Blend::Add
+    }
+
+    #[inline]
+    pub(super) fn place_rect(&self, rect: Rect) -> Placement {
+        let (axes, half) = (self.state.transform.matrix2, rect.size() * 0.5);
+        Placement {
+            center: self.state.place(rect.center()),
+            x: axes.x_axis * half.x,
+            y: axes.y_axis * half.y,
+        }
+    }
+
+    /// Draws a parallelogram as one record, unless it is huge or not finite.
+    #[inline]
+    fn try_box(&mut self, placement: Placement, paint: Paint) -> bool {
+        let reach = placement.reach();
+        let modest = reach.cmplt(DVec2::splat(HUGE)).all();
+        if modest && self.shows(placement.center, reach) {
+            self.add_shape(placement.shape(ShapeKind::Box, paint.pen.color), paint.gradient);
+        }
+        modest
+    }
+
+    /// Draws a filled or stroked rounded rectangle as one record, if one can show it.
+    fn try_rounded(&mut self, rect: Rect, radius: f64, paint: Paint) -> bool {
+        let (pen, unit) = (paint.pen, self.state.unit);
+        let width = if paint.filled { 0.0 } else { self.state.pixels(pen.width) };
+        let placement = self.place_rect(rect.inset(-width / unit / 2.0));
+        let square = radius == 0.0;
+        let simple = pen.dash.is_none() && !(square && pen.join == Join::Bevel);
+        if !(self.state.similar && simple && placement.reach().cmplt(DVec2::splat(HUGE)).all()) {
+            return false;
+        }
+        if (paint.filled || width > 0.0) && self.shows(placement.center, placement.reach()) {
+            let corner =
+                if square && pen.join == Join::Miter { 0.0 } else { radius * unit + width / 2.0 };
+            let shape = placement.shape(ShapeKind::Rounded, pen.color);
+            self.add_shape(Shape { c: [corner as f32, width as f32], ..shape }, paint.gradient);
+        }
+        true
+    }
+
+    /// Fills or strokes the contours that `trace` makes.
+    #[inline(never)]
+    pub(crate) fn outlined(
+        &mut self,
+        paint: Paint,
+        rule: FillRule,
+        trace: impl FnOnce(&mut Outline),
+    ) {
+        let width = if paint.filled { 0.0 } else { self.state.pixels(paint.pen.width) };
+        if !(paint.filled || (width > 0.0 && width.is_finite())) {
+            return;
+        }
+        if let Some(dash) =
+            paint.pen.dash.filter(|dash| !dash.iter().all(|l| (0.0..f64::INFINITY).contains(l)))
+        {
+            let problem = format!("expected a dash and a gap of zero or more, got {dash:?}");
+            self.check::<()>(Err(Error::argument("stroke: dash", problem)));
+            return;
+        }
+        // A mitre reaches two widths from its corner.
+        self.outline.begin(self.state.transform, self.state.visible(2.0 * width + 2.0));
+        trace(&mut self.outline);
+        self.paint_outline(paint, rule);
+    }
+
+    fn paint_outline(&mut self, paint: Paint, rule: FillRule) {
+        self.add_pieces(paint, |canvas| {
+            let overlaps_show = canvas.overlaps_show(paint);
+            let Canvas { outline, filler, stroker, list, state, .. } = canvas;
+            if paint.filled {
+                filler.fill(outline, rule, paint.pen.color, &mut list.shapes);
+                return false;
+            }
+            let measure = state.measure(paint.pen.width);
+            stroker.stroke(outline, paint.pen, measure, overlaps_show, &mut list.shapes)
+                && overlaps_show
+        });
+    }
+}
+
+/// The rectangle that a line of `width` covers. Not finite if the line has no length or width.
+#[inline]
+fn bar(start: DVec2, end: DVec2, width: f64) -> Placement {
+    let x = (end - start) * 0.5;
+    let half = if width > 0.0 { width as f32 * 0.5 } else { f32::NAN };
+    let across = f64::from(half / (x.length_squared() as f32).sqrt());
+    Placement { center: start + x, x, y: dvec2(-x.y, x.x) * across }
+}
+
+fn triangle(corners: [DVec2; 3], paint: Paint) -> Shape {
+    let [a, b, c] = corners.map(|corner| corner.as_vec2());
+    let (color, kind) = (paint.pen.color, ShapeKind::Triangle as u8);
+    Shape { a: [a.x, a.y, b.x, b.y], b: [c.x, c.y, 0.0, 0.0], color, kind, ..Shape::default() }
+}
+
+/// The angles held to one turn, and whether they make a whole one.
+fn sweep(angles: Range<impl Scalar>) -> (Range<f64>, bool) {
+    let turn = (angles.end.to_f64() - angles.start.to_f64()).clamp(-TAU, TAU);
+    let start = angles.start.to_f64() % TAU;
+    (start..start + turn, turn.abs() > TAU - 1e-6)
+}

@@ -1,0 +1,292 @@
+//! Strokes contours as patches that know their distance from the centre line.
+//!
+//! Along a gentle curve neighbouring patches share corners, so they neither gap nor overlap. A
+//! sharp corner is two square ends and a wedge, which overlap on its inner side; a translucent
+//! stroke is then drawn as a union (see [`Batch::unions`](crate::list::Batch::unions)).
+
+use super::outline::{Outline, TOLERANCE, clip_segment};
+use crate::list::{Patch, Shape, ShapeKind, recycle};
+use crate::{Cap, Color, Join, Stroke};
+use glam::{DVec2, Vec2};
+use std::f32::consts::{PI, TAU};
+
+/// Points nearer than this to the one before add nothing visible, in pixels.
+const LEAST_STEP: f32 = 0.2;
+/// The longest mitre, in half widths from the corner, as in SVG.
+const MITER_LIMIT: f32 = 4.0;
+
+#[derive(Default)]
+pub(super) struct Stroker {
+    /// The visible, unbroken stretch being gathered.
+    run: Vec<Vec2>,
+    dash: Vec<Vec2>,
+}
+
+struct Pen<'a> {
+    half: f32,
+    /// Half the width and the antialiased half pixel.
+    reach: f32,
+    join: Join,
+    cap: Cap,
+    color: Color,
+    /// Dash and gap, in pixels.
+    pattern: Option<[f64; 2]>,
+    shapes: &'a mut Vec<Shape>,
+    /// Whether to find out if patches can overlap, which costs a little.
+    watch_overlaps: bool,
+    overlaps: bool,
+    /// Radians turned so far.
+    turning: f32,
+}
+
+impl Stroker {
+    /// Appends the stroke's patches, and says whether they may overlap. `unit` is the pixels in
+    /// one of the stroke's units.
+    pub fn stroke(
+        &mut self,
+        outline: &Outline,
+        stroke: Stroke,
+        (unit, width): (f64, f64),
+        watch_overlaps: bool,
+        shapes: &mut Vec<Shape>,
+    ) -> bool {
+        let half = (unit * width / 2.0) as f32;
+        let pattern = stroke.dash.map(|dash| dash.map(|length| length * unit));
+        let mut color = stroke.color;
+        // Dashes finer than a pixel show as a paler solid line.
+        let too_fine = pattern.filter(|[dash, gap]| dash + gap < 1.0 && *gap > 0.0);
+        if let (Some([dash, gap]), Cap::Butt) = (too_fine, stroke.cap) {
+            color.a = (f64::from(color.a) * dash / (dash + gap)) as u8;
+        }
+        let pattern = pattern.filter(|[dash, gap]| dash + gap >= 1.0 && *gap > 0.0);
+        let (join, cap, reach) = (stroke.join, stroke.cap, half + 0.5);
+        let overlaps = outline.contours().count() > 1 || (pattern.is_some() && cap != Cap::Butt);
+        let mut pen = Pen {
+            half,
+            reach,
+            join,
+            cap,
+            color,
+            pattern,
+            shapes,
+            watch_overlaps,
+            overlaps,
+            turning: 0.0,
+        };
+        for (points, closed) in outline.contours() {
+            self.contour(points, closed, outline, &mut pen);
+            // Without turning this far a line cannot come back to itself.
+            pen.overlaps |= pen.turning > if closed { TAU + 0.1 } else { PI };
+        }
+        pen.overlaps
+    }
+
+    /// Splits a contour where it leaves the view or is not finite.
+    fn contour(&mut self, points: &[DVec2], closed: bool, outline: &Outline, pen: &mut Pen) {
+        let visible = outline.visible;
+        recycle(&mut self.run);
+        // A closed contour that is cut open starts out of view, so that its seam does not show.
+        let outside = points.iter().position(|&point| !visible.contains(point));
+        if outside.is_none() && pen.pattern.is_none() {
+            points.iter().for_each(|point| add_point(&mut self.run, point.as_vec2()));
+            return pen.run(&mut self.run, closed);
+        }
+        let first = outside.filter(|_| closed && pen.pattern.is_none()).unwrap_or(0);
+        let mut order = points[first..].iter().chain(&points[..first + usize::from(closed)]);
+        let Some(mut from) = order.next().copied() else { return };
+        let (mut travelled, mut run_start) = (0.0, 0.0);
+        for &to in order {
+            let inside = clip_segment(from, to, visible);
+            if let Some([start, end]) = inside {
+                if self.run.is_empty() {
+                    run_start = travelled + from.distance(start);
+                    self.run.push(start.as_vec2());
+                }
+                add_point(&mut self.run, end.as_vec2());
+            }
+            if inside.is_none_or(|[_, end]| end != to) {
+                pen.overlaps |= !self.run.is_empty();
+                self.flush(run_start, pen);
+            }
+            if pen.pattern.is_some() && from.distance(to).is_finite() {
+                travelled += from.distance(to);
+            }
+            from = to;
+        }
+        self.flush(run_start, pen);
+    }
+
+    /// Strokes the gathered run, which starts `travelled` pixels along its contour.
+    fn flush(&mut self, travelled: f64, pen: &mut Pen) {
+        match pen.pattern {
+            Some([dash, gap]) if !self.run.is_empty() => {
+                let phase = travelled % (dash + gap);
+                let mut down = phase <= dash;
+                let mut left = if down { dash - phase } else { dash + gap - phase };
+                self.dash.clear();
+                self.dash.push(self.run[0]);
+                for pair in self.run.windows(2) {
+                    let length = f64::from(pair[0].distance(pair[1]));
+                    while left < length {
+                        let point = pair[0].lerp(pair[1], (left / length) as f32);
+                        if down {
+                            add_point(&mut self.dash, point);
+                            pen.run(&mut self.dash, false);
+                        }
+                        self.dash.clear();
+                        self.dash.push(point);
+                        down = !down;
+                        left += if down { dash } else { gap };
+                    }
+                    left -= length;
+                    add_point(&mut self.dash, pair[1]);
+                }
+                if down {
+                    pen.run(&mut self.dash, false);
+                }
+            }
+            _ => pen.run(&mut self.run, false),
+        }
+        self.run.clear();
+    }
+}
+
+#[inline]
+fn add_point(points: &mut Vec<Vec2>, point: Vec2) {
+    if points.last().is_none_or(|last| last.distance_squared(point) >= LEAST_STEP * LEAST_STEP) {
+        points.push(point);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Segment {
+    direction: Vec2,
+    length: f32,
+}
+
+impl Segment {
+    #[inline]
+    fn between(from: Vec2, to: Vec2) -> Self {
+        let length = from.distance(to);
+        Self { direction: (to - from) / length, length }
+    }
+}
+
+/// The two corners of a patch's end, left and right.
+type Rib = [Vec2; 2];
+
+impl Pen<'_> {
+    fn run(&mut self, points: &mut Vec<Vec2>, closed: bool) {
+        while closed
+            && points.len() > 1
+            && points[0].distance(points[points.len() - 1]) < LEAST_STEP
+        {
+            points.pop();
+        }
+        let (&[first, ..], &[.., last]) = (&points[..], &points[..]) else { return };
+        let count = points.len();
+        if count == 1 && self.cap == Cap::Butt {
+            return;
+        }
+        let closed = closed && count > 2;
+        let mut segment = match count {
+            1 => Segment { direction: Vec2::X, length: 0.0 },
+            _ => Segment::between(first, points[1]),
+        };
+        let [seam, mut rib] = match closed {
+            true => self.corner(first, Segment::between(last, first), segment),
+            false => [self.end(first, -segment.direction, segment.length); 2],
+        };
+        if !closed {
+            rib.reverse();
+        }
+        for i in 1..count - usize::from(!closed) {
+            let next = Segment::between(points[i], points[if i + 1 == count { 0 } else { i + 1 }]);
+            let [arriving, leaving] = self.corner(points[i], segment, next);
+            self.patch(Patch::Span, rib, arriving);
+            (rib, segment) = (leaving, next);
+        }
+        let end = if closed { seam } else { self.end(last, segment.direction, segment.length) };
+        self.patch(Patch::Span, rib, end);
+    }
+
+    /// Adds the cap that faces `outward`, and gives the rib at which the line meets it.
+    fn end(&mut self, point: Vec2, outward: Vec2, room: f32) -> Rib {
+        let side = outward.perp() * self.reach;
+        let rib = |at: Vec2| [at + side, at - side];
+        if self.cap == Cap::Round {
+            self.fan(point, side, -side, -PI);
+            return rib(point);
+        }
+        let beyond = if self.cap == Cap::Square { self.half } else { 0.0 };
+        let inner = rib(point + outward * (beyond - 0.5).max(-room / 2.0));
+        self.patch(Patch::End, inner, rib(point + outward * (beyond + 0.5)));
+        inner
+    }
+
+    /// Adds any join, and gives the ribs at which the line arrives and leaves.
+    #[inline]
+    fn corner(&mut self, point: Vec2, before: Segment, after: Segment) -> [Rib; 2] {
+        let (cos, sin) =
+            (before.direction.dot(after.direction), before.direction.perp_dot(after.direction));
+        if self.watch_overlaps {
+            self.turning += sin.atan2(cos).abs();
+        }
+        let sides = [before, after].map(|segment| segment.direction.perp() * self.reach);
+        // The mitre's length in half widths, squared, is 2 / (1 + cos).
+        let longest =
+            if self.join == Join::Miter { MITER_LIMIT } else { 1.0 + TOLERANCE as f32 / self.half };
+        let mitred = (1.0 + cos) * longest.min(MITER_LIMIT).powi(2) >= 2.0;
+        let miter = (sides[0] + sides[1]) / (1.0 + cos);
+        let fits = self.reach * sin.abs() <= (1.0 + cos) * 0.5 * before.length.min(after.length);
+        if mitred && fits {
+            return [[point + miter, point - miter]; 2];
+        }
+        self.overlaps = true;
+        let outer = if sin > 0.0 { -1.0 } else { 1.0 };
+        let [from, to] = sides.map(|side| side * outer);
+        if mitred {
+            self.wedge(point, [from, miter * outer, to]);
+        } else if self.join == Join::Round {
+            self.fan(point, from, to, -outer * sin.atan2(cos).abs());
+        } else {
+            self.wedge(point, [from, to, to]);
+        }
+        sides.map(|side| [point + side, point - side])
+    }
+
+    /// Fills the turn of `angle` radians between two spokes.
+    fn fan(&mut self, center: Vec2, mut from: Vec2, to: Vec2, angle: f32) {
+        let step = (8.0 * TOLERANCE as f32 / self.reach).sqrt();
+        let wedges = (angle.abs() / (2.0 * step)).ceil().clamp(1.0, 256.0);
+        let turn = Vec2::from_angle(angle / (2.0 * wedges));
+        for left in (0..wedges as usize).rev() {
+            let middle = turn.rotate(from);
+            let next = if left == 0 { to } else { turn.rotate(middle) };
+            self.wedge(center, [from, middle, next]);
+            from = next;
+        }
+    }
+
+    fn wedge(&mut self, center: Vec2, [from, middle, to]: [Vec2; 3]) {
+        self.patch(Patch::Wedge, [center + from, center], [center + middle, center + to]);
+    }
+
+    #[inline]
+    fn patch(&mut self, kind: Patch, first: Rib, second: Rib) {
+        self.shapes.push(Shape { c: [self.half, 0.0], ..patch(kind, first, second, self.color) });
+    }
+}
+
+#[inline]
+pub(super) fn patch(kind: Patch, [a, b]: Rib, [c, d]: Rib, color: Color) -> Shape {
+    let (kind, detail) = (ShapeKind::Patch as u8, kind as u8);
+    Shape {
+        a: [a.x, a.y, b.x, b.y],
+        b: [c.x, c.y, d.x, d.y],
+        color,
+        kind,
+        detail,
+        ..Shape::default()
+    }
+}

@@ -1,0 +1,140 @@
+//! Triangulates any contours with lyon, and finds the edge of what they fill.
+
+use crate::FillRule;
+use crate::list::recycle;
+use glam::Vec2;
+use lyon_tessellation::{self as lyon, BuffersBuilder, FillOptions, FillVertex, VertexBuffers};
+
+/// Closed contours, end to end.
+#[derive(Default)]
+pub(crate) struct Contours {
+    pub points: Vec<Vec2>,
+    ends: Vec<usize>,
+}
+
+impl Contours {
+    pub fn clear(&mut self) {
+        recycle(&mut self.points);
+        self.ends.clear();
+    }
+
+    fn start(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// Adds a point, unless it repeats the one before.
+    pub fn add(&mut self, point: Vec2, least_step: f32) {
+        let last = self.points[self.start()..].last();
+        if last.is_none_or(|last| last.distance_squared(point) > least_step * least_step) {
+            self.points.push(point);
+        }
+    }
+
+    /// Ends the contour, and drops it if it encloses nothing.
+    pub fn close(&mut self, least_step: f32) {
+        let start = self.start();
+        while matches!(self.points[start..], [first, .., last] if first.distance(last) <= least_step)
+        {
+            self.points.pop();
+        }
+        match self.points.len() - start {
+            0..3 => self.points.truncate(start),
+            _ => self.ends.push(self.points.len()),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Vec2]> {
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(&self.points[std::mem::replace(start, end)..end]))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Triangulator {
+    tessellator: lyon::FillTessellator,
+    mesh: VertexBuffers<Vec2, u32>,
+    /// Each triangle's edges: the lesser vertex, the greater, and whether it runs from the lesser.
+    edges: Vec<(u32, u32, bool)>,
+    /// The edges with no twin, by their start, and whether each has been walked.
+    border: Vec<(u32, u32, bool)>,
+}
+
+impl Triangulator {
+    /// Triangulates `contours`, whose points must be finite.
+    pub fn run(&mut self, contours: &Contours, rule: FillRule) {
+        recycle(&mut self.mesh.vertices);
+        recycle(&mut self.mesh.indices);
+        let options = match rule {
+            FillRule::EvenOdd => FillOptions::even_odd(),
+            FillRule::NonZero => FillOptions::non_zero(),
+        }
+        .with_tolerance(0.01);
+        let mut output = BuffersBuilder::new(&mut self.mesh, |vertex: FillVertex| {
+            Vec2::from(vertex.position().to_array())
+        });
+        let mut builder = self.tessellator.builder(&options, &mut output);
+        for contour in contours.iter() {
+            builder.begin(contour[0].to_array().into());
+            contour[1..].iter().for_each(|point| _ = builder.line_to(point.to_array().into()));
+            builder.end(true);
+        }
+        if let Err(error) = builder.build() {
+            log::debug!("a polygon could not be triangulated: {error}");
+        }
+    }
+
+    /// The triangles, each turning from x towards y.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec2; 3]> {
+        let corner = |index: u32| self.mesh.vertices[index as usize];
+        self.mesh.indices.as_chunks().0.iter().map(move |&[a, b, c]| [a, c, b].map(corner))
+    }
+
+    /// The edge of the triangles, as contours that never cross and have the inside on their `perp`.
+    pub fn border(&mut self, contours: &mut Contours, least_step: f32) {
+        recycle(&mut self.edges);
+        for &[a, b, c] in self.mesh.indices.as_chunks().0 {
+            self.edges.extend(
+                [(a, c), (c, b), (b, a)].map(|(from, to)| (from.min(to), from.max(to), from < to)),
+            );
+        }
+        self.edges.sort_unstable();
+        recycle(&mut self.border);
+        for twins in self.edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            if let [(low, high, rising)] = *twins {
+                self.border.push(if rising { (low, high, false) } else { (high, low, false) });
+            }
+        }
+        self.border.sort_unstable();
+        contours.clear();
+        for first in 0..self.border.len() {
+            let mut edge = Some(first);
+            while let Some(index) = edge.filter(|&index| !self.border[index].2) {
+                self.border[index].2 = true;
+                contours.add(self.mesh.vertices[self.border[index].0 as usize], least_step);
+                edge = self.edge_after(index);
+            }
+            contours.close(least_step);
+        }
+    }
+
+    /// Where regions touch at a vertex, the sharpest inward turn stays with the same region.
+    fn edge_after(&self, edge: usize) -> Option<usize> {
+        let vertex = self.border[edge].1;
+        let start = self.border.partition_point(|other| other.0 < vertex);
+        let count = self.border[start..].iter().take_while(|other| other.0 == vertex).count();
+        let direction = |edge: usize| {
+            let (from, to, _) = self.border[edge];
+            self.mesh.vertices[to as usize] - self.mesh.vertices[from as usize]
+        };
+        let turn = |next: &usize| {
+            let (before, after) = (direction(edge), direction(*next));
+            before.perp_dot(after).atan2(before.dot(after))
+        };
+        (start..start + count).max_by(|a, b| turn(a).total_cmp(&turn(b)))
+    }
+}

@@ -1,0 +1,266 @@
+//! The draw list: one frame as plain data, which a renderer plays in order.
+//!
+//! Positions here are device pixels from the top left of the target, unless they say otherwise.
+
+mod scene;
+mod shape;
+
+pub use crate::canvas::{HEAD_PIXELS, HEAD_WIDTHS};
+pub use crate::mesh::CheckedMesh;
+pub use crate::scale::Mapping;
+pub use crate::shader::{ShaderFile, ShaderSource, Uniform};
+pub use crate::shared::Version;
+pub use crate::text::atlas::Page;
+pub use crate::texture::TextureData;
+pub use scene::*;
+pub use shape::*;
+
+use crate::{Blend, Bounds, Color, Cull, Filter, Rect, Sampler, Size, Texture};
+use glam::{DAffine2, DAffine3, DVec2, DVec3};
+use std::{ops::Range, sync::Arc};
+
+/// Everything drawn since the frame began.
+#[derive(Debug, Default)]
+pub struct DrawList {
+    /// The picture's width and height.
+    pub size: [u32; 2],
+    /// What to do, in paint order.
+    pub ops: Vec<Op>,
+    /// The regions to which ops are confined.
+    pub clips: Vec<Clip>,
+    /// The shapes of all the batches.
+    pub shapes: Vec<Shape>,
+    /// Runs of shapes that one draw call can paint.
+    pub batches: Vec<Batch>,
+    /// The numbers of this frame's fields and bulk calls.
+    pub floats: Vec<f32>,
+    /// The glyph atlas, which outlives frames.
+    pub pages: Vec<Page>,
+    /// The 3D scenes. Those that no op names are spare.
+    pub scenes: Vec<SceneData>,
+    /// The uniforms of user shaders, each with its place in `names`.
+    pub uniforms: Vec<(Range<usize>, Uniform)>,
+    /// The uniforms' names, end to end.
+    pub names: String,
+}
+
+impl DrawList {
+    /// The shapes of one batch.
+    pub fn batch_shapes(&self, batch: usize) -> &[Shape] {
+        let end = self.batches.get(batch + 1).map_or(self.shapes.len(), |next| next.start);
+        &self.shapes[self.batches[batch].start..end]
+    }
+}
+
+/// Empties a buffer for reuse, and gives its memory back once it is far larger than its use.
+pub fn recycle<T>(buffer: &mut Vec<T>) {
+    const SMALL_BYTES: usize = 4 << 20;
+    let keep = (buffer.len() * 2).max(SMALL_BYTES / size_of::<T>().max(1));
+    buffer.clear();
+    if buffer.capacity() > keep * 4 {
+        buffer.shrink_to(keep);
+    }
+}
+
+/// One step of a frame.
+#[derive(Debug)]
+pub struct Op {
+    /// The layer to draw into, or `None` for the picture itself.
+    pub layer: Option<Arc<Version<TextureData>>>,
+    /// An index into [`DrawList::clips`].
+    pub clip: usize,
+    /// How it combines with what is there. Shapes carry their own.
+    pub blend: Blend,
+    /// What to draw.
+    pub action: Action,
+}
+
+/// What an [`Op`] does.
+#[derive(Debug)]
+pub enum Action {
+    /// Replaces every pixel.
+    Clear(Color),
+    /// Takes this fraction off every pixel's colour and alpha.
+    Fade(f32),
+    /// Paints one of [`DrawList::batches`].
+    Shapes(usize),
+    /// Paints marks, whose coordinates the transform takes to pixels.
+    Marks(MarksDraw, DAffine3),
+    /// Paints a scalar field.
+    Field(FieldDraw),
+    /// Runs a user's shader over a mesh, with clip space filling the rectangle.
+    Shaded(ShadedDraw, Rect),
+    /// Runs a user's effect over the unit square, which the transform takes to pixels.
+    Effect(ShadedDraw, DAffine2),
+    /// Draws one of [`DrawList::scenes`].
+    Scene(usize),
+}
+
+/// Where drawing shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clip {
+    /// Whole pixels.
+    pub rect: Rect,
+    /// Two for each clip rectangle that is not upright: bands `[x, y, offset, half width]`, inside
+    /// which `|dot(pixel, xy) + offset|` is under the half width.
+    pub bands: [[f64; 4]; 2 * Self::MAX_TURNED],
+    /// How many turned rectangles there are.
+    pub turned: usize,
+}
+
+impl Clip {
+    /// How many rotated clip rectangles may nest.
+    pub const MAX_TURNED: usize = 4;
+}
+
+/// A texture as it was when drawn.
+#[derive(Clone, Debug)]
+pub struct TextureUse {
+    /// The pixels.
+    pub data: Arc<Version<TextureData>>,
+    /// How to read them.
+    pub sampler: Sampler,
+}
+
+impl From<&Texture> for TextureUse {
+    fn from(texture: &Texture) -> Self {
+        Self { data: texture.current(), sampler: texture.sampler }
+    }
+}
+
+impl PartialEq for TextureUse {
+    fn eq(&self, other: &Self) -> bool {
+        self.data.revision == other.data.revision && self.sampler == other.sampler
+    }
+}
+
+/// A colour scale as it was when drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScaleUse {
+    /// The colour map.
+    pub ramp: TextureUse,
+    /// From the stored numbers to fractions of the map.
+    pub mapping: Mapping,
+    /// The colour of NaN.
+    pub nan_color: Color,
+}
+
+impl ScaleUse {
+    pub(crate) fn new(scale: &crate::ColorScale, mapping: Mapping) -> Self {
+        Self { ramp: scale.map.texture().into(), mapping, nan_color: scale.nan_color }
+    }
+}
+
+/// The visible part of a scalar field.
+#[derive(Debug)]
+pub struct FieldDraw {
+    /// Each cell's fraction of the colour map, row by row, in [`DrawList::floats`].
+    pub cells: Range<usize>,
+    /// Columns and rows.
+    pub size: [usize; 2],
+    /// From cell coordinates (0 to `size`) to pixels.
+    pub placement: DAffine2,
+    /// Between cell centres.
+    pub filter: Filter,
+    /// The colours.
+    pub scale: ScaleUse,
+    /// The colour of masked cells.
+    pub mask_color: Color,
+    /// Whether any cell is [`NAN`](Self::NAN) or [`MASKED`](Self::MASKED).
+    pub has_gaps: bool,
+}
+
+impl FieldDraw {
+    /// Fractions are held within this of zero.
+    pub const LIMIT: f32 = 1e6;
+    /// Stands for NaN, which shaders cannot be trusted to test.
+    pub const NAN: f32 = -2e6;
+    /// Stands for a masked cell.
+    pub const MASKED: f32 = -4e6;
+}
+
+/// What a bulk call draws at each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MarkKind {
+    /// A flat disc.
+    Point,
+    /// A line to the matching end.
+    Line,
+    /// An arrow to the matching end.
+    Arrow,
+    /// A lit ball.
+    Sphere,
+}
+
+/// One array of a bulk call.
+#[derive(Clone, Debug)]
+pub enum Column {
+    /// A part of [`DrawList::floats`].
+    Frame(Range<usize>),
+    /// Data that uploads once.
+    Kept(Arc<Version<Vec<f32>>>),
+}
+
+impl Column {
+    /// The numbers, given the list's own.
+    pub fn floats<'a>(&'a self, frame: &'a [f32]) -> &'a [f32] {
+        match self {
+            Self::Frame(range) => &frame[range.clone()],
+            Self::Kept(kept) => kept,
+        }
+    }
+}
+
+/// Many marks of one kind.
+#[derive(Clone, Debug)]
+pub struct MarksDraw {
+    /// What each one is.
+    pub kind: MarkKind,
+    /// How many there are.
+    pub count: usize,
+    /// Floats in a position: 2 or 3.
+    pub dimensions: usize,
+    /// What was taken off every position, to keep its detail in `f32`.
+    pub origin: DVec3,
+    /// The box round the stored positions. Not measured for a 2D frame's own.
+    pub bounds: Bounds,
+    /// The positions, or where lines start.
+    pub starts: Column,
+    /// Where lines end.
+    pub ends: Option<Column>,
+    /// Each mark's radius or width, which `size` multiplies.
+    pub sizes: Option<Column>,
+    /// The greatest of `sizes`, or 1.
+    pub greatest_size: f32,
+    /// Device pixels, or the units that the transform gives. Always set once in a list.
+    pub size: Option<Size>,
+    /// Each mark's colour, as the bits of a float.
+    pub colors: Option<Column>,
+    /// Whether any of `colors` is translucent.
+    pub translucent_colors: bool,
+    /// Each mark's number, for `scale`.
+    pub values: Option<Column>,
+    /// How to colour `values`.
+    pub scale: Option<ScaleUse>,
+    /// Multiplies every mark's colour.
+    pub color: Color,
+}
+
+/// A draw with a user's shader.
+#[derive(Debug)]
+pub struct ShadedDraw {
+    /// The source.
+    pub shader: Arc<Version<ShaderSource>>,
+    /// The triangles, unless it is an effect.
+    pub mesh: Option<Arc<Version<CheckedMesh>>>,
+    /// A part of [`DrawList::uniforms`].
+    pub uniforms: Range<usize>,
+    /// An effect's size in the units of its rectangle.
+    pub size: DVec2,
+    /// Which faces to leave out.
+    pub cull: Cull,
+    /// Whether nearer surfaces hide it.
+    pub depth_test: bool,
+    /// `None` replaces what is there.
+    pub blend: Option<Blend>,
+}

@@ -1,0 +1,97 @@
+//! The one record behind every 2D shape, glyph and image, so that any mix of them is one batch.
+
+use super::TextureUse;
+use crate::{Color, Gradient};
+
+/// What a [`Shape`]'s numbers mean.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShapeKind {
+    /// `a` is the centre and the radius.
+    Disc,
+    /// A parallelogram: `a` is the centre and one half axis, and `b` starts with the other.
+    Box,
+    /// A rectangle placed as a `Box`. `c` is its corner radius and border width (0 fills it).
+    Rounded,
+    /// A `Box` that shows the atlas: `b` ends with the centre in texels, `c` is the half size.
+    Glyph,
+    /// A `Box` that shows texture `detail`: `b` ends with the centre in UV, `c` is the half size.
+    Image,
+    /// The corners are `a` and the start of `b`.
+    Triangle,
+    /// A piece of a stroke or fill whose edges meet its neighbours' exactly. `a` and `b` are four
+    /// corners in triangle-strip order, `c[0]` is half the stroke's width, `detail` is a [`Patch`].
+    Patch,
+}
+
+/// How coverage runs across a [`ShapeKind::Patch`].
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patch {
+    /// Corners 0 and 2 are on one edge of a stroke, and 1 and 3 on the other.
+    Span,
+    /// As `Span`, fading to nothing at corners 2 and 3.
+    End,
+    /// Corner 1 is on a stroke's centre line, and the rest on its edge.
+    Wedge,
+    /// Covered throughout.
+    Solid,
+    /// As `Solid`, fading to nothing at corners 2 and 3.
+    Fringe,
+}
+
+/// One 2D shape, in device pixels.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Shape {
+    /// See [`ShapeKind`].
+    pub a: [f32; 4],
+    /// See [`ShapeKind`].
+    pub b: [f32; 4],
+    /// See [`ShapeKind`].
+    pub c: [f32; 2],
+    /// Straight sRGB.
+    pub color: Color,
+    /// A [`ShapeKind`].
+    pub kind: u8,
+    /// A texture slot or a [`Patch`].
+    pub detail: u8,
+    /// A [`Blend`](crate::Blend), or [`Shape::PROBE`].
+    pub mode: u8,
+    /// In a batch of unions, the union's number. Elsewhere 1 if it fits [`Shape::SPRITE_SIZE`].
+    pub tag: u8,
+}
+
+impl Shape {
+    /// The `mode` of a shape that paints nothing, and only records its coverage for a union.
+    pub const PROBE: u8 = 2;
+    /// Shapes up to this many pixels across can be drawn as one point sprite.
+    pub const SPRITE_SIZE: f64 = 24.0;
+}
+
+/// Shapes that share their textures and gradient. It ends where the next one starts.
+#[derive(Debug, Default)]
+pub struct Batch {
+    /// The first of its [`DrawList::shapes`](super::DrawList::shapes).
+    pub start: usize,
+    /// The atlas page that its glyphs are on.
+    pub page: Option<usize>,
+    /// Whether any glyph lies across the pixel grid.
+    pub turned_glyphs: bool,
+    /// The textures that its images show.
+    pub textures: [Option<TextureUse>; Self::TEXTURES],
+    /// Multiplies the shapes' colours. Its ends are in pixels.
+    pub gradient: Option<Gradient>,
+    /// How many unions it holds; 0 for ordinary shapes.
+    ///
+    /// A union is overlapping shapes that paint each pixel once, with their greatest coverage.
+    /// They come twice: first as probes, which leave that coverage in the depth buffer.
+    pub unions: usize,
+}
+
+impl Batch {
+    /// Texture slots in a batch.
+    pub const TEXTURES: usize = 4;
+    /// Unions in a batch: as many as a 16-bit depth buffer tells apart.
+    pub const UNIONS: usize = 120;
+}

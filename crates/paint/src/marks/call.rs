@@ -1,0 +1,223 @@
+//! The bulk calls of the canvas and the scene, and their options.
+
+use super::{Marks, Store};
+use crate::list::{Action, Column, MarkKind, MarksDraw};
+use crate::scene::SceneId;
+use crate::{Canvas, Color, ColorScale, Error, Material, Point, Result, Scalar, Scene, Size};
+use glam::{DAffine3, DVec3};
+
+/// The options of a bulk call. It draws when dropped.
+///
+/// ```
+/// # use glisk_paint::*;
+/// # let mut canvas = Canvas::new([320.0, 240.0], 1.0);
+/// let (positions, speeds) = ([[40.0, 60.0], [90.0, 20.0]], [0.3, 1.7]);
+/// canvas.points(&positions).radius(3).color_by(&speeds, &ColorScale::auto(Colormap::Magma));
+/// ```
+pub struct MarksCall<'a> {
+    canvas: &'a mut Canvas,
+    scene: Option<&'a SceneId>,
+    /// `None` after a bad argument.
+    draw: Option<MarksDraw>,
+    material: Option<&'a Material>,
+}
+
+impl<'a> MarksCall<'a> {
+    fn new<const N: usize, P: Point<N>>(
+        canvas: &'a mut Canvas,
+        scene: Option<&'a SceneId>,
+        kind: MarkKind,
+        starts: &[P],
+        ends: Option<&[P]>,
+    ) -> Self {
+        let near = match scene {
+            Some(scene) => scene.to_view.inverse().translation,
+            None => canvas.visible_area().center().extend(0.0),
+        };
+        let draw = MarksDraw::new(kind, &mut Store::Frame(&mut canvas.list.floats), starts, near);
+        let mut call = Self { canvas, scene, draw: Some(draw), material: None };
+        if let Some(ends) = ends {
+            call.edit(|draw, store| draw.set_ends(store, ends));
+        }
+        call
+    }
+
+    pub(crate) fn kept(canvas: &'a mut Canvas, scene: Option<&'a SceneId>, marks: &Marks) -> Self {
+        Self { canvas, scene, draw: Some(marks.0.clone()), material: None }
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut MarksDraw, &mut Store) -> Result<()>) -> &mut Self {
+        if let Some(draw) = &mut self.draw {
+            let result = edit(draw, &mut Store::Frame(&mut self.canvas.list.floats));
+            if self.canvas.check(result).is_none() {
+                self.draw = None;
+            }
+        }
+        self
+    }
+
+    /// One radius for all. Points default to 2 pixels. For spheres a plain number is in world
+    /// units, and the default is 1. With [`radii`](Self::radii) it is their multiplier and unit.
+    pub fn radius(&mut self, radius: impl Into<Size>) -> &mut Self {
+        self.draw.iter_mut().zip([radius.into()]).for_each(|(draw, size)| draw.size = Some(size));
+        self
+    }
+
+    /// A radius for each.
+    pub fn radii<T: Scalar>(&mut self, radii: &[T]) -> &mut Self {
+        self.edit(|draw, store| draw.set_sizes(store, radii))
+    }
+
+    /// One width for all lines or arrows. The default is 1 pixel. With [`widths`](Self::widths) it
+    /// is their multiplier and unit.
+    pub fn width(&mut self, width: impl Into<Size>) -> &mut Self {
+        self.radius(width)
+    }
+
+    /// A width for each.
+    pub fn widths<T: Scalar>(&mut self, widths: &[T]) -> &mut Self {
+        self.radii(widths)
+    }
+
+    /// One colour for all, which multiplies any others. The default is white.
+    pub fn color(&mut self, color: Color) -> &mut Self {
+        self.draw.iter_mut().for_each(|draw| draw.color = color);
+        self
+    }
+
+    /// A colour for each.
+    pub fn colors(&mut self, colors: &[Color]) -> &mut Self {
+        self.edit(|draw, store| draw.set_colors(store, colors))
+    }
+
+    /// Colours each by its value.
+    pub fn color_by<T: Scalar>(&mut self, values: &[T], scale: &ColorScale) -> &mut Self {
+        self.edit(|draw, store| draw.set_values(store, values, scale))
+    }
+
+    /// The look of spheres. Its textures are not used.
+    pub fn material(&mut self, material: &'a Material) -> &mut Self {
+        self.material = Some(material);
+        self
+    }
+}
+
+impl Drop for MarksCall<'_> {
+    fn drop(&mut self) {
+        let Some(mut draw) = self.draw.take().filter(|draw| draw.count > 0) else { return };
+        let state = &self.canvas.state;
+        let default = if draw.kind == MarkKind::Point && draw.sizes.is_none() { 2.0 } else { 1.0 };
+        let (size, world) = match draw.size.unwrap_or(Size::Pixels(default)) {
+            Size::Pixels(size) => (size, draw.kind == MarkKind::Sphere),
+            Size::World(size) => (size, true),
+        };
+        if !(size > 0.0 && size.is_finite()) {
+            return;
+        }
+        let from_stored = DAffine3::from_translation(draw.origin);
+        match self.scene {
+            Some(scene) => {
+                let unit = scene.to_view.matrix3.determinant().abs().cbrt();
+                draw.size = Some(if world {
+                    Size::World(size * unit)
+                } else {
+                    Size::Pixels(size * state.pixel)
+                });
+                let list = &mut self.canvas.list;
+                list.scenes[scene.index].add_marks(
+                    draw,
+                    scene.to_view * from_stored,
+                    self.material,
+                    &mut list.floats,
+                );
+            }
+            None if draw.kind == MarkKind::Sphere => {
+                self.canvas.check::<()>(Err(Error::argument("marks", "spheres need a 3D scene")));
+            }
+            None => {
+                draw.size = Some(Size::Pixels(size * if world { state.unit } else { state.pixel }));
+                let to_pixels = crate::scene::lift(state.transform) * from_stored;
+                self.canvas.add_op(Action::Marks(draw, to_pixels));
+            }
+        }
+    }
+}
+
+impl Canvas {
+    /// A disc at each position.
+    pub fn points<P: Point<2>>(&mut self, positions: &[P]) -> MarksCall<'_> {
+        MarksCall::new(self, None, MarkKind::Point, positions, None)
+    }
+
+    /// A line from each start to its end.
+    pub fn lines<P: Point<2>>(&mut self, starts: &[P], ends: &[P]) -> MarksCall<'_> {
+        MarksCall::new(self, None, MarkKind::Line, starts, Some(ends))
+    }
+
+    /// An arrow from each start to its end.
+    pub fn arrows<P: Point<2>>(&mut self, starts: &[P], ends: &[P]) -> MarksCall<'_> {
+        MarksCall::new(self, None, MarkKind::Arrow, starts, Some(ends))
+    }
+
+    /// Marks that were kept.
+    pub fn marks(&mut self, marks: &Marks) -> MarksCall<'_> {
+        MarksCall::kept(self, None, marks)
+    }
+}
+
+impl Scene<'_> {
+    fn bulk<P: Point<3>>(
+        &mut self,
+        kind: MarkKind,
+        starts: &[P],
+        ends: Option<&[P]>,
+    ) -> MarksCall<'_> {
+        MarksCall::new(self.canvas, Some(&self.id), kind, starts, ends)
+    }
+
+    /// An unlit disc at each position, facing the eye.
+    pub fn points<P: Point<3>>(&mut self, positions: &[P]) -> MarksCall<'_> {
+        self.bulk(MarkKind::Point, positions, None)
+    }
+
+    /// A lit ball at each position.
+    pub fn spheres<P: Point<3>>(&mut self, centers: &[P]) -> MarksCall<'_> {
+        self.bulk(MarkKind::Sphere, centers, None)
+    }
+
+    /// A line from each start to its end.
+    pub fn lines<P: Point<3>>(&mut self, starts: &[P], ends: &[P]) -> MarksCall<'_> {
+        self.bulk(MarkKind::Line, starts, Some(ends))
+    }
+
+    /// A flat arrow from each start to its end, facing the eye.
+    pub fn arrows<P: Point<3>>(&mut self, starts: &[P], ends: &[P]) -> MarksCall<'_> {
+        self.bulk(MarkKind::Arrow, starts, Some(ends))
+    }
+
+    /// Lines through `points`. Options that take a slice have an entry for each segment.
+    pub fn polyline<P: Point<3>>(&mut self, points: &[P]) -> MarksCall<'_> {
+        let mut call = self.bulk(MarkKind::Line, points, None);
+        if let Some(draw) = &mut call.draw
+            && let Column::Frame(all) = draw.starts.clone()
+            && draw.count > 0
+        {
+            draw.ends = Some(Column::Frame(all.start + 3..all.end));
+            draw.count -= 1;
+        }
+        call
+    }
+
+    /// Marks that were kept.
+    pub fn marks(&mut self, marks: &Marks) -> MarksCall<'_> {
+        MarksCall::kept(self.canvas, Some(&self.id), marks)
+    }
+}
+
+impl MarksDraw {
+    /// The stored position at `index` of `floats`, one of its columns of positions.
+    pub(crate) fn position(&self, floats: &[f32], index: usize) -> DVec3 {
+        let point = &floats[index * self.dimensions..][..self.dimensions];
+        DVec3::new(point[0].into(), point[1].into(), point.get(2).map_or(0.0, |&z| z.into()))
+    }
+}

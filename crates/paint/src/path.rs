@@ -1,0 +1,97 @@
+//! Outlines made of lines and Bezier curves.
+
+use crate::{Point, xy};
+use glam::DVec2;
+
+/// Which parts of a path that crosses or encloses itself are filled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FillRule {
+    /// A contour inside another is a hole, whichever way it runs.
+    #[default]
+    EvenOdd,
+    /// A contour inside another is a hole only if it runs the other way.
+    NonZero,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Step {
+    Move(DVec2),
+    Line(DVec2),
+    Cubic([DVec2; 3]),
+    Close,
+}
+
+/// One or more contours of lines and curves, to fill or stroke with
+/// [`Canvas::path`](crate::Canvas::path).
+///
+/// ```
+/// # use glisk_paint::*;
+/// let leaf = Path::new().move_to([0, 0]).quad_to([60, 0], [60, 60]).quad_to([0, 60], [0, 0]).close();
+/// let frame = Path::new().polygon(&[[0, 0], [90, 0], [45, 80]]).polygon(&[[30, 15], [60, 15], [45, 45]]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) rule: FillRule,
+    start: DVec2,
+    pen: DVec2,
+}
+
+impl Path {
+    /// An empty path, with the pen at the origin.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts a new contour.
+    pub fn move_to(mut self, point: impl Point<2>) -> Self {
+        (self.start, self.pen) = (xy(point), xy(point));
+        self.steps.push(Step::Move(self.pen));
+        self
+    }
+
+    /// Adds a straight line. At the very start of a path it only places the pen.
+    pub fn line_to(self, point: impl Point<2>) -> Self {
+        if self.steps.is_empty() {
+            return self.move_to(point);
+        }
+        self.draw(Step::Line(xy(point)), xy(point))
+    }
+
+    /// Adds a quadratic Bezier curve.
+    pub fn quad_to(self, control: impl Point<2>, end: impl Point<2>) -> Self {
+        let [first, second] = [self.pen, xy(end)].map(|from| from.lerp(xy(control), 2.0 / 3.0));
+        self.cubic_to(first, second, end)
+    }
+
+    /// Adds a cubic Bezier curve.
+    pub fn cubic_to(self, first: impl Point<2>, second: impl Point<2>, end: impl Point<2>) -> Self {
+        self.draw(Step::Cubic([xy(first), xy(second), xy(end)]), xy(end))
+    }
+
+    /// Joins the contour's end to its start.
+    pub fn close(self) -> Self {
+        let start = self.start;
+        self.draw(Step::Close, start)
+    }
+
+    /// Adds a closed contour through `points`: an outline, or a hole in one.
+    pub fn polygon<P: Point<2>>(self, points: &[P]) -> Self {
+        let Some((&first, rest)) = points.split_first() else { return self };
+        rest.iter().fold(self.move_to(first), |path, &point| path.line_to(point)).close()
+    }
+
+    /// With another fill rule.
+    pub fn fill_rule(self, rule: FillRule) -> Self {
+        Self { rule, ..self }
+    }
+
+    fn draw(mut self, step: Step, end: DVec2) -> Self {
+        if matches!(self.steps.last(), None | Some(Step::Close)) {
+            self.steps.push(Step::Move(self.pen));
+        }
+        self.steps.push(step);
+        self.pen = end;
+        self
+    }
+}

@@ -1,0 +1,153 @@
+//! Axis-aligned rectangles.
+
+use crate::{Point, Scalar, xy};
+use glam::{DAffine2, DVec2, dvec2};
+
+/// An axis-aligned rectangle. Calls also take `[x, y, width, height]`, or those four as a tuple.
+///
+/// ```
+/// # use glisk_paint::Rect;
+/// let (header, body) = Rect::new(0, 0, 800, 480).inset(10).split_y(40);
+/// assert_eq!(header, Rect::new(10, 10, 780, 40));
+/// assert!(body.contains([400, 240]));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The corner with the least coordinates: the top left, in pixels.
+    pub min: DVec2,
+    /// The opposite corner.
+    pub max: DVec2,
+}
+
+impl Rect {
+    /// From a corner and a size. A negative size extends the other way.
+    #[inline]
+    pub fn new(x: impl Scalar, y: impl Scalar, width: impl Scalar, height: impl Scalar) -> Self {
+        let corner = xy((x, y));
+        Self::between(corner, corner + xy((width, height)))
+    }
+
+    /// From two opposite corners.
+    #[inline]
+    pub fn between(a: impl Point<2>, b: impl Point<2>) -> Self {
+        let (a, b) = (xy(a), xy(b));
+        // Not `min` and `max`, which could drop a NaN and make a bad rectangle look good.
+        let ordered = a.cmple(b);
+        Self { min: DVec2::select(ordered, a, b), max: DVec2::select(ordered, b, a) }
+    }
+
+    /// From its middle and size.
+    #[inline]
+    pub fn centered(center: impl Point<2>, size: impl Point<2>) -> Self {
+        let (center, half) = (xy(center), xy(size).abs() / 2.0);
+        Self { min: center - half, max: center + half }
+    }
+
+    /// The rectangle round the finite ones of `points`; empty if there are none.
+    pub fn around<P: Point<2>>(points: impl IntoIterator<Item = P>) -> Self {
+        let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for point in points.into_iter().map(xy).filter(|point| point.is_finite()) {
+            (min, max) = (min.min(point), max.max(point));
+        }
+        if min.x <= max.x { Self { min, max } } else { Self::default() }
+    }
+
+    /// Width and height.
+    #[inline]
+    pub fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    /// The extent along x.
+    pub fn width(self) -> f64 {
+        self.size().x
+    }
+
+    /// The extent along y.
+    pub fn height(self) -> f64 {
+        self.size().y
+    }
+
+    /// The middle.
+    #[inline]
+    pub fn center(self) -> DVec2 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// The corners in order round the edge, from `min` along x.
+    pub fn corners(self) -> [DVec2; 4] {
+        [self.min, dvec2(self.max.x, self.min.y), self.max, dvec2(self.min.x, self.max.y)]
+    }
+
+    /// Whether it has no area.
+    pub fn is_empty(self) -> bool {
+        !self.min.cmplt(self.max).all()
+    }
+
+    /// Whether `point` is inside or on the edge.
+    #[inline]
+    pub fn contains(self, point: impl Point<2>) -> bool {
+        let point = xy(point);
+        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    }
+
+    /// Whether the two share any point.
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// The part that both cover; empty if there is none.
+    pub fn intersection(self, other: Self) -> Self {
+        let min = self.min.max(other.min);
+        Self { min, max: self.max.min(other.max).max(min) }
+    }
+
+    /// Smaller by `margin` on every side, or larger if it is negative.
+    pub fn inset(self, margin: impl Scalar) -> Self {
+        let margin = DVec2::splat(margin.to_f64()).min(self.size() / 2.0);
+        Self { min: self.min + margin, max: self.max - margin }
+    }
+
+    /// The first `width` and the rest. A negative width counts from the far side.
+    pub fn split_x(self, width: impl Scalar) -> (Self, Self) {
+        self.split(0, width.to_f64())
+    }
+
+    /// The first `height` and the rest. A negative height counts from the far side.
+    pub fn split_y(self, height: impl Scalar) -> (Self, Self) {
+        self.split(1, height.to_f64())
+    }
+
+    fn split(self, axis: usize, length: f64) -> (Self, Self) {
+        let from = if length < 0.0 { self.max } else { self.min };
+        let at = (from[axis] + length).max(self.min[axis]).min(self.max[axis]);
+        let (mut first, mut rest) = (self, self);
+        (first.max[axis], rest.min[axis]) = (at, at);
+        (first, rest)
+    }
+
+    /// The largest rectangle with the proportions of `size` that fits, centred.
+    pub fn fit(self, size: impl Point<2>) -> Self {
+        Self::centered(self.center(), xy(size) * (self.size() / xy(size)).min_element())
+    }
+
+    /// The rectangle round this one after `transform`.
+    pub fn transformed(self, transform: DAffine2) -> Self {
+        Self::around(self.corners().map(|corner| transform.transform_point2(corner)))
+    }
+}
+
+impl<T: Scalar> From<[T; 4]> for Rect {
+    #[inline]
+    fn from([x, y, width, height]: [T; 4]) -> Self {
+        Self::new(x, y, width, height)
+    }
+}
+
+impl<X: Scalar, Y: Scalar, W: Scalar, H: Scalar> From<(X, Y, W, H)> for Rect {
+    #[inline]
+    fn from((x, y, width, height): (X, Y, W, H)) -> Self {
+        Self::new(x, y, width, height)
+    }
+}

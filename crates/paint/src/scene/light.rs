@@ -1,0 +1,133 @@
+//! Lights.
+
+use super::Scene;
+use crate::list::{LightUse, SceneData};
+use crate::{Color, Error, Point, Scalar, xyz};
+use glam::{DVec3, Vec3, Vec4};
+
+/// The ambient light of a scene that sets none, linear. No side of an object is near black.
+pub(super) const SKY: Vec3 = Vec3::new(0.40, 0.41, 0.44);
+pub(super) const GROUND: Vec3 = Vec3::new(0.19, 0.18, 0.17);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Directional(DVec3),
+    Point(DVec3),
+    /// Shining from this direction in view space.
+    WithEye(DVec3),
+}
+
+/// A source of light. A scene with none is lit from over the viewer's left shoulder.
+///
+/// ```
+/// # use glisk_paint::*;
+/// # let mut canvas = Canvas::new([320.0, 240.0], 1.0);
+/// # let mut scene = canvas.scene(Camera::default());
+/// scene.light(Light::directional([-1, -2, -1]).intensity(0.7).shadow());
+/// scene.light(Light::point([0, 2, 0]).color(Color::ORANGE).reach(3));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    kind: Kind,
+    color: Color,
+    intensity: f64,
+    reach: f64,
+    shadow: bool,
+}
+
+impl Default for Light {
+    /// The light of a scene that has no other.
+    fn default() -> Self {
+        Self::new(Kind::WithEye(DVec3::new(-0.45, 0.6, 0.66))).intensity(0.68)
+    }
+}
+
+impl Light {
+    fn new(kind: Kind) -> Self {
+        Self { kind, color: Color::WHITE, intensity: 1.0, reach: f64::INFINITY, shadow: false }
+    }
+
+    /// Parallel light, like the sun's, travelling along `direction`.
+    pub fn directional(direction: impl Point<3>) -> Self {
+        Self::new(Kind::Directional(xyz(direction)))
+    }
+
+    /// Light from a point, in all directions.
+    pub fn point(position: impl Point<3>) -> Self {
+        Self::new(Kind::Point(xyz(position)))
+    }
+
+    /// Parallel light along the line of sight.
+    pub fn headlight() -> Self {
+        Self::new(Kind::WithEye(DVec3::Z))
+    }
+
+    /// With a colour other than white.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// With another brightness. At 1, a white surface that faces it is white.
+    pub fn intensity(self, intensity: impl Scalar) -> Self {
+        Self { intensity: intensity.to_f64(), ..self }
+    }
+
+    /// Makes a point light fall off as `1 / (1 + (distance / reach)²)`. By default it does not.
+    pub fn reach(self, reach: impl Scalar) -> Self {
+        Self { reach: reach.to_f64(), ..self }
+    }
+
+    /// Makes opaque meshes and spheres cast shadows. One light of a scene can, and not a point light.
+    pub fn shadow(self) -> Self {
+        Self { shadow: true, ..self }
+    }
+
+    pub(super) fn place(self, to_view: glam::DAffine3) -> LightUse {
+        let place = match self.kind {
+            Kind::Directional(direction) => (to_view.matrix3 * -direction).normalize().extend(0.0),
+            Kind::Point(position) => to_view.transform_point3(position).extend(1.0),
+            Kind::WithEye(towards) => towards.normalize().extend(0.0),
+        };
+        let falloff = if place.w == 0.0 { 0.0 } else { self.reach.recip() as f32 };
+        let power = linear(self.color) * self.intensity as f32;
+        LightUse { place: place.as_vec4().into(), power: power.extend(falloff).into() }
+    }
+}
+
+fn linear(color: Color) -> Vec3 {
+    Vec4::from(color.to_linear()).truncate()
+}
+
+impl Scene<'_> {
+    /// Adds a light, which shines on the whole scene, and switches the default one off.
+    pub fn light(&mut self, light: Light) {
+        let (placed, scene) = (light.place(self.id.to_view), self.data_mut());
+        let problem = if !placed.place.iter().chain(&placed.power).all(|number| number.is_finite())
+        {
+            "needs a finite place and intensity, and a direction and reach that are not zero".into()
+        } else if scene.lights.len() == SceneData::MAX_LIGHTS {
+            format!("a scene can have {} lights at most", SceneData::MAX_LIGHTS)
+        } else if light.shadow && (scene.recording.shadow || matches!(light.kind, Kind::Point(_))) {
+            "only one light can cast a shadow, and not a point light".into()
+        } else {
+            scene.recording.shadow |= light.shadow;
+            scene.lights.insert(if light.shadow { 0 } else { scene.lights.len() }, placed);
+            return;
+        };
+        self.canvas.check::<()>(Err(Error::argument("light", problem)));
+    }
+
+    /// Sets the ambient light: `sky` on surfaces that face up, `ground` on those that face down.
+    /// Each is the colour that a white surface would show.
+    pub fn ambient(&mut self, sky: Color, ground: Color) {
+        let scene = self.data_mut();
+        (scene.sky, scene.ground) = (linear(sky), linear(ground));
+    }
+
+    /// Sets an even white ambient light, on the scale of [`Light::intensity`].
+    pub fn ambient_level(&mut self, level: impl Scalar) {
+        let (level, scene) =
+            (Vec3::splat((level.to_f64() as f32).max(0.0).min(1e6)), self.data_mut());
+        (scene.sky, scene.ground) = (level, level);
+    }
+}

@@ -1,0 +1,206 @@
+//! 3D drawing: a camera's view of solids, meshes and marks, in its place among the 2D calls.
+
+mod light;
+mod look;
+mod object;
+mod order;
+mod pick;
+mod record;
+mod solids;
+
+pub use light::Light;
+pub use object::ObjectCall;
+pub(crate) use record::Recording;
+pub(crate) use solids::SolidCache;
+pub use solids::Vertices;
+
+use crate::list::{Action, Lens, SceneData};
+use crate::{
+    Camera, Canvas, Color, Gradient, Mesh, MeshData, Point, Quaternion, Rect, Scalar, Texture,
+    Transform3, xyz,
+};
+use glam::{DAffine2, DAffine3, DVec3};
+
+/// A scene and its current transform, for [`Canvas::resume_scene`].
+#[derive(Clone, Copy, Debug)]
+pub struct SceneId {
+    frame: u64,
+    pub(crate) index: usize,
+    /// From the user's coordinates to view space.
+    pub(crate) to_view: DAffine3,
+}
+
+/// Draws in 3D. Nearer things hide farther ones in whatever order they are drawn, and the whole
+/// scene paints over earlier 2D calls.
+///
+/// ```
+/// # use glisk_paint::*;
+/// # let mut canvas = Canvas::new([320.0, 240.0], 1.0);
+/// let mut scene = canvas.scene(Camera::default());
+/// scene.grid(10, 1);
+/// scene.sphere([0, 1, 0], 1).color(Color::TOMATO);
+/// scene.scope().translate([2, 0, 0]).rotate_y(0.5).cube([0.0, 0.5, 0.0], 1);
+/// ```
+pub struct Scene<'a> {
+    pub(crate) canvas: &'a mut Canvas,
+    pub(crate) id: SceneId,
+}
+
+/// A 2D transform as a 3D one that flattens z.
+pub(crate) fn lift(transform: DAffine2) -> DAffine3 {
+    let DAffine2 { matrix2, translation } = transform;
+    DAffine3::from_cols(
+        matrix2.x_axis.extend(0.0),
+        matrix2.y_axis.extend(0.0),
+        DVec3::ZERO,
+        translation.extend(0.0),
+    )
+}
+
+impl Canvas {
+    /// Starts a 3D scene. The 2D transform moves and scales its viewport, but does not turn it.
+    pub fn scene(&mut self, camera: Camera) -> Scene<'_> {
+        let viewport = camera.viewport.unwrap_or(self.area()).transformed(self.state.transform);
+        let valid = self.check(camera.validate()).is_some();
+        let view = if valid { camera.view() } else { DAffine3::NAN };
+        let index = self.add_scene(viewport, camera.lens(viewport.size()));
+        self.list.scenes[index].look_from(&camera, view);
+        Scene { id: SceneId { frame: self.frame, index, to_view: view }, canvas: self }
+    }
+
+    /// Goes on with a scene of this frame, where the [`Scene`] itself could not be held.
+    pub fn resume_scene(&mut self, id: SceneId) -> Option<Scene<'_>> {
+        let open = id.frame == self.frame && !self.list.scenes.get(id.index)?.recording.finished;
+        open.then_some(Scene { canvas: self, id })
+    }
+
+    /// Draws `mesh` flat and unlit in the canvas's coordinates, ignoring z. With
+    /// [`color_scale`](ObjectCall::color_scale) it shows values on any triangles or grid.
+    pub fn mesh<'a>(&'a mut self, mesh: &'a Mesh) -> ObjectCall<'a> {
+        let viewport = self.state.clip.rect;
+        let last = self.last_op_here().filter(|op| op.blend == self.state.blend);
+        let index = match last.map(|op| &op.action) {
+            Some(&Action::Scene(index))
+                if self.list.scenes[index].flat && !self.list.scenes[index].recording.finished =>
+            {
+                index
+            }
+            _ => self
+                .add_scene(viewport, Lens { half_size: viewport.size() / 2.0, perspective: false }),
+        };
+        self.list.scenes[index].flat = true;
+        let centered = DAffine2::from_scale([1.0, -1.0].into())
+            * DAffine2::from_translation(-viewport.center());
+        let id =
+            SceneId { frame: self.frame, index, to_view: lift(centered * self.state.transform) };
+        let mut call = ObjectCall::new(self, id, object::Source::Mesh(mesh), DAffine3::IDENTITY);
+        call.unlit();
+        call
+    }
+
+    fn add_scene(&mut self, viewport: Rect, lens: Lens) -> usize {
+        let index = self.scene_count;
+        self.scene_count += 1;
+        if index == self.list.scenes.len() {
+            self.list.scenes.push(SceneData::default());
+        }
+        self.list.scenes[index].begin(viewport, lens);
+        self.add_op(Action::Scene(index));
+        index
+    }
+}
+
+impl Scene<'_> {
+    /// Names this scene and its current transform.
+    pub fn id(&self) -> SceneId {
+        self.id
+    }
+
+    /// The canvas underneath. What is drawn on it paints over the whole scene.
+    pub fn canvas(&mut self) -> &mut Canvas {
+        self.canvas
+    }
+
+    /// The same scene, with transforms that end when the scope does.
+    pub fn scope(&mut self) -> Scene<'_> {
+        Scene { canvas: self.canvas, id: self.id }
+    }
+
+    /// Moves the origin.
+    pub fn translate(&mut self, offset: impl Point<3>) -> &mut Self {
+        self.transform(DAffine3::from_translation(xyz(offset)))
+    }
+
+    /// Turns about the origin.
+    pub fn rotate(&mut self, rotation: impl Quaternion) -> &mut Self {
+        self.transform(DAffine3::from_quat(rotation.to_quat().normalize()))
+    }
+
+    /// Turns about x by `angle` radians.
+    pub fn rotate_x(&mut self, angle: impl Scalar) -> &mut Self {
+        self.transform(DAffine3::from_rotation_x(angle.to_f64()))
+    }
+
+    /// Turns about y by `angle` radians.
+    pub fn rotate_y(&mut self, angle: impl Scalar) -> &mut Self {
+        self.transform(DAffine3::from_rotation_y(angle.to_f64()))
+    }
+
+    /// Turns about z by `angle` radians.
+    pub fn rotate_z(&mut self, angle: impl Scalar) -> &mut Self {
+        self.transform(DAffine3::from_rotation_z(angle.to_f64()))
+    }
+
+    /// Turns about `axis` by `angle` radians.
+    pub fn rotate_about(&mut self, axis: impl Point<3>, angle: impl Scalar) -> &mut Self {
+        self.transform(DAffine3::from_axis_angle(xyz(axis).normalize(), angle.to_f64()))
+    }
+
+    /// Magnifies about the origin.
+    pub fn scale(&mut self, factor: impl Scalar) -> &mut Self {
+        self.transform(DAffine3::from_scale(DVec3::splat(factor.to_f64())))
+    }
+
+    /// Applies any affine transform.
+    pub fn transform(&mut self, transform: impl Transform3) -> &mut Self {
+        self.id.to_view *= transform.to_affine();
+        self
+    }
+
+    /// Fills the viewport behind the scene, from `top` to `bottom`.
+    pub fn background(&mut self, top: Color, bottom: Color) {
+        self.behind(|canvas, area| {
+            canvas.rect(area, &Gradient::new(area.min, [area.min.x, area.max.y], top, bottom));
+        });
+    }
+
+    /// Covers the viewport behind the scene with `texture`, cropped to keep its proportions.
+    pub fn background_image(&mut self, texture: &Texture) {
+        self.behind(|canvas, area| {
+            canvas
+                .image(texture, area)
+                .source(Rect::between([0, 0], texture.size()).fit(area.size()));
+        });
+    }
+
+    /// See [`Canvas::scratch_mesh`].
+    pub fn scratch_mesh(&mut self, fill: impl FnOnce(&mut MeshData)) -> Mesh {
+        self.canvas.scratch_mesh(fill)
+    }
+
+    fn behind(&mut self, draw: impl FnOnce(&mut Canvas, Rect)) {
+        let area = self.data().viewport.transformed(self.canvas.state.transform.inverse());
+        let is_this = |op: &crate::list::Op| matches!(op.action, Action::Scene(index) if index == self.id.index);
+        if let Some(op) = self.canvas.list.ops.iter().rposition(is_this) {
+            self.canvas.draw_before(op, |canvas| draw(canvas, area));
+        }
+    }
+
+    fn data(&self) -> &SceneData {
+        &self.canvas.list.scenes[self.id.index]
+    }
+
+    fn data_mut(&mut self) -> &mut SceneData {
+        &mut self.canvas.list.scenes[self.id.index]
+    }
+}

@@ -1,0 +1,76 @@
+//! Between a scene and the screen: labels, pointer rays and picking.
+
+use super::Scene;
+use crate::{Hit, Mesh, Point, Ray, Scalar, TextCall, xy, xyz};
+use glam::{DAffine3, DVec2};
+
+impl Scene<'_> {
+    /// Where `point` shows, in the canvas's coordinates; `None` if it is behind the eye.
+    pub fn project(&self, point: impl Point<3>) -> Option<DVec2> {
+        let pixel = self
+            .data()
+            .lens
+            .project(self.id.to_view.transform_point3(xyz(point)), self.data().viewport)?;
+        Some(self.canvas.state.transform.inverse().transform_point2(pixel))
+    }
+
+    /// Text centred on where `point` shows, over the whole scene. Points out of view get none.
+    pub fn label<'a>(&'a mut self, text: &'a str, point: impl Point<3>) -> TextCall<'a> {
+        let in_view = |at: &DVec2| self.data().viewport.contains(self.canvas.state.place(*at));
+        let position = self.project(point).filter(in_view).unwrap_or(DVec2::NAN);
+        let mut call = self.canvas.text(text, position);
+        call.size(14).centered();
+        call
+    }
+
+    /// The ray under `pointer`, in the scene's current coordinates.
+    pub fn ray(&self, pointer: impl Point<2>) -> Ray {
+        let in_view =
+            Ray::through(self.canvas.state.place(pointer), self.data().viewport, self.data().lens);
+        in_view.transformed(self.id.to_view.inverse())
+    }
+
+    /// Where `mesh`, drawn under the current transform, lies under `pointer`.
+    pub fn pick_mesh(&self, pointer: impl Point<2>, mesh: &Mesh) -> Option<Hit> {
+        self.under(pointer)?.hit_mesh(mesh, DAffine3::IDENTITY)
+    }
+
+    /// The number of the position that shows nearest to `pointer`, within `pixels` of it.
+    pub fn pick_point<P: Point<3>>(
+        &self,
+        pointer: impl Point<2>,
+        positions: &[P],
+        pixels: impl Scalar,
+    ) -> Option<usize> {
+        self.under(pointer)?;
+        let (scene, pointer) = (self.data(), self.canvas.state.place(xy(pointer)));
+        let reach = (pixels.to_f64() * self.canvas.state.pixel).powi(2);
+        nearest(positions, |_, position| {
+            let pixel = scene
+                .lens
+                .project(self.id.to_view.transform_point3(xyz(position)), scene.viewport)?;
+            Some(pixel.distance_squared(pointer)).filter(|distance| *distance <= reach)
+        })
+    }
+
+    /// The number of the front sphere under `pointer`. `radius` gives each one's, by its number.
+    pub fn pick_sphere<P: Point<3>>(
+        &self,
+        pointer: impl Point<2>,
+        centers: &[P],
+        radius: impl Fn(usize) -> f64,
+    ) -> Option<usize> {
+        let ray = self.under(pointer)?;
+        nearest(centers, |index, center| ray.hit_sphere(center, radius(index)))
+    }
+
+    fn under(&self, pointer: impl Point<2>) -> Option<Ray> {
+        self.data().viewport.contains(self.canvas.state.place(pointer)).then(|| self.ray(pointer))
+    }
+}
+
+fn nearest<P: Copy>(items: &[P], distance: impl Fn(usize, P) -> Option<f64>) -> Option<usize> {
+    let distances =
+        items.iter().enumerate().filter_map(|(index, &item)| Some((index, distance(index, item)?)));
+    distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}

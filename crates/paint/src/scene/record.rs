@@ -1,0 +1,335 @@
+//! Gathers a scene's objects into groups that one draw call can show.
+
+use super::light::{GROUND, SKY};
+use super::look::tint;
+use crate::list::{
+    CheckedMesh, Column, Group, Instance, Lens, Look, MarkKind, MarksDraw, SceneData, ShadedDraw,
+    Subject, Version, recycle,
+};
+use crate::{Bounds, Camera, Material, Mesh, Rect, Result, Size, Stroke};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3A, Vec4};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Inside something, the near plane comes no closer than this fraction of its far side.
+const NEAREST_FRACTION: f32 = 1e-4;
+/// Larger view-space coordinates would overflow `f32` when squared.
+const FARTHEST: f32 = 1e18;
+
+/// One object, before the objects are put in drawing order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item {
+    /// The centre and radius of a sphere round it.
+    pub ball: Vec4,
+    pub group: u32,
+    /// Its number in [`SceneData::instances`].
+    pub instance: u32,
+    pub in_view: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct GroupKey {
+    /// A mesh's revision, [`Self::SPHERES`] or [`Self::LINES`].
+    pub subject: usize,
+    pub look: usize,
+    pub mirrored: bool,
+    pub translucent_color: bool,
+}
+
+impl GroupKey {
+    pub const SPHERES: usize = 0;
+    pub const LINES: usize = usize::MAX;
+}
+
+/// A group, and the box round its subject in the subject's own coordinates.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    group: u32,
+    center: Vec3A,
+    half_size: Vec3A,
+}
+
+/// What a scene needs only while it is being drawn.
+#[derive(Debug, Default)]
+pub(crate) struct Recording {
+    pub(super) items: Vec<Item>,
+    pub(super) spare: Vec<Instance>,
+    groups: FxHashMap<GroupKey, Member>,
+    last: Option<(GroupKey, Member)>,
+    pub(super) fixed_depth: Option<[f64; 2]>,
+    /// The near plane is never pushed out beyond this.
+    nearest: f32,
+    /// The view's half size, and how far outside a side a ball of radius 1 can be and still show.
+    sides: [Vec2; 2],
+    pub(super) shadow: bool,
+    pub(crate) finished: bool,
+}
+
+impl SceneData {
+    /// Lets go of the frame's resources, and keeps the memory.
+    pub(crate) fn reset(&mut self) {
+        self.lights.clear();
+        recycle(&mut self.looks);
+        recycle(&mut self.groups);
+        recycle(&mut self.instances);
+        recycle(&mut self.draws);
+        recycle(&mut self.recording.items);
+        recycle(&mut self.recording.spare);
+        self.recording.groups.clear();
+    }
+
+    pub(super) fn begin(&mut self, viewport: Rect, lens: Lens) {
+        (self.viewport, self.lens, self.flat, self.shadow) = (viewport, lens, false, None);
+        (self.sky, self.ground) = (SKY, GROUND);
+        self.looks.push(Look::new(&Material::default()));
+        let (recording, half) = (&mut self.recording, lens.half_size.as_vec2());
+        recording.sides =
+            [half, if lens.perspective { (half * half + 1.0).map(f32::sqrt) } else { Vec2::ONE }];
+        (recording.last, recording.fixed_depth, recording.shadow, recording.finished) =
+            (None, None, false, false);
+    }
+
+    pub(super) fn look_from(&mut self, camera: &Camera, view: DAffine3) {
+        (self.view, self.up) = (view, (view.matrix3 * camera.up.normalize()).as_vec3());
+        self.recording.fixed_depth = camera.depth;
+        self.recording.nearest = (camera.eye.distance(camera.target) * 0.01) as f32;
+    }
+
+    /// The group for `key`: of copies of `mesh`, or else of spheres or lines.
+    #[inline]
+    pub(super) fn member(&mut self, key: GroupKey, mesh: Option<&Mesh>) -> Result<Member> {
+        match self.recording.last {
+            Some((last, member)) if last == key => Ok(member),
+            _ => self.find_member(key, mesh),
+        }
+    }
+
+    fn find_member(&mut self, key: GroupKey, mesh: Option<&Mesh>) -> Result<Member> {
+        let member = match self.recording.groups.get(&key) {
+            Some(member) => *member,
+            None => {
+                let member = self.new_member(key, mesh.map(Mesh::drawable).transpose()?);
+                self.recording.groups.insert(key, member);
+                member
+            }
+        };
+        self.recording.last = Some((key, member));
+        Ok(member)
+    }
+
+    fn new_member(&mut self, key: GroupKey, mesh: Option<Arc<Version<CheckedMesh>>>) -> Member {
+        let (bounds, closed, translucent) =
+            mesh.as_ref().map_or((Bounds::EMPTY, false, false), |mesh| {
+                (mesh.bounds, mesh.closed, mesh.translucent)
+            });
+        let look = &self.looks[key.look];
+        let translucent = self.flat || look.blends(key.translucent_color || translucent);
+        let hidden_backs =
+            closed && !translucent && !matches!(look.alpha, crate::AlphaMode::Mask(_));
+        let subject = match mesh {
+            Some(mesh) => Subject::Mesh(mesh),
+            None if key.subject == GroupKey::LINES => Subject::Lines,
+            None => Subject::Spheres,
+        };
+        let group = self.add_group(subject, key.look, translucent);
+        let added = &mut self.groups[group as usize];
+        (added.mirrored, added.hidden_backs) = (key.mirrored, hidden_backs);
+        Member {
+            group,
+            center: bounds.center().as_vec3a(),
+            half_size: bounds.size().as_vec3a() / 2.0,
+        }
+    }
+
+    fn add_group(&mut self, subject: Subject, look: usize, translucent: bool) -> u32 {
+        let depth = [f32::INFINITY, f32::NEG_INFINITY];
+        self.groups.push(Group {
+            subject,
+            look,
+            translucent,
+            mirrored: false,
+            hidden_backs: false,
+            depth,
+        });
+        self.groups.len() as u32 - 1
+    }
+
+    #[inline]
+    pub(super) fn add_copy(
+        &mut self,
+        member: Member,
+        origin: Vec3A,
+        axes: [Vec3A; 3],
+        color: [f32; 4],
+    ) {
+        let center = origin
+            + axes[0] * member.center.x
+            + axes[1] * member.center.y
+            + axes[2] * member.center.z;
+        let half = member.half_size;
+        let reach = axes[0].abs() * half.x + axes[1].abs() * half.y + axes[2].abs() * half.z;
+        let instance = Instance { origin: origin.into(), axes: axes.map(Vec3::from), color };
+        self.add_item(member.group, instance, center, reach.length(), reach.z);
+    }
+
+    #[inline]
+    pub(super) fn add_sphere(
+        &mut self,
+        member: Member,
+        center: Vec3A,
+        radius: f32,
+        color: [f32; 4],
+    ) {
+        let instance = Instance { origin: center.into(), axes: [Vec3::splat(radius); 3], color };
+        if radius > 0.0 {
+            self.add_item(member.group, instance, center, radius, radius);
+        }
+    }
+
+    /// Adds a line between two points of view space. `pixel` is the device pixels in one of its own.
+    pub(super) fn add_line(&mut self, ends: [DVec3; 2], stroke: Stroke, pixel: f64) {
+        let [start, end] = ends.map(DVec3::as_vec3a);
+        let (center, half) = ((start + end) / 2.0, (end - start) / 2.0);
+        let width = match stroke.width {
+            Size::Pixels(width) => width * pixel,
+            Size::World(width) => width / self.pixel_size(-center.z),
+        };
+        let key = GroupKey {
+            subject: GroupKey::LINES,
+            look: Self::PLAIN,
+            mirrored: false,
+            translucent_color: stroke.color.a < 255,
+        };
+        if let (Ok(member), true) = (self.member(key, None), width > 0.0) {
+            let axes = [end.into(), Vec3::splat(width as f32), Vec3::ZERO];
+            let instance = Instance { origin: start.into(), axes, color: tint(stroke.color, 1.0) };
+            let margin = (width * self.pixel_size(-center.z)).abs() as f32;
+            self.add_item(member.group, instance, center, half.length() + margin, half.z.abs());
+        }
+    }
+
+    /// The size of a pixel at `depth`, in view space.
+    fn pixel_size(&self, depth: f32) -> f64 {
+        2.0 * self.lens.half_size.y / self.viewport.height()
+            * if self.lens.perspective { depth.into() } else { 1.0 }
+    }
+
+    pub(crate) fn add_marks(
+        &mut self,
+        mut draw: MarksDraw,
+        to_view: DAffine3,
+        material: Option<&Material>,
+        floats: &mut Vec<f32>,
+    ) {
+        let look = material.map_or(Self::PLAIN, |material| {
+            self.look_number(Look { maps: Default::default(), ..Look::new(material) })
+        });
+        if let Some(material) = material {
+            let [r, g, b, a] = (Vec4::from(tint(material.color, material.opacity))
+                * Vec4::from(draw.color.to_floats()))
+            .into();
+            draw.color = crate::Color::from_floats(r, g, b, a);
+        }
+        let see_through = draw.scale.as_ref().is_some_and(|scale| !scale.ramp.data.is_opaque());
+        let translucent =
+            self.looks[look].blends(draw.color.a < 255 || draw.translucent_colors || see_through);
+        if translucent && draw.kind == MarkKind::Sphere {
+            sort_far_to_near(&mut draw, to_view, floats);
+        }
+        let (bounds, greatest) = (draw.bounds.transformed(to_view), f64::from(draw.greatest_size));
+        let (margin, depth_margin) = match draw.size {
+            Some(Size::World(size)) => (size * greatest, size * greatest),
+            // An arrow's head is wider than its width.
+            Some(Size::Pixels(size)) => {
+                ((size * greatest + 1.0) * 3.0 * self.pixel_size(-bounds.min.z as f32).abs(), 0.0)
+            }
+            None => (0.0, 0.0),
+        };
+        if !bounds.is_empty() {
+            let group = self.add_group(Subject::Marks(draw, to_view), look, translucent);
+            let (radius, depth) = (bounds.radius() + margin, bounds.size().z / 2.0 + depth_margin);
+            self.add_item(
+                group,
+                bytemuck::Zeroable::zeroed(),
+                bounds.center().as_vec3a(),
+                radius as f32,
+                depth as f32,
+            );
+        }
+    }
+
+    pub(crate) fn add_shaded(&mut self, draw: ShadedDraw, to_view: DAffine3) {
+        let bounds =
+            draw.mesh.as_ref().map_or(Bounds::EMPTY, |mesh| mesh.bounds.transformed(to_view));
+        let (translucent, count) =
+            (draw.blend.is_some() || !draw.depth_test, self.recording.items.len());
+        let group = self.add_group(Subject::Shaded(draw, to_view), Self::PLAIN, translucent);
+        // The shader may move vertices anywhere, so it is never culled and gets room in depth.
+        let room = (bounds.radius() * 4.0).max(bounds.center().length()) as f32;
+        self.add_item(
+            group,
+            bytemuck::Zeroable::zeroed(),
+            bounds.center().as_vec3a(),
+            FARTHEST / 2.0,
+            room,
+        );
+        self.recording.items[count..]
+            .iter_mut()
+            .for_each(|item| item.ball.w = bounds.radius() as f32);
+    }
+
+    /// Adds an object within `radius` of `center`, and within `depth` of it along the line of sight.
+    #[inline]
+    fn add_item(&mut self, group: u32, instance: Instance, center: Vec3A, radius: f32, depth: f32) {
+        if !(center.abs() + radius).cmplt(Vec3A::splat(FARTHEST)).all() {
+            return;
+        }
+        let (mut near, far) = (-center.z - depth, -center.z + depth);
+        let [half, slant] = self.recording.sides;
+        let outside =
+            center.truncate().abs() - half * if self.lens.perspective { -center.z } else { 1.0 };
+        let in_view = outside.cmple(slant * radius).all() && (far > 0.0 || !self.lens.perspective);
+        if in_view {
+            let group = &mut self.groups[group as usize];
+            if self.lens.perspective && near < far * NEAREST_FRACTION {
+                near = near.max((far * NEAREST_FRACTION).min(self.recording.nearest));
+                group.hidden_backs = false;
+            }
+            group.depth[0] = if near < group.depth[0] { near } else { group.depth[0] };
+            group.depth[1] = if far > group.depth[1] { far } else { group.depth[1] };
+        }
+        let item = Item {
+            ball: center.extend(radius),
+            group,
+            instance: self.instances.len() as u32,
+            in_view,
+        };
+        self.recording.items.push(item);
+        self.instances.push(instance);
+    }
+}
+
+/// Replaces the columns by copies in which the farthest mark comes first.
+fn sort_far_to_near(draw: &mut MarksDraw, to_view: DAffine3, floats: &mut Vec<f32>) {
+    // The order is worked out in the frame's own floats, as pairs of a depth and an index's bits.
+    let first = floats.len();
+    for index in 0..draw.count {
+        let depth = to_view.transform_point3(draw.position(draw.starts.floats(floats), index)).z;
+        floats.extend([depth as f32, f32::from_bits(index as u32)]);
+    }
+    floats[first..].as_chunks_mut::<2>().0.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    let singles = [&mut draw.sizes, &mut draw.colors, &mut draw.values]
+        .into_iter()
+        .flatten()
+        .map(|column| (column, 1));
+    for (column, width) in singles.chain([(&mut draw.starts, draw.dimensions)]) {
+        let start = floats.len();
+        for (place, part) in
+            (0..draw.count).flat_map(|place| (0..width).map(move |part| (place, part)))
+        {
+            let index = floats[first + place * 2 + 1].to_bits() as usize;
+            floats.push(column.floats(floats)[index * width + part]);
+        }
+        *column = Column::Frame(start..floats.len());
+    }
+}

@@ -1,0 +1,76 @@
+//! Values for a user's uniforms.
+
+use crate::list::TextureUse;
+use crate::{Color, Layer, Scalar, Texture};
+use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
+use std::ops::Range;
+
+/// A uniform's value in a draw list.
+#[derive(Clone, Debug)]
+pub enum Uniform {
+    /// Numbers, vectors or matrices.
+    Numbers {
+        /// A part of [`DrawList::floats`](crate::list::DrawList::floats).
+        floats: Range<usize>,
+        /// Numbers in each element.
+        components: usize,
+    },
+    /// A whole number or a truth, which suits an `int`, a `bool` or a `float`.
+    Integer(i32),
+    /// Suits a `vec3` or a `vec4`.
+    Color(Color),
+    /// Suits a `sampler2D`.
+    Texture(TextureUse),
+}
+
+/// What [`uniform`](crate::ShadedCall::uniform) takes: a number, `bool`, glam vector or matrix,
+/// array of two to four numbers, [`Color`], `&`[`Texture`], or a slice of any of the numeric ones.
+pub trait UniformValue {
+    /// Appends any numbers to `floats`.
+    fn store(self, floats: &mut Vec<f32>) -> Uniform;
+}
+
+macro_rules! numbers {
+    ($($value:ty: $to_array:expr),* $(,)?) => {$(
+        impl UniformValue for $value {
+            fn store(self, floats: &mut Vec<f32>) -> Uniform {
+                (&[self][..]).store(floats)
+            }
+        }
+
+        impl UniformValue for &[$value] {
+            fn store(self, floats: &mut Vec<f32>) -> Uniform {
+                let start = floats.len();
+                floats.extend(self.iter().flat_map($to_array).map(|number| number.to_f64() as f32));
+                let components = (floats.len() - start) / self.len().max(1);
+                Uniform::Numbers { floats: start..floats.len(), components }
+            }
+        }
+    )*};
+}
+numbers!(
+    f32: |number| [*number], f64: |number| [*number],
+    [f32; 2]: |array| *array, [f32; 3]: |array| *array, [f32; 4]: |array| *array,
+    [f64; 2]: |array| *array, [f64; 3]: |array| *array, [f64; 4]: |array| *array,
+    Vec2: Vec2::to_array, Vec3: Vec3::to_array, Vec4: Vec4::to_array,
+    DVec2: DVec2::to_array, DVec3: DVec3::to_array, DVec4: DVec4::to_array,
+    Mat2: Mat2::to_cols_array, Mat3: Mat3::to_cols_array, Mat4: Mat4::to_cols_array,
+    DMat3: DMat3::to_cols_array, DMat4: DMat4::to_cols_array,
+);
+
+macro_rules! others {
+    ($($value:ty: $convert:expr),* $(,)?) => {$(
+        impl UniformValue for $value {
+            fn store(self, _: &mut Vec<f32>) -> Uniform {
+                $convert(self)
+            }
+        }
+    )*};
+}
+others!(
+    i32: Uniform::Integer,
+    bool: |truth: bool| Uniform::Integer(truth.into()),
+    Color: Uniform::Color,
+    &Texture: |texture: &Texture| Uniform::Texture(texture.into()),
+    &Layer: |layer: &Texture| Uniform::Texture(layer.into()),
+);

@@ -1,0 +1,205 @@
+//! Fonts, and the placing of characters along lines.
+
+use crate::shared::{lock, unique};
+use crate::{Error, Result, Scalar};
+use glam::{DVec2, dvec2};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use swash::shape::ShapeContext;
+use swash::{CacheKey, FontRef, GlyphId};
+
+const ASCII: usize = 128;
+
+/// A TrueType or OpenType font. The default is DejaVu Sans, which covers Latin, Greek, Cyrillic and
+/// most maths signs. Text runs left to right, kerned pair by pair.
+///
+/// ```
+/// # use glisk_paint::Font;
+/// let size = Font::default().measure("Re = 200", 16);
+/// assert!(size.x > 60.0 && size.y < 20.0);
+/// ```
+#[derive(Clone)]
+pub struct Font(pub(super) Arc<Face>);
+
+pub(super) struct Face {
+    pub id: usize,
+    bytes: Cow<'static, [u8]>,
+    offset: u32,
+    key: CacheKey,
+    /// In ems, as are all the measures here.
+    pub ascent: f32,
+    pub descent: f32,
+    pub cap_height: f32,
+    pub line_height: f32,
+    spacing: Mutex<Spacing>,
+}
+
+/// What is known so far of the characters in use. Each has a small number: its code, if ASCII.
+pub(super) struct Spacing {
+    pub glyphs: Vec<(GlyphId, f32)>,
+    numbers: FxHashMap<char, u32>,
+    /// NaN until measured.
+    ascii_kerning: Vec<f32>,
+    other_kerning: FxHashMap<[char; 2], f32>,
+    shaper: ShapeContext,
+}
+
+impl Font {
+    /// Reads a `.ttf` or `.otf` file, or the first font of a collection.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(crate::file::read_file(path)?.into(), path)
+    }
+
+    /// As [`load`](Self::load), from memory.
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
+        Self::parse(bytes.into(), Path::new("font bytes"))
+    }
+
+    fn parse(bytes: Cow<'static, [u8]>, path: &Path) -> Result<Self> {
+        let usable = |font: &FontRef| {
+            font.metrics(&[]).units_per_em > 0 && font.metrics(&[]).glyph_count > 0
+        };
+        let Some(font) = FontRef::from_index(&bytes, 0).filter(usable) else {
+            return Err(Error::format(path, "not a TrueType or OpenType font"));
+        };
+        let metrics = font.metrics(&[]).scale(1.0);
+        let spacing = Spacing {
+            glyphs: (0..ASCII as u8).map(|code| glyph(font, code.into())).collect(),
+            numbers: FxHashMap::default(),
+            ascii_kerning: vec![f32::NAN; ASCII * ASCII],
+            other_kerning: FxHashMap::default(),
+            shaper: ShapeContext::new(),
+        };
+        let (offset, key) = (font.offset, font.key);
+        Ok(Self(Arc::new(Face {
+            id: unique(),
+            bytes,
+            offset,
+            key,
+            ascent: metrics.ascent,
+            descent: metrics.descent,
+            cap_height: if metrics.cap_height > 0.0 { metrics.cap_height } else { 0.72 },
+            line_height: metrics.ascent + metrics.descent + metrics.leading,
+            spacing: Mutex::new(spacing),
+        })))
+    }
+
+    pub(super) fn built_in() -> &'static Self {
+        static FONT: LazyLock<Font> = LazyLock::new(|| {
+            Font::from_bytes(dejavu::sans::regular()).expect("the built-in font is valid")
+        });
+        &FONT
+    }
+
+    /// The font file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0.bytes
+    }
+
+    /// The width and height of `text`, with all its lines, at `size`.
+    pub fn measure(&self, text: &str, size: impl Scalar) -> DVec2 {
+        let mut spacing = self.0.spacing();
+        let widths = text.split('\n').map(|line| spacing.walk(&self.0, line, |_, _| {}));
+        let (width, lines) =
+            widths.fold((0f32, 0), |(most, lines), width| (most.max(width), lines + 1));
+        dvec2(width.into(), self.0.height(lines).into()) * size.to_f64()
+    }
+}
+
+impl Default for Font {
+    fn default() -> Self {
+        Self::built_in().clone()
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Font({} bytes)", self.0.bytes.len())
+    }
+}
+
+impl Face {
+    pub fn tables(&self) -> FontRef<'_> {
+        FontRef { data: &self.bytes, offset: self.offset, key: self.key }
+    }
+
+    pub fn spacing(&self) -> MutexGuard<'_, Spacing> {
+        lock(&self.spacing)
+    }
+
+    pub fn height(&self, lines: usize) -> f32 {
+        self.ascent + self.descent + self.line_height * (lines - 1) as f32
+    }
+}
+
+/// A character's glyph and advance. A tab is four spaces, and other controls are nothing.
+fn glyph(font: FontRef, character: char) -> (GlyphId, f32) {
+    let id = font.charmap().map(if character.is_control() { ' ' } else { character });
+    let advances = match character {
+        '\t' => 4.0,
+        _ if character.is_control() => 0.0,
+        _ => 1.0,
+    };
+    (id, font.glyph_metrics(&[]).scale(1.0).advance_width(id) * advances)
+}
+
+impl Spacing {
+    /// Gives `place` each character's number and offset along one line, and returns the line's width.
+    #[inline]
+    pub fn walk(&mut self, face: &Face, line: &str, mut place: impl FnMut(u32, f32)) -> f32 {
+        let (mut x, mut before) = (0.0, '\0');
+        for character in line.chars() {
+            let known = (before.is_ascii() && character.is_ascii())
+                .then(|| self.ascii_kerning[before as usize * ASCII + character as usize]);
+            x += known
+                .filter(|kerning| !kerning.is_nan())
+                .unwrap_or_else(|| self.kerning(face, [before, character]));
+            let number =
+                if character.is_ascii() { character.into() } else { self.number(face, character) };
+            place(number, x);
+            x += self.glyphs[number as usize].1;
+            before = character;
+        }
+        x
+    }
+
+    fn number(&mut self, face: &Face, character: char) -> u32 {
+        *self.numbers.entry(character).or_insert_with(|| {
+            self.glyphs.push(glyph(face.tables(), character));
+            self.glyphs.len() as u32 - 1
+        })
+    }
+
+    /// Shapes each pair once. Text that changes every frame then costs no more than text that does not.
+    #[cold]
+    fn kerning(&mut self, face: &Face, pair: [char; 2]) -> f32 {
+        const MOST_PAIRS: usize = 1 << 18;
+        if let Some(&known) = self.other_kerning.get(&pair) {
+            return known;
+        }
+        let mut kerning = 0.0;
+        if !pair.iter().any(|character| character.is_control()) {
+            let no_ligatures = [("liga", 0), ("clig", 0), ("calt", 0)];
+            let mut shaper =
+                self.shaper.builder(face.tables()).size(1.0).features(no_ligatures).build();
+            shaper.add_str(&String::from_iter(pair));
+            let (mut width, mut count) = (0.0, 0);
+            shaper.shape_with(|cluster| (width, count) = (width + cluster.advance(), count + 1));
+            if count == 2 {
+                kerning = width - pair.iter().map(|&c| glyph(face.tables(), c).1).sum::<f32>();
+            }
+        }
+        if pair.iter().all(char::is_ascii) {
+            self.ascii_kerning[pair[0] as usize * ASCII + pair[1] as usize] = kerning;
+        } else {
+            if self.other_kerning.len() == MOST_PAIRS {
+                self.other_kerning.clear();
+            }
+            self.other_kerning.insert(pair, kerning);
+        }
+        kerning
+    }
+}
