@@ -28,11 +28,10 @@ pub fn is_exactly_binary(bytes: &[u8]) -> bool {
 pub fn read(bytes: &[u8], builder: &mut Builder) -> Parsed<()> {
     builder.data.z_up = true;
     // A binary header may begin with "solid" too, but zeros soon follow.
-    let head = text::decode(&bytes[..bytes.len().min(256)]).to_ascii_lowercase();
-    let has_keyword = head.contains("facet") || head.contains("endsolid");
+    let head = text::decode(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
+    let has_keywords = head.contains("facet") && head.contains("vertex");
     let is_text = !is_exactly_binary(bytes)
-        && head.trim_start().starts_with("solid")
-        && (!head.contains('\0') || has_keyword && head.find('\0') > Some(HEADER_BYTES));
+        && (has_keywords || head.trim_start().starts_with("solid") && !head.contains('\0'));
     let mesh = if is_text { read_text(bytes, builder)? } else { read_binary(bytes, builder)? };
     builder.add_mesh(mesh, None)
 }
