@@ -38,7 +38,7 @@ pub use level::{GlLevel, Rotation};
 pub use marks::{Marks, MarksCall};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
 pub use mesh::{Attribute, Mesh, MeshData, Normals};
-pub use model::{Model, Pose};
+pub use model::{Model, ModelCall, Pose};
 pub use path::{FillRule, Path};
 pub use rect::Rect;
 pub use scale::{ColorScale, Colormap, Ramp};

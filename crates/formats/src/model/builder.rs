@@ -3,12 +3,16 @@
 use super::{check_primitives, text::printable};
 use crate::Parsed;
 use glisk_paint::glam::{DVec3, Vec3};
-use glisk_paint::model::{Geometry, ModelData, Node, Part, Placement, Vertices};
+use glisk_paint::model::{Geometry, MarkData, ModelData, Node, Part, Placement};
 use glisk_paint::{Color, Error, Mesh, MeshData, Model};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MOST_WARNINGS: usize = 50;
+/// Flat shading takes six times the vertices. Past this many triangles a face is about a pixel,
+/// and only the edges sharper than `DENSE_CREASE_DEGREES` are kept.
+const MOST_FLAT_TRIANGLES: usize = 250_000;
+const DENSE_CREASE_DEGREES: f32 = 30.0;
 
 pub struct Builder {
     pub data: ModelData,
@@ -56,6 +60,9 @@ impl Builder {
         if !data.normals.iter().any(|normal| normal.length_squared() > 0.0) {
             data.normals = Vec::new();
         }
+        if data.crease_angle == 0.0 && data.triangle_count() > MOST_FLAT_TRIANGLES {
+            data.crease_angle = DENSE_CREASE_DEGREES.to_radians();
+        }
         if !data.positions.iter().all(|position| position.is_finite()) {
             self.warn("faces with a coordinate that is not a finite number are not drawn");
         }
@@ -68,17 +75,17 @@ impl Builder {
         colors: Vec<Color>,
         material: Option<usize>,
     ) {
-        self.add_marks(Geometry::Points, Vertices { positions, colors }, material);
+        self.add_marks(Geometry::Points, MarkData { positions, colors }, material);
     }
 
     pub fn add_lines(&mut self, positions: Vec<Vec3>, colors: Vec<Color>, material: Option<usize>) {
-        self.add_marks(Geometry::Lines, Vertices { positions, colors }, material);
+        self.add_marks(Geometry::Lines, MarkData { positions, colors }, material);
     }
 
     fn add_marks(
         &mut self,
-        kind: fn(Arc<Vertices>) -> Geometry,
-        vertices: Vertices,
+        kind: fn(Arc<MarkData>) -> Geometry,
+        vertices: MarkData,
         material: Option<usize>,
     ) {
         if !vertices.positions.is_empty() {

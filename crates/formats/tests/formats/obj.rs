@@ -192,3 +192,32 @@ fn names_cannot_carry_control_codes() {
     let model = load(format!("mtllib a\x1b[2J\u{9b}b.mtl\n{TRIANGLE}"));
     assert!(warns(&model, "[2J") && !model.warnings().concat().contains(char::is_control));
 }
+
+/// The normals at the ridge of a roof whose sides have their own texture coordinates.
+fn ridge_normals(height: f32, first: &str, second: &str) -> Vec<Vec3> {
+    let model = load(format!(
+        "v 0 {height} 0\nv 0 {height} 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\n\
+         {first}\nf 1/1 2/1 3/1\n{second}\nf 2/2 1/2 4/2\n"
+    ));
+    let mesh = mesh(&model, 0);
+    let normals =
+        if mesh.normals.is_empty() { mesh.compute_normals().normals } else { mesh.normals };
+    let on_ridge = mesh.positions.iter().zip(normals).filter(|(position, _)| position.x == 0.0);
+    on_ridge.map(|(_, normal)| normal).collect()
+}
+
+#[test]
+fn smoothing_groups_decide_the_normals_and_texture_seams_do_not() {
+    for (height, first, second, smooth) in [
+        (2.0, "s 1", "", true),
+        (0.1, "s 1", "s 2", false),
+        (0.1, "s off", "", false),
+        (0.1, "", "", true),
+        (2.0, "", "", false),
+    ] {
+        let normals = ridge_normals(height, first, second);
+        assert_eq!(normals.len(), 4);
+        let as_expected = |normal: &Vec3| normal.abs_diff_eq(Vec3::Y, 1e-4) == smooth;
+        assert!(normals.iter().all(as_expected), "{height} {first} {second}: {normals:?}");
+    }
+}

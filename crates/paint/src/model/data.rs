@@ -42,14 +42,14 @@ pub enum Geometry {
     /// A surface, and how joints and morph targets bend it.
     Triangles(Mesh, Option<Arc<Deform>>),
     /// A dot at each vertex.
-    Points(Arc<Vertices>),
+    Points(Arc<MarkData>),
     /// A segment between each two vertices.
-    Lines(Arc<Vertices>),
+    Lines(Arc<MarkData>),
 }
 
 /// The vertices of points or lines.
 #[derive(Clone, Debug, Default)]
-pub struct Vertices {
+pub struct MarkData {
     /// Where they are.
     pub positions: Vec<Vec3>,
     /// One for each position, or none.

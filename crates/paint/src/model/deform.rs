@@ -61,6 +61,11 @@ impl Deform {
         if !joints.is_empty() && !self.pulls.is_empty() {
             self.skin(joints, posed);
         }
+        // Loose triangles are flat. Left to the mesh, their normals would be allocated each frame.
+        if posed.normals.is_empty() && posed.indices.is_empty() {
+            let flat = |&[a, b, c]: &[Vec3; 3]| [(b - a).cross(c - a).normalize_or_zero(); 3];
+            posed.normals.extend(posed.positions.as_chunks().0.iter().flat_map(flat));
+        }
     }
 
     fn skin(&self, joints: &[Mat4], posed: &mut MeshData) {

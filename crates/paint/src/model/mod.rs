@@ -4,16 +4,18 @@ mod check;
 mod clip;
 mod data;
 mod deform;
+mod draw;
 mod pose;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
-pub use data::{Geometry, ModelData, Node, Part, Placement, Skin, Vertices};
+pub use data::{Geometry, MarkData, ModelData, Node, Part, Placement, Skin};
 pub use deform::{Deform, MorphTarget, Pull};
+pub use draw::ModelCall;
 pub use pose::Pose;
 
-use crate::{Bounds, Error, Result};
+use crate::{Bounds, Error, Marks, Result};
 use pose::NodeStates;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A model to draw, usually from `Model::load`. Clones share everything.
 ///
@@ -37,6 +39,8 @@ pub struct Model(Arc<Checked>);
 struct Checked {
     data: ModelData,
     bounds: Bounds,
+    /// For each part of points or lines, from when it is first drawn.
+    marks: Vec<OnceLock<Option<Marks>>>,
 }
 
 /// Picks a clip by its name or by its number, counted from 0.
@@ -72,7 +76,8 @@ impl Model {
         check::check(&data).map_err(|problem| Error::argument("model", problem))?;
         let mut rest = NodeStates::default();
         rest.reset(&data);
-        Ok(Self(Arc::new(Checked { bounds: rest.bounds(&data), data })))
+        let marks = vec![OnceLock::new(); data.parts.len()];
+        Ok(Self(Arc::new(Checked { bounds: rest.bounds(&data), marks, data })))
     }
 
     /// Its parts, materials, nodes, skins and clips. To change them, edit a clone and pass that to

@@ -90,6 +90,12 @@ impl NodeStates {
         }
     }
 
+    /// Unlike `clone`, keeps its memory.
+    pub fn copy(&mut self, other: &Self) {
+        self.placements.clone_from(&other.placements);
+        self.weights.clone_from(&other.weights);
+    }
+
     pub fn blend(&mut self, model: &Model, clip: ClipId, time: f64, share: f64) -> Result<()> {
         let clip = model.clip(clip)?;
         if !time.is_finite() || !share.is_finite() {

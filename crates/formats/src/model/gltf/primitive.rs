@@ -7,7 +7,7 @@ use crate::Parsed;
 use crate::model::Builder;
 use crate::model::vertices::Compactor;
 use glisk_paint::glam::{Vec2, Vec3, Vec4};
-use glisk_paint::model::{Deform, Geometry, MorphTarget, Part, Pull, Vertices};
+use glisk_paint::model::{Deform, Geometry, MarkData, MorphTarget, Part, Pull};
 use glisk_paint::{Color, MeshData};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -100,13 +100,14 @@ impl<'a> Meshes<'a> {
         if indices.is_empty() {
             return Ok(None);
         }
+        let bends = !targets.is_empty() || attributes.contains_key("JOINTS_0");
         if mode < TRIANGLES {
-            if !targets.is_empty() || attributes.contains_key("JOINTS_0") {
+            if bends {
                 builder.warn("skins and morph targets do not move points and lines");
             }
             let columns = Columns { store: self.store, count, only: Some(&indices) };
             let positions = columns.read(attributes, "POSITION", Vec3::from)?;
-            let vertices = Arc::new(Vertices { positions, colors: columns.colors(attributes)? });
+            let vertices = Arc::new(MarkData { positions, colors: columns.colors(attributes)? });
             return Ok(Some(if mode == POINTS {
                 Geometry::Points(vertices)
             } else {
@@ -114,9 +115,13 @@ impl<'a> Meshes<'a> {
             }));
         }
 
-        // Primitives often share one long list of vertices, and each takes only its own.
-        let used =
-            (!uses_all(&indices, count)).then(|| self.compactor.compact(&mut indices, count));
+        let used = if bends && !attributes.contains_key("NORMAL") {
+            // Flat shading that moves needs a vertex for each corner.
+            Some(std::mem::take(&mut indices))
+        } else {
+            // Primitives often share one long list of vertices, and each takes only its own.
+            (!uses_all(&indices, count)).then(|| self.compactor.compact(&mut indices, count))
+        };
         let columns = Columns { store: self.store, count, only: used.as_deref() };
         let mesh = MeshData {
             positions: columns.read(attributes, "POSITION", Vec3::from)?,
@@ -137,7 +142,6 @@ impl<'a> Meshes<'a> {
         });
         let deform =
             Deform { pulls: columns.pulls(attributes)?, targets: targets.collect::<Parsed<_>>()? };
-        let bends = !deform.pulls.is_empty() || !deform.targets.is_empty();
         Ok(Some(Geometry::Triangles(builder.mesh(mesh)?, bends.then(|| deform.into()))))
     }
 

@@ -89,7 +89,7 @@ impl Contents {
         }
     }
 
-    fn build(self, pools: Pools, builder: &mut Builder) -> Parsed<()> {
+    fn build(mut self, mut pools: Pools, builder: &mut Builder) -> Parsed<()> {
         let mut names = vec![""; self.materials.len()];
         self.materials.iter().for_each(|(name, &number)| names[number] = name);
         let found = mtl::load(&self.libraries, &names, builder);
@@ -99,11 +99,12 @@ impl Contents {
             return Ok(());
         }
 
+        let mut assembler = Assembler::new(&pools);
+        assembler.add_normals(&mut self.runs, &mut pools);
         let mut surfaces = BTreeMap::<_, Vec<&Run>>::new();
         for run in &self.runs {
             surfaces.entry((material(run.material), run.shading())).or_default().push(run);
         }
-        let mut assembler = Assembler::new(&pools);
         for ((material, _), runs) in surfaces {
             let mut mesh = assembler.mesh(&runs, &pools, true);
             // A scan's vertex colours repeat its texture, and multiplying them would darken it.

@@ -75,6 +75,32 @@ impl Assembler {
         *latest
     }
 
+    /// Gives normals to the runs that are smooth and have none, looking at all of them together.
+    /// Left to each mesh, the light would jump wherever a texture has a seam or a material ends.
+    pub fn add_normals(&mut self, runs: &mut [Run], pools: &mut Pools) {
+        for shading in [Shading::Grouped, Shading::Creased] {
+            let alike: Vec<&Run> = runs.iter().filter(|run| run.shading() == shading).collect();
+            if alike
+                .iter()
+                .all(|run| run.corners.uvs.is_empty() && run.material == alike[0].material)
+            {
+                continue;
+            }
+            let whole = self.mesh(&alike, pools, false);
+            let computed = whole.compute_normals();
+            let indices =
+                if computed.indices.is_empty() { whole.indices } else { computed.indices };
+            let mut indices = indices.into_iter().map({
+                let first = pools.normals.len() as u32;
+                move |index| first + index
+            });
+            pools.normals.extend(computed.normals);
+            for Run { corners, .. } in runs.iter_mut().filter(|run| run.shading() == shading) {
+                corners.normals.extend(indices.by_ref().take(corners.positions.len()));
+            }
+        }
+    }
+
     /// One mesh from runs that are shaded alike. `textured` keeps the texture coordinates.
     pub fn mesh(&mut self, runs: &[&Run], pools: &Pools, textured: bool) -> MeshData {
         let shading = runs[0].shading();

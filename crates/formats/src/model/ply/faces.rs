@@ -114,6 +114,16 @@ impl Faces {
         select(&vertices, &used, self.indices)
     }
 
+    /// Gives `vertices` normals before they are split, so that the light does not jump at a seam.
+    pub fn add_normals(&mut self, vertices: &mut MeshData) {
+        vertices.indices = std::mem::take(&mut self.indices);
+        let computed = vertices.compute_normals();
+        let indices = std::mem::take(&mut vertices.indices);
+        self.indices = if computed.indices.is_empty() { indices } else { computed.indices };
+        let all: Vec<u32> = (0..vertices.positions.len() as u32).chain(computed.copies).collect();
+        *vertices = MeshData { normals: computed.normals, ..select(vertices, &all, Vec::new()) };
+    }
+
     /// A mesh of some triangles, with a vertex for each distinct corner.
     pub fn split_mesh(&self, triangles: &[usize], vertices: &MeshData) -> MeshData {
         let mut welder = Welder::with_capacity(triangles.len());

@@ -153,7 +153,7 @@ fn add_materials(files: &[String], builder: &mut Builder) -> Vec<Option<usize>> 
 
 fn add_surfaces(
     mut faces: Faces,
-    vertices: MeshData,
+    mut vertices: MeshData,
     materials: &[Option<usize>],
     builder: &mut Builder,
 ) -> Parsed<()> {
@@ -168,6 +168,9 @@ fn add_surfaces(
     faces.settle_colors(&vertices.colors);
     if !faces.splits_vertices() {
         return add(faces.into_mesh(vertices), material(0));
+    }
+    if vertices.normals.is_empty() && !faces.indices.is_empty() {
+        faces.add_normals(&mut vertices);
     }
     let mut surfaces = BTreeMap::<_, Vec<usize>>::new();
     for triangle in 0..faces.indices.len() / 3 {
