@@ -3,7 +3,9 @@
 #![forbid(unsafe_code)]
 
 mod record;
+mod settings;
 
 pub use glisk_formats::*;
 pub use glisk_paint::*;
 pub use record::Recorder;
+pub use settings::{DisplayKind, Setting, Settings, StatsMode, Vsync, parse_size};

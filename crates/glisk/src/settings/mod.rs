@@ -1,0 +1,261 @@
+//! One struct behind the builder, the `GLISK_*` variables and the command's flags.
+
+mod values;
+
+pub use values::{DisplayKind, StatsMode, Vsync, parse_size};
+
+use glisk_paint::{Error, GlLevel, Result, Rotation};
+use std::{
+    ffi::{OsStr, OsString},
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
+
+/// A setting that has a variable and a flag; see [`Settings::ALL`].
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    /// The field, builder method and flag, such as `size`.
+    pub name: &'static str,
+    /// What its text looks like, such as `on|off|adaptive`.
+    pub values: &'static str,
+    /// One line of help.
+    pub help: &'static str,
+    apply: fn(&mut Settings, &OsStr) -> Result<(), String>,
+}
+
+impl Setting {
+    /// Its environment variable, such as `GLISK_SIZE`.
+    pub fn variable(&self) -> String {
+        format!("GLISK_{}", self.name.to_uppercase())
+    }
+
+    fn find(name: &str) -> Result<&'static Self> {
+        Settings::ALL.iter().find(|setting| setting.name == name).ok_or_else(|| {
+            let names: Vec<_> = Settings::ALL.iter().map(|setting| setting.name).collect();
+            Error::argument(name, format!("is not a setting; those are {}", names.join(", ")))
+        })
+    }
+
+    fn apply(&self, settings: &mut Settings, value: &OsStr, source: &str) -> Result<()> {
+        (self.apply)(settings, value).map_err(|expected| {
+            Error::argument(source, format!("expected {expected}, got {value:?}"))
+        })
+    }
+}
+
+macro_rules! settings {
+    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $argument:ty, $values:literal, $parse:ident;)*) => {
+        /// How a [`Window`](crate::Window) opens and runs.
+        ///
+        /// A program's settings are its defaults: whoever runs it can override each one with a
+        /// variable, such as `GLISK_VSYNC=off`.
+        ///
+        /// ```
+        /// use glisk::{Rotation, Settings, Vsync};
+        /// let mut settings = Settings::default().vsync(Vsync::Adaptive).fps(30.0);
+        /// settings.set("rotate", "90")?;
+        /// assert_eq!(settings.rotate, Rotation::Clockwise90);
+        /// # glisk::Result::Ok(())
+        /// ```
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct Settings {
+            $(#[doc = $help] pub $name: $type,)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Settings {
+            /// Every setting, for programs that offer them as flags or keywords.
+            pub const ALL: &[Setting] = &[$(Setting {
+                name: stringify!($name),
+                values: $values,
+                help: $help.trim_ascii(),
+                apply: |settings, text| values::$parse(text).map(|value| settings.$name = value.into()),
+            },)*];
+
+            $(#[doc = $help]
+            #[must_use]
+            pub fn $name(mut self, $name: $argument) -> Self {
+                self.$name = convert!($name $name);
+                self
+            })*
+        }
+    };
+}
+
+/// Builder arguments that are not already the field's type or what its `Option` holds.
+macro_rules! convert {
+    (device $value:ident) => {
+        Some($value.into())
+    };
+    (connector $value:ident) => {
+        Some($value.into())
+    };
+    (output $value:ident) => {
+        Some($value.into())
+    };
+    ($name:ident $value:ident) => {
+        $value.into()
+    };
+}
+
+settings! {
+    /// Where frames are shown
+    display: DisplayKind = DisplayKind::Auto, DisplayKind, "auto|window|kms|fbdev|headless", display;
+    /// The GL level; es2 holds to a Raspberry Pi 3's limits on any driver
+    gl: Option<GlLevel> = None, GlLevel, "auto|gl3|es3|es2", level;
+    /// The size of the window, or the screen's mode, before rotation
+    size: Option<[u32; 2]> = None, [u32; 2], "WxH", size;
+    /// Whether frames wait for the screen's refresh
+    vsync: Vsync = Vsync::On, Vsync, "on|off|adaptive", vsync;
+    /// Degrees to turn picture and touch clockwise
+    rotate: Rotation = Rotation::None, Rotation, "0|90|180|270", rotation;
+    /// The card or framebuffer, such as /dev/dri/card1 or /dev/fb1
+    device: Option<PathBuf> = None, impl Into<PathBuf>, "PATH", path;
+    /// The card's connector, such as HDMI-A-1
+    connector: Option<String> = None, impl Into<String>, "NAME", word;
+    /// A touch panel's matrix, as `glisk calibrate` prints it
+    calibration: Option<[f64; 6]> = None, [f64; 6], "A,B,C,D,E,F", matrix;
+    /// Whether a desktop window covers its monitor
+    fullscreen: bool = false, bool, "on|off", switch;
+    /// Whether the Escape key ends the loop
+    escape: bool = true, bool, "on|off", switch;
+    /// The most frames a second, and a recording's rate
+    fps: Option<f64> = None, f64, "RATE", rate;
+    /// Stop after this many frames
+    frames: Option<u64> = None, u64, "COUNT", count;
+    /// The first frame's clock, in seconds
+    time: f64 = 0.0, f64, "SECONDS", seconds;
+    /// Save the last frame (.png, .jpg) or record (.gif, .apng, .mp4, frame-%04d.png)
+    output: Option<PathBuf> = None, impl Into<PathBuf>, "FILE", path;
+    /// Print frame statistics, or show them over the picture
+    stats: StatsMode = StatsMode::Off, StatsMode, "on|off|overlay", stats;
+}
+
+/// Values that stand in for variables; see [`Settings::set_variable`].
+static STAND_INS: Mutex<Vec<(&str, OsString)>> = Mutex::new(Vec::new());
+
+impl Settings {
+    /// The defaults, overridden by the `GLISK_*` variables.
+    pub fn from_env() -> Result<Self> {
+        Self::default().with_env()
+    }
+
+    /// These settings, overridden by the `GLISK_*` variables. An empty variable is not set.
+    pub fn with_env(mut self) -> Result<Self> {
+        let stand_ins = STAND_INS.lock().unwrap_or_else(PoisonError::into_inner);
+        for setting in Self::ALL {
+            let stand_in = stand_ins.iter().rfind(|(name, _)| *name == setting.name);
+            let variable = setting.variable();
+            let value =
+                stand_in.map(|(_, value)| value.clone()).or_else(|| std::env::var_os(&variable));
+            if let Some(value) = value.filter(|value| !value.is_empty()) {
+                setting.apply(&mut self, &value, &variable)?;
+            }
+        }
+        Ok(self)
+    }
+
+    /// Sets one setting from the text that its variable would hold.
+    pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<()> {
+        Setting::find(name)?.apply(self, value.as_ref(), name)
+    }
+
+    /// Acts from now on as if the variable for `name` held `value`; an empty value unsets it. This
+    /// is how a command's flags reach code that only calls [`Window::open`](crate::Window::open).
+    /// The real environment is left alone.
+    pub fn set_variable(name: &str, value: impl AsRef<OsStr>) -> Result<()> {
+        let (setting, value) = (Setting::find(name)?, value.as_ref());
+        if !value.is_empty() {
+            setting.apply(&mut Self::default(), value, name)?;
+        }
+        STAND_INS.lock().unwrap_or_else(PoisonError::into_inner).push((setting.name, value.into()));
+        Ok(())
+    }
+
+    /// Holds numbers that came through the builder to the limits that text is held to.
+    pub(crate) fn validate(&self) -> Result<()> {
+        let texts = [
+            ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),
+            ("calibration", self.calibration.map(|matrix| matrix.map(|n| n.to_string()).join(","))),
+            ("fps", self.fps.map(|fps| fps.to_string())),
+            ("frames", self.frames.map(|frames| frames.to_string())),
+            ("time", Some(self.time.to_string())),
+        ];
+        (texts.into_iter()).try_for_each(|(name, text)| {
+            text.map_or(Ok(()), |text| Self::default().set(name, text))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_and_builder_give_the_same_settings() {
+        let mut parsed = Settings::default();
+        let texts = [
+            ("display", "KMS"),
+            ("gl", "es2"),
+            ("size", " 800 X 480\r"),
+            ("vsync", "0"),
+            ("rotate", "270"),
+            ("device", "/dev/dri/card1"),
+            ("connector", "HDMI-A-1"),
+            ("calibration", "0 1 0, -1 0 1"),
+            ("fullscreen", "true"),
+            ("escape", "off"),
+            ("fps", "29.97"),
+            ("frames", "3"),
+            ("time", "-1.5"),
+            ("output", " my film.gif"),
+            ("stats", "overlay"),
+        ];
+        assert_eq!(texts.len(), Settings::ALL.len());
+        texts.iter().for_each(|(name, text)| parsed.set(name, text).unwrap());
+        let built = (Settings::default().display(DisplayKind::Kms).gl(GlLevel::Es2))
+            .size([800, 480])
+            .vsync(Vsync::Off)
+            .rotate(Rotation::Clockwise270)
+            .device("/dev/dri/card1")
+            .connector("HDMI-A-1")
+            .calibration([0.0, 1.0, 0.0, -1.0, 0.0, 1.0])
+            .fullscreen(true)
+            .escape(false)
+            .fps(29.97)
+            .frames(3)
+            .time(-1.5)
+            .output(" my film.gif")
+            .stats(StatsMode::Overlay);
+        assert_eq!(parsed, built);
+        built.validate().unwrap();
+    }
+
+    #[test]
+    fn a_bad_value_is_named_with_what_was_expected() {
+        for (name, text, expected) in [
+            ("display", "x11", "auto, window, kms, fbdev or headless"),
+            ("size", "800", "800x480"),
+            ("size", "0x10", "1 to 16384"),
+            ("size", "99999999999x1", "1 to 16384"),
+            ("rotate", "45", "0, 90, 180 or 270"),
+            ("fps", "0", "0.01"),
+            ("fps", "nan", "0.01"),
+            ("frames", "0", "1 or more"),
+            ("time", "inf", "seconds"),
+            ("calibration", "1 0 0 0 1", "six numbers"),
+            ("calibration", "0 0 0 0 0 0", "six numbers"),
+        ] {
+            let message = Settings::default().set(name, text).unwrap_err().to_string();
+            assert!([name, text, expected].iter().all(|part| message.contains(part)), "{message}");
+        }
+        assert!(Settings::default().fps(f64::NAN).validate().is_err());
+        assert!(Settings::default().set("sise", "1x1").unwrap_err().to_string().contains("size"));
+    }
+}

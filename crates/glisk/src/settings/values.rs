@@ -1,0 +1,166 @@
+//! Settings' values, and their text. A parser's error is what it expected.
+
+use glisk_paint::{Error, GlLevel, Result, Rotation};
+use std::{ffi::OsStr, ops::RangeInclusive, path::PathBuf, str::FromStr};
+
+/// The longest side that GL drivers give a window.
+const LONGEST_SIDE: u32 = 16384;
+const RATES: RangeInclusive<f64> = 0.01..=100_000.0;
+
+/// Where frames are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DisplayKind {
+    /// A desktop, else KMS, else a framebuffer; headless if there is an output file.
+    #[default]
+    Auto,
+    /// A window on X11, Wayland, macOS or Windows.
+    Window,
+    /// A whole Linux screen, with no desktop.
+    Kms,
+    /// A Linux framebuffer device.
+    Fbdev,
+    /// Nowhere.
+    Headless,
+}
+
+/// Whether frames wait for the screen's refresh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Vsync {
+    /// Every frame waits, asleep, and none tears.
+    #[default]
+    On,
+    /// Frames are drawn as fast as they can be.
+    Off,
+    /// Frames wait, except one that took longer than a refresh.
+    Adaptive,
+}
+
+/// How frame statistics are reported.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StatsMode {
+    /// Only through [`Control::statistics`](crate::Control::statistics).
+    #[default]
+    Off,
+    /// On standard error, every two seconds and at the end.
+    Print,
+    /// Over the picture's top left corner.
+    Overlay,
+}
+
+/// Reads a size such as `800x480`.
+pub fn parse_size(text: &str) -> Result<[u32; 2]> {
+    parse("size", text, size)
+}
+
+fn parse<T>(name: &str, text: &str, parser: fn(&OsStr) -> Result<T, String>) -> Result<T> {
+    parser(text.as_ref())
+        .map_err(|expected| Error::argument(name, format!("expected {expected}, got {text:?}")))
+}
+
+macro_rules! from_str {
+    ($($type:ty: $parser:ident),*) => {$(
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                parse(stringify!($parser), text, $parser)
+            }
+        }
+    )*};
+}
+
+from_str!(DisplayKind: display, Vsync: vsync, StatsMode: stats);
+
+fn plain(text: &OsStr) -> String {
+    text.to_string_lossy().trim().to_lowercase()
+}
+
+fn one_of<T: Copy>(text: &OsStr, choices: &[(&str, T)]) -> Result<T, String> {
+    let text = plain(text);
+    let alias = match text.as_str() {
+        "1" | "true" | "yes" => "on",
+        "0" | "false" | "no" => "off",
+        text => text,
+    };
+    let found = choices.iter().find(|(name, _)| *name == text || *name == alias);
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+        format!("{} or {}", names[..names.len() - 1].join(", "), names[names.len() - 1])
+    })
+}
+
+pub(super) fn display(text: &OsStr) -> Result<DisplayKind, String> {
+    use DisplayKind::*;
+    one_of(
+        text,
+        &[
+            ("auto", Auto),
+            ("window", Window),
+            ("kms", Kms),
+            ("fbdev", Fbdev),
+            ("headless", Headless),
+        ],
+    )
+}
+
+pub(super) fn level(text: &OsStr) -> Result<Option<GlLevel>, String> {
+    let [gl3, es3, es2] = GlLevel::ALL.map(|level| (level.name(), Some(level)));
+    one_of(text, &[("auto", None), gl3, es3, es2])
+}
+
+pub(super) fn vsync(text: &OsStr) -> Result<Vsync, String> {
+    one_of(text, &[("on", Vsync::On), ("off", Vsync::Off), ("adaptive", Vsync::Adaptive)])
+}
+
+pub(super) fn rotation(text: &OsStr) -> Result<Rotation, String> {
+    use Rotation::*;
+    one_of(text, &[("0", None), ("90", Clockwise90), ("180", Clockwise180), ("270", Clockwise270)])
+}
+
+pub(super) fn stats(text: &OsStr) -> Result<StatsMode, String> {
+    use StatsMode::*;
+    one_of(text, &[("on", Print), ("off", Off), ("overlay", Overlay)])
+}
+
+pub(super) fn switch(text: &OsStr) -> Result<bool, String> {
+    one_of(text, &[("on", true), ("off", false)])
+}
+
+pub(super) fn size(text: &OsStr) -> Result<[u32; 2], String> {
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    (plain(text).split_once(['x', '×']))
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| format!("a size such as 800x480, with sides from 1 to {LONGEST_SIDE}"))
+}
+
+pub(super) fn path(text: &OsStr) -> Result<PathBuf, String> {
+    Ok(text.into())
+}
+
+pub(super) fn word(text: &OsStr) -> Result<String, String> {
+    Ok(text.to_string_lossy().trim().into())
+}
+
+pub(super) fn matrix(text: &OsStr) -> Result<[f64; 6], String> {
+    let numbers: Option<Vec<f64>> = (plain(text).replace(',', " ").split_whitespace())
+        .map(|number| number.parse().ok().filter(|number: &f64| number.is_finite()))
+        .collect();
+    (numbers.and_then(|numbers| <[f64; 6]>::try_from(numbers).ok()))
+        .filter(|[a, b, _, d, e, _]| a * e != b * d)
+        .ok_or_else(|| "the six numbers that `glisk calibrate` prints".into())
+}
+
+pub(super) fn rate(text: &OsStr) -> Result<f64, String> {
+    (plain(text).parse().ok().filter(|rate| RATES.contains(rate)))
+        .ok_or_else(|| format!("frames a second, from {} to {}", RATES.start(), RATES.end()))
+}
+
+pub(super) fn count(text: &OsStr) -> Result<u64, String> {
+    plain(text).parse().ok().filter(|&count| count > 0).ok_or_else(|| "a count of 1 or more".into())
+}
+
+pub(super) fn seconds(text: &OsStr) -> Result<f64, String> {
+    (plain(text).parse().ok().filter(|time: &f64| time.is_finite()))
+        .ok_or_else(|| "a number of seconds".into())
+}
