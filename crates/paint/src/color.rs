@@ -94,6 +94,12 @@ impl Color {
         Self::from_floats(r, g, b, a)
     }
 
+    /// Whether black text reads better on it than white.
+    pub fn is_light(self) -> bool {
+        let [r, g, b, _] = self.to_linear();
+        0.2126 * r + 0.7152 * g + 0.0722 * b > 0.18
+    }
+
     /// Red, green, blue and alpha, 0 to 255.
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]

@@ -69,7 +69,7 @@ impl fmt::Debug for Error {
 }
 
 /// Checks that the slice `name` has one entry for each of `expected` things called `of`.
-pub(crate) fn check_length(name: &str, length: usize, expected: usize, of: &str) -> Result<()> {
+pub fn check_length(name: &str, length: usize, expected: usize, of: &str) -> Result<()> {
     if length == expected {
         return Ok(());
     }

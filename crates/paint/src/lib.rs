@@ -31,7 +31,7 @@ pub use bounds::Bounds;
 pub use camera::{Camera, Camera2D, Hit, Orbit, Projection, Ray, Span};
 pub use canvas::{Canvas, FieldCall, Grid, ImageCall, Layer, Origin, Scope, SpritesCall};
 pub use color::{Color, linear_to_srgb, srgb_to_linear};
-pub use error::{Error, Result, warn};
+pub use error::{Error, Result, check_length, warn};
 pub use glam;
 pub use input::{Button, Drag, Event, Input, Key, Switch, Touch};
 pub use level::{GlLevel, Rotation};

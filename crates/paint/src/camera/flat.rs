@@ -103,7 +103,8 @@ impl Camera2D {
         DAffine2::from_scale_angle_translation(self.axes(), 0.0, self.to_screen(DVec2::ZERO))
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    /// Refuses a centre or scale that is not finite, and a scale of zero.
+    pub fn validate(&self) -> Result<()> {
         if self.center.is_finite() && self.scale.is_finite() && self.scale.abs().min_element() > 0.0
         {
             return Ok(());

@@ -97,13 +97,8 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
 
     /// From cell coordinates to device pixels.
     fn placement(&self) -> DAffine2 {
-        let state = &self.canvas.state;
-        let flipped = self.origin == if state.y_up { Origin::Upper } else { Origin::Lower };
-        let (mut corner, mut cell) = (self.rect.min, self.rect.size() / xy(self.grid.size));
-        if flipped {
-            (corner.y, cell.y) = (self.rect.max.y, -cell.y);
-        }
-        state.transform * DAffine2::from_scale_angle_translation(cell, 0.0, corner)
+        self.canvas.state.transform
+            * self.canvas.grid_transform(self.grid.size, self.rect, self.origin)
     }
 
     /// The scale, fitted to the cells that are not masked.
@@ -193,6 +188,17 @@ impl<T: Scalar> Drop for FieldCall<'_, T> {
 }
 
 impl Canvas {
+    /// From a grid's columns and rows to the current coordinates, as [`field`](Self::field) places
+    /// them. The first cell's centre is (0.5, 0.5).
+    pub fn grid_transform(&self, size: [usize; 2], rect: Rect, origin: Origin) -> DAffine2 {
+        let flipped = origin == if self.state.y_up { Origin::Upper } else { Origin::Lower };
+        let (mut corner, mut cell) = (rect.min, rect.size() / xy(size));
+        if flipped {
+            (corner.y, cell.y) = (rect.max.y, -cell.y);
+        }
+        DAffine2::from_scale_angle_translation(cell, 0.0, corner)
+    }
+
     /// Colours `grid` by `scale` over `rect`. Numbers are interpolated first and coloured after.
     pub fn field<'a, T: Scalar>(
         &'a mut self,

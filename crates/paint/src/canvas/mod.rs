@@ -129,7 +129,14 @@ impl Canvas {
 
     /// Replaces everything inside the clip with `color`, which may be translucent.
     pub fn clear(&mut self, color: Color) {
+        self.state.background = Some(color);
         self.add_op(Action::Clear(color));
+    }
+
+    /// The colour of the last [`clear`](Self::clear) in this scope or one round it, else black.
+    /// Axes and panels choose their ink by it.
+    pub fn background(&self) -> Color {
+        self.state.background.unwrap_or(Color::BLACK)
     }
 
     /// Makes everything inside the clip `amount` (0 to 1) more transparent. Called on a

@@ -2,7 +2,7 @@
 
 use super::Canvas;
 use crate::list::{Clip, TextureData, Version};
-use crate::{Blend, Camera2D, Error, Point, Rect, Scalar, Size, xy};
+use crate::{Blend, Camera2D, Color, Error, Point, Rect, Scalar, Size, xy};
 use glam::{DAffine2, DMat2, DVec2, UVec2};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -23,6 +23,8 @@ pub(crate) struct State {
     pub blend: Blend,
     pub layer: Option<Arc<Version<TextureData>>>,
     pub target_size: DVec2,
+    /// The colour of the last clear.
+    pub background: Option<Color>,
 }
 
 impl State {

@@ -114,7 +114,8 @@ impl ColorScale {
         if fraction.is_nan() { self.nan_color } else { self.map.color(fraction) }
     }
 
-    pub(crate) fn mapping(&self) -> Mapping {
+    /// [`fraction`](Self::fraction) worked out once, for many numbers.
+    pub fn mapping(&self) -> Mapping {
         let (start, end) = self.range().into_inner();
         let [start, end] = [start, end].map(|value| if self.log { value.log2() } else { value });
         Mapping { start, gain: 0.5 / (end / 2.0 - start / 2.0), log: self.log }
@@ -151,8 +152,9 @@ impl Mapping {
     /// For numbers that are fractions already.
     pub const IDENTITY: Self = Self { start: 0.0, gain: 1.0, log: false };
 
+    /// The fraction of `value`.
     #[inline]
-    fn fraction(self, value: f64) -> f64 {
+    pub fn fraction(self, value: f64) -> f64 {
         let value = match self.log {
             true if value > 0.0 => value.log2(),
             true => f64::NAN,

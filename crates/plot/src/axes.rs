@@ -1,0 +1,140 @@
+//! Axes round a camera's viewport.
+
+use crate::ink::{Ink, Ruler, Side, check_least};
+use glam::dvec2;
+use glisk_paint::{Align, Camera2D, Canvas, Color, Rect, Result, Scalar, VAlign};
+
+/// What axes and charts both let users set.
+#[derive(Clone, Copy)]
+pub(crate) struct AxesStyle<'a> {
+    pub ink: Ink,
+    pub title: &'a str,
+    pub labels: [&'a str; 2],
+    pub log: [bool; 2],
+    pub grid: bool,
+}
+
+impl AxesStyle<'_> {
+    pub fn new(canvas: &Canvas) -> Self {
+        Self { ink: Ink::new(canvas), title: "", labels: [""; 2], log: [false; 2], grid: false }
+    }
+
+    /// The x and y axes of `rect`, with the numbers at their left or bottom and other ends.
+    pub fn rulers(&self, rect: Rect, ends: [[f64; 2]; 2]) -> [Ruler; 2] {
+        [(0, Side::Bottom), (1, Side::Left)]
+            .map(|(axis, side)| Ruler::new(rect, side, ends[axis], self.log[axis], self.ink))
+    }
+
+    pub fn draw_grid(&self, canvas: &mut Canvas, rulers: &[Ruler; 2]) {
+        rulers.iter().filter(|_| self.grid).for_each(|ruler| ruler.draw_grid(canvas));
+    }
+
+    pub fn draw_frame(&self, canvas: &mut Canvas, rect: Rect, rulers: &[Ruler; 2]) {
+        self.ink.frame(canvas, rect);
+        rulers.iter().zip(self.labels).for_each(|(ruler, label)| ruler.draw(canvas, label));
+    }
+
+    pub fn title_ink(&self) -> Ink {
+        self.ink.larger(1.17)
+    }
+}
+
+/// The numbers at the left and right of a camera's view, and at its bottom and top.
+pub(crate) fn ends_in_view(camera: &Camera2D) -> [[f64; 2]; 2] {
+    let Rect { min, max } = camera.viewport;
+    let (start, end) = (camera.to_world([min.x, max.y]), camera.to_world([max.x, min.y]));
+    [[start.x, end.x], [start.y, end.y]]
+}
+
+/// The options that set the fields of `self.style`, an [`AxesStyle`].
+macro_rules! axes_options {
+    () => {
+        /// A heading above.
+        pub fn title(&mut self, title: &'a str) -> &mut Self {
+            self.style.title = title;
+            self
+        }
+
+        /// What x stands for.
+        pub fn x_label(&mut self, label: &'a str) -> &mut Self {
+            self.style.labels[0] = label;
+            self
+        }
+
+        /// What y stands for.
+        pub fn y_label(&mut self, label: &'a str) -> &mut Self {
+            self.style.labels[1] = label;
+            self
+        }
+
+        /// Whether faint lines cross the plot at each tick. Charts have them by default.
+        pub fn grid(&mut self, shown: bool) -> &mut Self {
+            self.style.grid = shown;
+            self
+        }
+
+        /// Makes x logarithmic. A camera's x is then the log10 of the number.
+        pub fn log_x(&mut self) -> &mut Self {
+            self.style.log[0] = true;
+            self
+        }
+
+        /// Makes y logarithmic. A camera's y is then the log10 of the number.
+        pub fn log_y(&mut self) -> &mut Self {
+            self.style.log[1] = true;
+            self
+        }
+
+        /// The colour of the text and rules. The default suits the colour last cleared to.
+        pub fn ink(&mut self, color: Color) -> &mut Self {
+            self.style.ink.color = color;
+            self
+        }
+
+        /// The height of the labels. The default is 12 pixels.
+        pub fn text_size(&mut self, pixels: impl Scalar) -> &mut Self {
+            self.style.ink.size = pixels.to_f64();
+            self
+        }
+    };
+}
+pub(crate) use axes_options;
+
+/// The options of [`Plot::axes`](crate::Plot::axes). It draws when dropped.
+pub struct AxesCall<'a> {
+    canvas: &'a mut Canvas,
+    camera: Camera2D,
+    style: AxesStyle<'a>,
+}
+
+impl<'a> AxesCall<'a> {
+    pub(crate) fn new(canvas: &'a mut Canvas, camera: Camera2D) -> Self {
+        Self { style: AxesStyle::new(canvas), canvas, camera }
+    }
+
+    axes_options!();
+
+    fn draw(&mut self) -> Result<()> {
+        let (canvas, style, rect) = (&mut *self.canvas, self.style, self.camera.viewport);
+        check_least("axes: text_size", style.ink.size, 1.0)?;
+        self.camera.validate()?;
+        if rect.is_empty() {
+            return Ok(());
+        }
+        let rulers = style.rulers(rect, ends_in_view(&self.camera));
+        style.draw_grid(canvas, &rulers);
+        style.draw_frame(canvas, rect, &rulers);
+        let (ink, note) = (style.title_ink(), rulers[1].ticks.note());
+        let after_note = rect.min.x + ink.width(note) + ink.width(style.title) / 2.0;
+        let at = dvec2(rect.center().x.max(after_note), rect.min.y - style.ink.size * 0.75);
+        ink.write(canvas, style.title, at, Align::Center, VAlign::Baseline);
+        Ok(())
+    }
+}
+
+impl Drop for AxesCall<'_> {
+    fn drop(&mut self) {
+        let result = self.draw();
+        self.canvas.check(result);
+    }
+}

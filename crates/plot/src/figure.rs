@@ -1,0 +1,51 @@
+//! Room for axes and a colour bar.
+
+use glam::{DVec2, dvec2};
+use glisk_paint::{Point, Rect};
+
+/// Where a plot and its colour bar go in an area, so that their labels fit at the default size.
+///
+/// ```
+/// # use {glisk_paint::*, glisk_plot::*};
+/// let figure = Figure::with_color_bar([0, 0, 800, 480]).fit([2, 1]);
+/// let camera = Camera2D::fit([0, 0, 2, 1], figure.plot);
+/// assert!(figure.bar.min.x > figure.plot.max.x);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    /// The camera's viewport.
+    pub plot: Rect,
+    /// The colour bar's strip; of no width if there is none.
+    pub bar: Rect,
+}
+
+impl Figure {
+    /// A plot with axes.
+    pub fn new(area: impl Into<Rect>) -> Self {
+        Self::within(area.into(), 28.0, 0.0)
+    }
+
+    /// A plot with axes, and a colour bar on its right.
+    pub fn with_color_bar(area: impl Into<Rect>) -> Self {
+        Self::within(area.into(), 108.0, 14.0)
+    }
+
+    /// The same, with the plot cut down to the proportions of `size`.
+    pub fn fit(self, size: impl Point<2>) -> Self {
+        let plot = self.plot.fit(size);
+        if plot.is_empty() { self } else { Self::beside(plot, self.bar.width()) }
+    }
+
+    fn within(area: Rect, right: f64, bar_width: f64) -> Self {
+        let (before, after) = (dvec2(80.0, 28.0), dvec2(right, 44.0));
+        // In a tiny area the data matters more than its labels.
+        let shrink = (area.size() * 0.7 / (before + after)).min(DVec2::ONE);
+        let plot = Rect { min: area.min + before * shrink, max: area.max - after * shrink };
+        Self::beside(plot, bar_width)
+    }
+
+    fn beside(plot: Rect, bar_width: f64) -> Self {
+        let plot = Rect { min: plot.min.round(), max: plot.max.round() };
+        Self { plot, bar: Rect::new(plot.max.x + bar_width, plot.min.y, bar_width, plot.height()) }
+    }
+}

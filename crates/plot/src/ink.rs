@@ -1,0 +1,204 @@
+//! The colours, text and fine lines that axes, colour bars and charts share.
+
+use crate::ticks::{Ticks, log_marks, ordered, scaled};
+use glam::{DVec2, dvec2};
+use glisk_paint::{Align, Canvas, Color, Error, Font, Rect, Result, VAlign};
+use std::f64::consts::FRAC_PI_2;
+
+/// The default height of tick labels, in pixels. Margins are multiples of it.
+pub(crate) const TEXT_SIZE: f64 = 12.0;
+
+/// A colour that reads well on the canvas's background.
+pub(crate) fn default_ink(canvas: &Canvas) -> Color {
+    match canvas.background() {
+        // The picture may end up on any page.
+        background if background.a < 128 => Color::hex(0x80868f),
+        background if background.is_light() => Color::hex(0x23272e),
+        _ => Color::hex(0xdde2ea),
+    }
+}
+
+/// Refuses a number that is not finite or is below `least`.
+pub(crate) fn check_least(name: &str, number: f64, least: f64) -> Result<()> {
+    if number >= least && number.is_finite() {
+        return Ok(());
+    }
+    Err(Error::argument(name, format!("expected a finite number of {least} or more, got {number}")))
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ink {
+    pub color: Color,
+    /// The height of tick labels, in pixels.
+    pub size: f64,
+}
+
+impl Ink {
+    pub fn new(canvas: &Canvas) -> Self {
+        Self { color: default_ink(canvas), size: TEXT_SIZE }
+    }
+
+    pub fn faded(self, opacity: f32) -> Color {
+        self.color.alpha(opacity * f32::from(self.color.a) / 255.0)
+    }
+
+    pub fn larger(self, factor: f64) -> Self {
+        Self { size: (self.size * factor).round(), ..self }
+    }
+
+    pub fn width(self, text: &str) -> f64 {
+        Font::default().measure(text, self.size).x
+    }
+
+    pub fn widest(self, ticks: &Ticks) -> f64 {
+        ticks.iter().map(|tick| self.width(tick.label())).fold(0.0, f64::max)
+    }
+
+    pub fn write(self, canvas: &mut Canvas, text: &str, at: DVec2, x: Align, y: VAlign) {
+        canvas.text(text, at).size(self.size).color(self.color).align(x, y);
+    }
+
+    /// Writes upwards, centred on `at`, which moves sideways if the text would leave the canvas.
+    pub fn write_upwards(self, canvas: &mut Canvas, text: &str, at: DVec2) {
+        let (room, half) = (canvas.visible_area(), self.size * 0.6);
+        let inside = at.x.max(room.min.x + half).min(room.max.x - half);
+        let x = if (inside - at.x).abs() < self.size { inside } else { at.x };
+        let mut call = canvas.text(text, [x, at.y]);
+        call.size(self.size).color(self.color).centered().rotation(-FRAC_PI_2);
+    }
+
+    /// A fine line just outside `rect`.
+    pub fn frame(self, canvas: &mut Canvas, rect: Rect) {
+        let (inner, width) = (snap(canvas, rect), hairline(canvas));
+        let (top, rest) = inner.inset(-width).split_y(width);
+        let (sides, bottom) = rest.split_y(-width);
+        for edge in [top, bottom, sides.split_x(width).0, sides.split_x(-width).1] {
+            canvas.rect(edge, self.faded(0.45));
+        }
+    }
+}
+
+/// About a logical pixel, in whole device pixels.
+fn hairline(canvas: &Canvas) -> f64 {
+    canvas.scale_factor().round().max(1.0) / canvas.scale_factor()
+}
+
+/// The nearest rectangle of whole device pixels.
+pub(crate) fn snap(canvas: &Canvas, rect: Rect) -> Rect {
+    let round = |point: DVec2| (point * canvas.scale_factor()).round() / canvas.scale_factor();
+    Rect { min: round(rect.min), max: round(rect.max) }
+}
+
+/// Where a ruler lies on its rectangle.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Left,
+    Right,
+    Bottom,
+}
+
+/// One axis: a range of numbers laid along a side of a rectangle.
+pub(crate) struct Ruler {
+    rect: Rect,
+    side: Side,
+    /// The numbers at the left or bottom and at the other end: their log10 if `log`.
+    ends: [f64; 2],
+    log: bool,
+    ink: Ink,
+    pub ticks: Ticks,
+}
+
+impl Ruler {
+    /// The length of a tick and the gap after it, in text heights.
+    pub const LABEL_GAP: f64 = 0.65;
+
+    pub fn new(rect: Rect, side: Side, ends: [f64; 2], log: bool, ink: Ink) -> Self {
+        let steps = Self::steps(rect, side, ink);
+        let ticks = match log {
+            true => Ticks::log(10f64.powf(ends[0])..=10f64.powf(ends[1]), steps),
+            false => Ticks::linear(ends[0]..=ends[1], steps),
+        };
+        Self { rect, side, ends, log, ink, ticks }
+    }
+
+    /// How many steps have room for their labels.
+    pub fn steps(rect: Rect, side: Side, ink: Ink) -> usize {
+        let room = if side == Side::Bottom { rect.width() / 5.0 } else { rect.height() / 2.4 };
+        // A large figure looks better with wider steps than with many.
+        let fit = room / ink.size;
+        fit.min(5.0 + fit / 3.0) as usize
+    }
+
+    /// The pixel coordinate of `value` along the side.
+    fn place(&self, value: f64) -> f64 {
+        let ([start, end], value) = (self.ends, if self.log { value.log10() } else { value });
+        let fraction = (value / 2.0 - start / 2.0) / (end / 2.0 - start / 2.0);
+        match self.side {
+            Side::Bottom => self.rect.min.x + fraction * self.rect.width(),
+            _ => self.rect.max.y - fraction * self.rect.height(),
+        }
+    }
+
+    /// The point at `value`, `out` pixels outside the rectangle.
+    fn point(&self, value: f64, out: f64) -> DVec2 {
+        match self.side {
+            Side::Left => dvec2(self.rect.min.x - out, self.place(value)),
+            Side::Right => dvec2(self.rect.max.x + out, self.place(value)),
+            Side::Bottom => dvec2(self.place(value), self.rect.max.y + out),
+        }
+    }
+
+    /// A crisp line at `value` between two distances outside the rectangle.
+    fn rule(&self, canvas: &mut Canvas, value: f64, out: [f64; 2], color: Color) {
+        let mut line = Rect::between(self.point(value, out[0]), self.point(value, out[1]));
+        let (axis, width) = (usize::from(self.side != Side::Bottom), hairline(canvas));
+        line.min[axis] -= width / 2.0;
+        line = snap(canvas, line);
+        line.max[axis] = line.min[axis] + width;
+        canvas.rect(line, color);
+    }
+
+    pub fn draw_grid(&self, canvas: &mut Canvas) {
+        let across = self.rect.size()[usize::from(self.side == Side::Bottom)];
+        for tick in self.ticks.iter() {
+            self.rule(canvas, tick.value, [0.0, -across], self.ink.faded(0.13));
+        }
+    }
+
+    /// Draws the ticks, their labels and note, and `label` beyond them.
+    pub fn draw(&self, canvas: &mut Canvas, label: &str) {
+        let Self { ink, rect, .. } = *self;
+        let (start, gap) = (hairline(canvas), ink.size * Self::LABEL_GAP);
+        let align = match self.side {
+            Side::Left => (Align::Right, VAlign::Middle),
+            Side::Right => (Align::Left, VAlign::Middle),
+            Side::Bottom => (Align::Center, VAlign::Top),
+        };
+        let out = if self.side == Side::Bottom { gap * 0.75 } else { gap };
+        for tick in self.ticks.iter() {
+            self.rule(canvas, tick.value, [start, gap * 0.6], ink.faded(0.6));
+            ink.write(canvas, tick.label(), self.point(tick.value, out), align.0, align.1);
+        }
+        let (low, high) = ordered(self.ends[0]..=self.ends[1]);
+        let length = rect.size()[usize::from(self.side != Side::Bottom)];
+        if self.log && (1.0..length / 24.0).contains(&(high - low)) {
+            let marks = log_marks(10f64.powf(low), 10f64.powf(high), &[1, 2, 3, 4, 5, 6, 7, 8, 9]);
+            for (multiple, exponent) in marks {
+                self.rule(canvas, scaled(multiple, exponent), [start, gap * 0.4], ink.faded(0.4));
+            }
+        }
+        let (note, above) = (self.ticks.note(), rect.min.y - ink.size * 0.75);
+        if self.side == Side::Bottom {
+            let y = rect.max.y + ink.size * 1.85;
+            ink.write(canvas, note, dvec2(rect.max.x, y), Align::Right, VAlign::Top);
+            let latest = rect.max.x - ink.width(note) - ink.width(label) / 2.0 - ink.size;
+            let x = if note.is_empty() { rect.center().x } else { rect.center().x.min(latest) };
+            return ink.write(canvas, label, dvec2(x, y), Align::Center, VAlign::Top);
+        }
+        let x = rect.min.x.min(canvas.visible_area().max.x - ink.width(note) - 2.0);
+        ink.write(canvas, note, dvec2(x, above), Align::Left, VAlign::Baseline);
+        let out = gap + ink.widest(&self.ticks) + ink.size;
+        let x = if self.side == Side::Left { rect.min.x - out } else { rect.max.x + out };
+        ink.write_upwards(canvas, label, dvec2(x, rect.center().y));
+    }
+}
