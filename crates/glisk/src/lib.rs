@@ -7,5 +7,6 @@ mod settings;
 
 pub use glisk_formats::*;
 pub use glisk_paint::*;
+pub use glisk_plot::*;
 pub use record::Recorder;
 pub use settings::{DisplayKind, Setting, Settings, StatsMode, Vsync, parse_size};
