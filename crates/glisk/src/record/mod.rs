@@ -59,6 +59,13 @@ impl Recorder {
         if extension(path.as_ref()) == "gif" { gif::MAX_FPS } else { 60.0 }
     }
 
+    /// The file that frame `number`, counted from 0, goes to: `path` itself unless it names a
+    /// numbered sequence.
+    pub fn frame_path(path: impl AsRef<Path>, number: u64) -> PathBuf {
+        let path = path.as_ref();
+        Pattern::parse(path).map_or_else(|| path.into(), |pattern| pattern.path(number))
+    }
+
     /// Starts a film of `fps` frames a second. A name, folder or missing `ffmpeg` that would make
     /// it fail is reported here, before any drawing.
     pub fn create(path: impl AsRef<Path>, fps: f64) -> Result<Self> {

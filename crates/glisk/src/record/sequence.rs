@@ -28,7 +28,7 @@ impl Pattern {
         })
     }
 
-    fn path(&self, number: u64) -> PathBuf {
+    pub fn path(&self, number: u64) -> PathBuf {
         let Self { folder, before, digits, after } = self;
         folder.join(format!("{before}{number:0digits$}{after}"))
     }
