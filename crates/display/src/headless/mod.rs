@@ -9,7 +9,7 @@ use crate::{Activity, Context, Display, Presented, Request, Target, Waker, advic
 use glisk_paint::{Error, Event, GlLevel, Image, Result};
 use std::time::Duration;
 
-/// The display that shows nothing and never waits.
+/// The display that shows nothing, and has no input.
 pub struct Headless {
     context: Context,
     size: [u32; 2],
@@ -61,7 +61,8 @@ impl Display for Headless {
         self.size
     }
 
-    fn poll(&mut self, _timeout: Duration, _events: &mut Vec<Event>) -> Result<Activity> {
+    fn poll(&mut self, timeout: Duration, _events: &mut Vec<Event>) -> Result<Activity> {
+        std::thread::sleep(timeout);
         Ok(Activity::Quiet)
     }
 
