@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
+const FACETS_A_PIECE: usize = 14_000;
 /// Below a 45 degree chamfer, and above the steps of a cylinder with twelve sides.
 const CREASE_DEGREES: f32 = 32.0;
 
@@ -36,11 +37,31 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> Parsed<()> {
     builder.add_mesh(mesh, None)
 }
 
-fn weld(corners: impl Iterator<Item = Vec3>, triangles: usize) -> MeshData {
-    let mut welder = Welder::with_capacity(triangles / 2 + 16);
-    let mut indices = Vec::with_capacity(triangles * 3);
-    // Adding zero makes -0 and 0 the same corner.
-    corners.for_each(|at| indices.push(welder.number((at + 0.0).to_array().map(f32::to_bits))));
+/// Some of the triangles, with their distinct corners as bits. Joining corners piece by piece
+/// uses all cores and tables that fit the cache, and leaves a sixth as many to join overall.
+struct Piece {
+    corners: Vec<[u32; 3]>,
+    indices: Vec<u32>,
+}
+
+impl Piece {
+    fn of(corners: impl Iterator<Item = Vec3>, triangles: usize) -> Self {
+        let mut welder = Welder::with_capacity(triangles);
+        let mut indices = Vec::with_capacity(triangles * 3);
+        // Adding zero makes -0 and 0 the same corner.
+        corners.for_each(|at| indices.push(welder.number((at + 0.0).to_array().map(f32::to_bits))));
+        Self { corners: welder.keys, indices }
+    }
+}
+
+fn join(pieces: Vec<Piece>) -> MeshData {
+    let count = pieces.iter().map(|piece| piece.indices.len()).sum();
+    let (mut welder, mut indices) =
+        (Welder::with_capacity(count / 6 + 16), Vec::with_capacity(count));
+    for piece in pieces {
+        let numbers: Vec<u32> = piece.corners.iter().map(|&corner| welder.number(corner)).collect();
+        indices.extend(piece.indices.iter().map(|&index| numbers[index as usize]));
+    }
     let positions = welder.keys.into_iter().map(|bits| bits.map(f32::from_bits).into()).collect();
     MeshData { positions, indices, crease_angle: CREASE_DEGREES.to_radians(), ..Default::default() }
 }
@@ -60,10 +81,14 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> Parsed<MeshData> {
     if facets.iter().any(|facet| facet[48..] != facets[0][48..]) {
         builder.warn("the facets' attribute bytes, which may be colours, are not drawn");
     }
-    let corners = facets.iter().flat_map(|facet| facet[12..48].as_chunks::<12>().0).map(|corner| {
-        Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(corner.as_chunks().0[axis])))
+    let pieces = facets.par_chunks(FACETS_A_PIECE).map(|facets| {
+        let corners = facets.iter().flat_map(|facet| facet[12..48].as_chunks::<12>().0);
+        let place = |corner: &[u8; 12]| {
+            std::array::from_fn(|axis| f32::from_le_bytes(corner.as_chunks().0[axis]))
+        };
+        Piece::of(corners.map(|corner| Vec3::from_array(place(corner))), facets.len())
     });
-    Ok(weld(corners, count))
+    Ok(join(pieces.collect()))
 }
 
 fn read_text(bytes: &[u8], builder: &mut Builder) -> Parsed<MeshData> {
@@ -86,8 +111,10 @@ fn read_text(bytes: &[u8], builder: &mut Builder) -> Parsed<MeshData> {
             "there is no \"endsolid\"; the file may be truncated",
         ));
     }
-    let count = chunks.iter().map(|chunk| chunk.corners.len() / 3).sum();
-    Ok(weld(chunks.into_iter().flat_map(|chunk| chunk.corners), count))
+    let pieces = chunks
+        .into_par_iter()
+        .map(|Facets { corners, .. }| Piece::of(corners.iter().copied(), corners.len() / 3));
+    Ok(join(pieces.collect()))
 }
 
 #[derive(Default)]
