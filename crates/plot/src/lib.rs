@@ -1,16 +1,28 @@
 //! Scientific views: axes, colour bars, contours, fields on meshes, vector fields and charts. They
-//! draw with the canvas's public calls, and know nothing of GL, windows or files.
+//! draw with the canvas's public calls, and know nothing of GL, windows or files. Start at [`Plot`].
 #![forbid(unsafe_code)]
 
 mod axes;
 mod bar;
+mod cells;
+mod chart;
+mod contours;
 mod figure;
 mod ink;
+mod isolines;
+mod mesh_field;
 mod plot;
+mod scratch;
 mod ticks;
+mod vectors;
 
 pub use axes::AxesCall;
 pub use bar::ColorBarCall;
+pub use cells::{Cells, CurvilinearGrid, Sampling, StretchedGrid, Topology, TriangleMesh};
+pub use chart::{ChartCall, History};
+pub use contours::{ContoursCall, PlacedGrid};
 pub use figure::Figure;
+pub use mesh_field::MeshFieldCall;
 pub use plot::Plot;
 pub use ticks::{Tick, Ticks};
+pub use vectors::{QuiverCall, StreamlinesCall, VectorGrid};

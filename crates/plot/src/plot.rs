@@ -1,13 +1,31 @@
 //! The calls that this crate adds to the canvas.
 
 use crate::*;
-use glisk_paint::{Camera2D, Canvas, ColorScale, Rect};
+use glisk_paint::{Camera2D, Canvas, ColorScale, Grid, Origin, Rect, Scalar};
 
 /// Scientific views on a [`Canvas`]. Each call returns its options, and draws when they are dropped.
-pub trait Plot {
+///
+/// ```
+/// # use {glisk_paint::*, glisk_plot::*};
+/// # let mut canvas = Canvas::new([640.0, 480.0], 1.0);
+/// let heat: Vec<f64> = (0..64 * 32).map(|cell| f64::from(cell % 64 * (cell / 64))).collect();
+/// let (grid, world) = (Grid::new(&heat, [64, 32]), [0.0, 0.0, 2.0, 1.0]);
+/// let scale = ColorScale::auto(Colormap::Inferno).fit(&heat);
+/// let figure = Figure::with_color_bar(canvas.area()).fit([2, 1]);
+/// let camera = Camera2D::fit(world, figure.plot);
+///
+/// canvas.view(&camera).field(grid, world, &scale);
+/// canvas.view(&camera).contours(grid, world);
+/// canvas.axes(&camera).x_label("x (m)").y_label("y (m)");
+/// canvas.color_bar(&scale, figure.bar).label("T (K)");
+/// # assert!(canvas.take_error().is_none());
+/// ```
+pub trait Plot: AsMut<Canvas> {
     /// A frame, ticks and labels round the outside of `camera`'s viewport; [`Figure`] leaves room
     /// for them. Call it outside the camera's view.
-    fn axes(&mut self, camera: &Camera2D) -> AxesCall<'_>;
+    fn axes(&mut self, camera: &Camera2D) -> AxesCall<'_> {
+        AxesCall::new(self.as_mut(), *camera)
+    }
 
     /// Fills `rect` with `scale`'s colours, and labels them on its right, or below if it is wider
     /// than tall. An automatic scale must be [fitted](ColorScale::fit) first.
@@ -15,19 +33,71 @@ pub trait Plot {
         &'a mut self,
         scale: &'a ColorScale,
         rect: impl Into<Rect>,
-    ) -> ColorBarCall<'a>;
-}
-
-impl Plot for Canvas {
-    fn axes(&mut self, camera: &Camera2D) -> AxesCall<'_> {
-        AxesCall::new(self, *camera)
-    }
-
-    fn color_bar<'a>(
-        &'a mut self,
-        scale: &'a ColorScale,
-        rect: impl Into<Rect>,
     ) -> ColorBarCall<'a> {
-        ColorBarCall::new(self, scale, rect.into())
+        ColorBarCall::new(self.as_mut(), scale, rect.into())
+    }
+
+    /// Lines of equal value, placed as [`Canvas::field`] places the same grid. They run between
+    /// the cells' centres, and stop short of NaN.
+    fn contours<'a, T: Scalar>(
+        &'a mut self,
+        grid: Grid<'a, T>,
+        rect: impl Into<Rect>,
+    ) -> ContoursCall<'a, PlacedGrid<'a, T>> {
+        let canvas = self.as_mut();
+        let grid = PlacedGrid::new(canvas, grid, rect.into(), Origin::LeastY);
+        ContoursCall::new(canvas, grid)
+    }
+
+    /// Colours a [`StretchedGrid`], a [`CurvilinearGrid`] or a [`TriangleMesh`] by `scale`.
+    fn mesh_field<'a, C: Cells>(
+        &'a mut self,
+        mesh: C,
+        scale: &'a ColorScale,
+    ) -> MeshFieldCall<'a, C> {
+        MeshFieldCall::new(self.as_mut(), mesh, scale)
+    }
+
+    /// Lines of equal value on what [`mesh_field`](Self::mesh_field) colours.
+    fn mesh_contours<C: Cells>(&mut self, mesh: C) -> ContoursCall<'_, C> {
+        ContoursCall::new(self.as_mut(), mesh)
+    }
+
+    /// Arrows centred on the cells of `vectors`, thinned to about 28 pixels apart.
+    fn quiver<'a, T: Scalar>(
+        &'a mut self,
+        vectors: VectorGrid<'a, T>,
+        rect: impl Into<Rect>,
+    ) -> QuiverCall<'a, T> {
+        QuiverCall::new(self.as_mut(), vectors, rect.into())
+    }
+
+    /// Lines that follow `vectors`, about 18 pixels apart at any zoom.
+    fn streamlines<'a, T: Scalar>(
+        &'a mut self,
+        vectors: VectorGrid<'a, T>,
+        rect: impl Into<Rect>,
+    ) -> StreamlinesCall<'a, T> {
+        StreamlinesCall::new(self.as_mut(), vectors, rect.into())
+    }
+
+    /// A chart that fills `rect` with its axes, labels and legend. Its options add the data.
+    ///
+    /// ```
+    /// # use {glisk_paint::*, glisk_plot::*};
+    /// # let mut canvas = Canvas::new([640.0, 480.0], 1.0);
+    /// canvas.chart([0, 0, 400, 300]).values("residual", &[1.0, 0.03, 2e-4]).log_y();
+    /// ```
+    fn chart(&mut self, rect: impl Into<Rect>) -> ChartCall<'_> {
+        ChartCall::new(self.as_mut(), rect.into())
+    }
+
+    /// A [`chart`](Self::chart) of one signal over time.
+    fn strip_chart<'a>(&'a mut self, history: &'a History, rect: impl Into<Rect>) -> ChartCall<'a> {
+        let mut chart = self.chart(rect);
+        chart.history("", history);
+        chart
     }
 }
+
+impl Plot for Canvas {}

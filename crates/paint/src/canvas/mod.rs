@@ -184,3 +184,10 @@ impl Canvas {
         self.batch_open = false;
     }
 }
+
+/// Lets other crates add calls through a trait.
+impl AsMut<Canvas> for Canvas {
+    fn as_mut(&mut self) -> &mut Canvas {
+        self
+    }
+}

@@ -1,0 +1,269 @@
+//! Values on stretched grids, curvilinear grids and triangle meshes.
+
+use glam::DVec2;
+use glisk_paint::{Error, Grid, Point, Result, Scalar, check_length, xy};
+
+/// How points are joined into cells.
+#[derive(Clone, Copy, Debug)]
+pub enum Topology<'a> {
+    /// The points lie in rows, this many columns and rows of them.
+    Quads([usize; 2]),
+    /// Each triangle names three points.
+    Triangles(&'a [[u32; 3]]),
+}
+
+impl Topology<'_> {
+    /// Visits each cell's number, and its points in order round its edge.
+    #[inline]
+    pub(crate) fn for_each_cell(self, mut visit: impl FnMut(usize, &[usize])) {
+        match self {
+            Self::Quads([columns, rows]) if columns > 1 && rows > 1 => {
+                for row in 0..rows - 1 {
+                    for at in row * columns..(row + 1) * columns - 1 {
+                        visit(at - row, &[at, at + 1, at + columns + 1, at + columns]);
+                    }
+                }
+            }
+            Self::Quads(_) => {}
+            Self::Triangles(triangles) => {
+                for (cell, corners) in triangles.iter().enumerate() {
+                    visit(cell, &corners.map(|corner| corner as usize));
+                }
+            }
+        }
+    }
+}
+
+/// Where values lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// One at each point; they are interpolated across the cells.
+    Points,
+    /// One for the whole of each cell.
+    Cells,
+}
+
+/// Values on cells of any shape: a [`StretchedGrid`], a [`CurvilinearGrid`] or a [`TriangleMesh`].
+pub trait Cells {
+    /// The type of the values.
+    type Value: Scalar;
+
+    /// The values.
+    fn values(&self) -> &[Self::Value];
+
+    /// How the points are joined and where the values lie, or why the arrays do not match.
+    fn layout(&self) -> Result<(Topology<'_>, Sampling)>;
+
+    /// The position of a point that the layout names.
+    fn point(&self, index: usize) -> DVec2;
+
+    /// The value shown at `position`, if a cell lies there. It looks at every cell.
+    fn value_at(&self, position: impl Point<2>) -> Option<f64> {
+        let ((topology, sampling), mut found) = (self.layout().ok()?, None);
+        let value = |index: usize| self.values()[index].to_f64();
+        topology.for_each_cell(|cell, ring| {
+            for pair in ring[1..].windows(2) {
+                let corners = [ring[0], pair[0], pair[1]];
+                let [a, b, c] = corners.map(|corner| self.point(corner) - xy(position));
+                let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
+                let weights = areas.map(|area| area / areas.iter().sum::<f64>());
+                if weights.iter().all(|weight| (0.0..=1.0).contains(weight)) {
+                    found = Some(match sampling {
+                        Sampling::Points => (0..3).map(|i| weights[i] * value(corners[i])).sum(),
+                        Sampling::Cells => value(cell),
+                    });
+                }
+            }
+        });
+        found
+    }
+}
+
+/// A grid whose columns and rows are spaced unevenly.
+///
+/// ```
+/// # use {glisk_paint::*, glisk_plot::*};
+/// let layers = StretchedGrid::new(Grid::new(&[5.0, 7.0], [1, 2]), &[0.0, 1.0], &[0.0, 0.1, 1.0]);
+/// assert_eq!(layers.value_at([0.5, 0.3]), Some(7.0));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct StretchedGrid<'a, T, C> {
+    grid: Grid<'a, T>,
+    xs: &'a [C],
+    ys: &'a [C],
+}
+
+impl<'a, T: Scalar, C: Scalar> StretchedGrid<'a, T, C> {
+    /// With an x for each column and a y for each row, values lie at the points. With one more of
+    /// both, those are the cells' edges and each cell has one colour.
+    pub fn new(grid: Grid<'a, T>, xs: &'a [C], ys: &'a [C]) -> Self {
+        Self { grid, xs, ys }
+    }
+}
+
+impl<T: Scalar, C: Scalar> Cells for StretchedGrid<'_, T, C> {
+    type Value = T;
+
+    fn values(&self) -> &[T] {
+        self.grid.values
+    }
+
+    fn layout(&self) -> Result<(Topology<'_>, Sampling)> {
+        let ([columns, rows], [xs, ys]) = (self.grid.size, [self.xs.len(), self.ys.len()]);
+        self.grid.validate("stretched grid")?;
+        quads(self.grid.size, |points| points == [xs, ys]).ok_or_else(|| {
+            let need = "need one for each column and row, or one more of both";
+            let problem = format!("{columns} x {rows} values {need}; got {xs} and {ys}");
+            Error::argument("stretched grid: xs and ys", problem)
+        })
+    }
+
+    #[inline]
+    fn point(&self, index: usize) -> DVec2 {
+        xy((self.xs[index % self.xs.len()], self.ys[index / self.xs.len()]))
+    }
+}
+
+/// A grid whose points lie anywhere, such as one wrapped round a wing.
+#[derive(Clone, Copy, Debug)]
+pub struct CurvilinearGrid<'a, T, P> {
+    grid: Grid<'a, T>,
+    points: &'a [P],
+}
+
+impl<'a, T: Scalar, P: Point<2>> CurvilinearGrid<'a, T, P> {
+    /// `points` lie in rows, one for each value. With one more column and row they are the cells'
+    /// corners, and each cell has one colour.
+    pub fn new(grid: Grid<'a, T>, points: &'a [P]) -> Self {
+        Self { grid, points }
+    }
+}
+
+impl<T: Scalar, P: Point<2>> Cells for CurvilinearGrid<'_, T, P> {
+    type Value = T;
+
+    fn values(&self) -> &[T] {
+        self.grid.values
+    }
+
+    fn layout(&self) -> Result<(Topology<'_>, Sampling)> {
+        let ([columns, rows], count) = (self.grid.size, self.points.len());
+        self.grid.validate("curvilinear grid")?;
+        quads(self.grid.size, |[x, y]| x.checked_mul(y) == Some(count)).ok_or_else(|| {
+            let need = "need a point each, or one more column and row of points";
+            let problem = format!("{columns} x {rows} values {need}; got {count}");
+            Error::argument("curvilinear grid: points", problem)
+        })
+    }
+
+    #[inline]
+    fn point(&self, index: usize) -> DVec2 {
+        xy(self.points[index])
+    }
+}
+
+/// The layout of `size` values, given a test of how many columns and rows of points there are.
+fn quads(
+    size: [usize; 2],
+    has_points: impl Fn([usize; 2]) -> bool,
+) -> Option<(Topology<'static>, Sampling)> {
+    [(size, Sampling::Points), (size.map(|side| side.saturating_add(1)), Sampling::Cells)]
+        .into_iter()
+        .find(|&(points, _)| has_points(points))
+        .map(|(points, sampling)| (Topology::Quads(points), sampling))
+}
+
+/// Values on triangles, of either winding.
+///
+/// ```
+/// # use glisk_plot::*;
+/// let mesh = TriangleMesh::new(&[0.0, 4.0, 8.0], &[[0, 0], [1, 0], [0, 1]], &[[0, 1, 2]]);
+/// assert_eq!(mesh.value_at([0.25, 0.5]), Some(5.0));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct TriangleMesh<'a, T, P> {
+    values: &'a [T],
+    points: &'a [P],
+    triangles: &'a [[u32; 3]],
+    sampling: Sampling,
+}
+
+impl<'a, T: Scalar, P: Point<2>> TriangleMesh<'a, T, P> {
+    /// A value at each point.
+    pub fn new(values: &'a [T], points: &'a [P], triangles: &'a [[u32; 3]]) -> Self {
+        Self { values, points, triangles, sampling: Sampling::Points }
+    }
+
+    /// A value for each triangle.
+    pub fn per_triangle(values: &'a [T], points: &'a [P], triangles: &'a [[u32; 3]]) -> Self {
+        Self { values, points, triangles, sampling: Sampling::Cells }
+    }
+}
+
+impl<T: Scalar, P: Point<2>> Cells for TriangleMesh<'_, T, P> {
+    type Value = T;
+
+    fn values(&self) -> &[T] {
+        self.values
+    }
+
+    fn layout(&self) -> Result<(Topology<'_>, Sampling)> {
+        let count = self.points.len();
+        let (expected, of) = match self.sampling {
+            Sampling::Points => (count, "points"),
+            Sampling::Cells => (self.triangles.len(), "triangles"),
+        };
+        check_length("triangle mesh: values", self.values.len(), expected, of)?;
+        match self.triangles.as_flattened().iter().copied().max() {
+            Some(index) if index as usize >= count => {
+                let problem = format!("index {index} is out of range for {count} points");
+                Err(Error::argument("triangle mesh: triangles", problem))
+            }
+            _ => Ok((Topology::Triangles(self.triangles), self.sampling)),
+        }
+    }
+
+    #[inline]
+    fn point(&self, index: usize) -> DVec2 {
+        xy(self.points[index])
+    }
+}
+
+/// Values, some of which a mask may hide.
+#[derive(Clone, Copy)]
+pub(crate) struct Masked<'a, T> {
+    pub values: &'a [T],
+    pub solid: Option<&'a [bool]>,
+}
+
+impl<'a, T: Scalar> Masked<'a, T> {
+    /// `name` is the mask's, for the error.
+    pub fn new(values: &'a [T], solid: Option<&'a [bool]>, name: &str) -> Result<Self> {
+        check_length(name, solid.map_or(values.len(), <[_]>::len), values.len(), "values")?;
+        Ok(Self { values, solid })
+    }
+
+    #[inline]
+    pub fn is_solid(self, index: usize) -> bool {
+        self.solid.is_some_and(|solid| solid[index])
+    }
+
+    /// NaN where it is solid.
+    #[inline]
+    pub fn get(self, index: usize) -> f64 {
+        if self.is_solid(index) { f64::NAN } else { self.values[index].to_f64() }
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = f64> {
+        (0..self.values.len()).map(move |index| self.get(index))
+    }
+}
+
+/// The least and greatest finite number, of those above zero if `log`. NaN if there is none.
+pub(crate) fn extent(numbers: impl Iterator<Item = f64>, log: bool) -> [f64; 2] {
+    let usable = numbers.filter(|number| number.is_finite() && (!log || *number > 0.0));
+    let ends = usable.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], number| {
+        [if number < low { number } else { low }, if number > high { number } else { high }]
+    });
+    if ends[0] <= ends[1] { ends } else { [f64::NAN; 2] }
+}

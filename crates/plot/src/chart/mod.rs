@@ -1,0 +1,180 @@
+//! Line charts and strip charts: the options. `draw` lays them out.
+
+mod draw;
+mod history;
+mod thin;
+
+pub use history::History;
+
+use crate::axes::{AxesStyle, axes_options};
+use crate::scratch::{Scratch, scratch};
+use glam::DVec2;
+use glisk_paint::list::recycle;
+use glisk_paint::{Camera2D, Canvas, Color, Error, Rect, Result, Scalar, check_length, xy};
+use smallvec::SmallVec;
+use std::ops::{Range, RangeInclusive};
+
+/// Hues that stay apart for most colour-blind readers, for dark backgrounds and for light ones.
+const PALETTES: [[u32; 8]; 2] = [
+    [0x5ab4f0, 0xffa14a, 0x4fd1a1, 0xf2708a, 0xb79cf5, 0xe8d75a, 0x7fe0e6, 0xb8bfca],
+    [0x1268b3, 0xd9660b, 0x0f8f68, 0xc9304f, 0x7a52c7, 0x9c8400, 0x1595a3, 0x5c636e],
+];
+
+enum Source<'a> {
+    /// A range of the chart's copied samples.
+    Copied(Range<usize>),
+    History(&'a History),
+}
+
+struct Series<'a> {
+    name: &'a str,
+    source: Source<'a>,
+    color: Color,
+    /// Of the line or the dots, in pixels.
+    width: f64,
+    dots: bool,
+    dash: Option<[f64; 2]>,
+    /// Its range of the points to draw, once those are known.
+    shown: Range<usize>,
+}
+
+/// The options of [`Plot::chart`](crate::Plot::chart) and
+/// [`Plot::strip_chart`](crate::Plot::strip_chart). It draws when dropped. Series that have a name
+/// appear in the legend.
+pub struct ChartCall<'a> {
+    canvas: &'a mut Canvas,
+    rect: Rect,
+    style: AxesStyle<'a>,
+    series: SmallVec<[Series<'a>; 16]>,
+    samples: Scratch<Vec<DVec2>>,
+    ranges: [Option<[f64; 2]>; 2],
+    span: Option<f64>,
+    camera: Option<Camera2D>,
+    error: Option<Error>,
+}
+
+impl<'a> ChartCall<'a> {
+    pub(crate) fn new(canvas: &'a mut Canvas, rect: Rect) -> Self {
+        let mut samples = scratch!(Vec<DVec2>);
+        recycle(&mut samples);
+        Self {
+            style: AxesStyle { grid: true, ..AxesStyle::new(canvas) },
+            canvas,
+            rect,
+            series: SmallVec::new(),
+            samples,
+            ranges: [None; 2],
+            span: None,
+            camera: None,
+            error: None,
+        }
+    }
+
+    /// Adds a line through the points of `xs` and `ys`. NaN leaves a gap.
+    pub fn line<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
+        self.keep(check_length("chart: ys", ys.len(), xs.len(), "xs"));
+        self.copy(name, xs.iter().zip(ys).map(|(&x, &y)| xy((x, y))))
+    }
+
+    /// Adds a line through `ys`, at x = 0, 1, 2 and so on.
+    pub fn values<Y: Scalar>(&mut self, name: &'a str, ys: &[Y]) -> &mut Self {
+        self.copy(name, ys.iter().enumerate().map(|(x, &y)| xy((x, y))))
+    }
+
+    /// Adds a dot at each of the points of `xs` and `ys`.
+    pub fn points<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
+        self.line(name, xs, ys).restyle(|series| (series.dots, series.width) = (true, 5.0))
+    }
+
+    /// Adds a line through the samples of `history`.
+    pub fn history(&mut self, name: &'a str, history: &'a History) -> &mut Self {
+        self.add(name, Source::History(history))
+    }
+
+    /// The colour of the series added last.
+    pub fn color(&mut self, color: Color) -> &mut Self {
+        self.restyle(|series| series.color = color)
+    }
+
+    /// The width of the last series' line or dots. The defaults are 1.5 and 5 pixels.
+    pub fn width(&mut self, pixels: impl Scalar) -> &mut Self {
+        self.restyle(|series| series.width = pixels.to_f64())
+    }
+
+    /// Draws the last series in dashes of `dash`, `gap` apart.
+    pub fn dashed(&mut self, dash: impl Scalar, gap: impl Scalar) -> &mut Self {
+        self.restyle(|series| series.dash = Some([dash.to_f64(), gap.to_f64()]))
+    }
+
+    /// The x at the left and right. The default shows all the data.
+    pub fn x_range(&mut self, range: RangeInclusive<impl Scalar>) -> &mut Self {
+        self.ranges[0] = Some([range.start().to_f64(), range.end().to_f64()]);
+        self
+    }
+
+    /// The y at the bottom and top. The default is round numbers beyond all that is in view.
+    pub fn y_range(&mut self, range: RangeInclusive<impl Scalar>) -> &mut Self {
+        self.ranges[1] = Some([range.start().to_f64(), range.end().to_f64()]);
+        self
+    }
+
+    /// Shows only the latest `span` of x, so the chart scrolls once it has that much.
+    pub fn span(&mut self, span: impl Scalar) -> &mut Self {
+        self.span = Some(span.to_f64());
+        self
+    }
+
+    /// Takes the plot's place and both ranges from `camera`, so that users can pan and zoom.
+    pub fn camera(&mut self, camera: &Camera2D) -> &mut Self {
+        self.camera = Some(*camera);
+        self
+    }
+
+    axes_options!();
+
+    fn copy(&mut self, name: &'a str, points: impl Iterator<Item = DVec2>) -> &mut Self {
+        let start = self.samples.len();
+        self.samples.extend(points);
+        self.add(name, Source::Copied(start..self.samples.len()))
+    }
+
+    fn add(&mut self, name: &'a str, source: Source<'a>) -> &mut Self {
+        let (palette, number) =
+            (PALETTES[usize::from(self.canvas.background().is_light())], self.series.len());
+        let color = Color::hex(palette[number % palette.len()]);
+        // When the colours run out, dashes tell series apart.
+        let dash = [None, Some([6.0, 4.0]), Some([2.0, 3.0])][number / palette.len() % 3];
+        self.series.push(Series {
+            name,
+            source,
+            color,
+            width: 1.5,
+            dots: false,
+            dash,
+            shown: 0..0,
+        });
+        self
+    }
+
+    fn restyle(&mut self, change: impl FnOnce(&mut Series)) -> &mut Self {
+        match self.series.last_mut() {
+            Some(series) => change(series),
+            None => {
+                let problem = "color, width and dashed style the last series; add one first";
+                self.keep(Err(Error::argument("chart", problem)));
+            }
+        }
+        self
+    }
+
+    fn keep(&mut self, result: Result<()>) {
+        self.error = self.error.take().or(result.err());
+    }
+}
+
+impl Drop for ChartCall<'_> {
+    fn drop(&mut self) {
+        let result = self.error.take().map_or_else(|| self.draw(), Err);
+        self.canvas.check(result);
+    }
+}

@@ -1,0 +1,195 @@
+//! Contour lines.
+
+use crate::cells::{Cells, Masked, Sampling, Topology, extent};
+use crate::ink::default_ink;
+use crate::isolines::Isolines;
+use crate::scratch::{Scratch, scratch};
+use crate::ticks::{Steps, Ticks};
+use glam::{DAffine2, DVec2};
+use glisk_paint::{
+    Canvas, Color, ColorScale, Error, Grid, Join, Origin, Rect, Result, Scalar, Size, Stroke, xy,
+};
+
+const MOST_CHOSEN_LEVELS: usize = 1000;
+
+/// A [`Grid`] over a rectangle, as [`Plot::contours`](crate::Plot::contours) holds it.
+pub struct PlacedGrid<'a, T> {
+    grid: Grid<'a, T>,
+    rect: Rect,
+    from_cells: DAffine2,
+}
+
+impl<'a, T> PlacedGrid<'a, T> {
+    pub(crate) fn new(canvas: &Canvas, grid: Grid<'a, T>, rect: Rect, origin: Origin) -> Self {
+        Self { from_cells: canvas.grid_transform(grid.size, rect, origin), grid, rect }
+    }
+}
+
+impl<T: Scalar> Cells for PlacedGrid<'_, T> {
+    type Value = T;
+
+    fn values(&self) -> &[T] {
+        self.grid.values
+    }
+
+    fn layout(&self) -> Result<(Topology<'_>, Sampling)> {
+        self.grid.validate("contours: grid")?;
+        Ok((Topology::Quads(self.grid.size), Sampling::Points))
+    }
+
+    fn point(&self, index: usize) -> DVec2 {
+        let columns = self.grid.size[0];
+        self.from_cells.transform_point2(xy([index % columns, index / columns]) + 0.5)
+    }
+}
+
+/// The options of [`Plot::contours`](crate::Plot::contours) and
+/// [`Plot::mesh_contours`](crate::Plot::mesh_contours). It draws when dropped.
+pub struct ContoursCall<'a, C: Cells> {
+    canvas: &'a mut Canvas,
+    cells: C,
+    levels: Scratch<Vec<f64>>,
+    /// `None` if the levels were given.
+    count: Option<usize>,
+    stroke: Stroke,
+    scale: Option<&'a ColorScale>,
+    mask: Option<&'a [bool]>,
+    traced: bool,
+}
+
+impl<T: Scalar> ContoursCall<'_, PlacedGrid<'_, T>> {
+    /// Where the first row goes, as for a field.
+    pub fn origin(&mut self, origin: Origin) -> &mut Self {
+        self.cells = PlacedGrid::new(self.canvas, self.cells.grid, self.cells.rect, origin);
+        self
+    }
+}
+
+impl<'a, C: Cells> ContoursCall<'a, C> {
+    pub(crate) fn new(canvas: &'a mut Canvas, cells: C) -> Self {
+        let stroke = Stroke::new(1, default_ink(canvas)).join(Join::Round);
+        let (levels, count) = (scratch!(Vec<f64>), Some(12));
+        Self { canvas, cells, levels, count, stroke, scale: None, mask: None, traced: false }
+    }
+
+    /// The values to draw lines at, in any order.
+    pub fn levels<L: Scalar>(&mut self, levels: &[L]) -> &mut Self {
+        self.levels.clear();
+        self.levels.extend(levels.iter().map(|level| level.to_f64()));
+        self.count = None;
+        self
+    }
+
+    /// Chooses up to about this many round levels; the default is 12. They span the range of the
+    /// colour scale if there is one, and otherwise of the values.
+    pub fn count(&mut self, count: usize) -> &mut Self {
+        self.count = Some(count);
+        self
+    }
+
+    /// The colour of every line. The default suits the colour last cleared to.
+    pub fn color(&mut self, color: Color) -> &mut Self {
+        self.stroke.color = color;
+        self
+    }
+
+    /// Colours each line by its level.
+    pub fn color_by(&mut self, scale: &'a ColorScale) -> &mut Self {
+        self.scale = Some(scale);
+        self
+    }
+
+    /// The width of the lines. The default is 1 pixel.
+    pub fn width(&mut self, width: impl Into<Size>) -> &mut Self {
+        self.stroke.width = width.into();
+        self
+    }
+
+    /// Draws in dashes of `dash`, `gap` apart.
+    pub fn dashed(&mut self, dash: impl Scalar, gap: impl Scalar) -> &mut Self {
+        self.stroke = self.stroke.dashed(dash, gap);
+        self
+    }
+
+    /// Lines stop short of the values for which `solid` is true, as they do at NaN.
+    pub fn mask(&mut self, solid: &'a [bool]) -> &mut Self {
+        self.mask = Some(solid);
+        self
+    }
+
+    /// Draws nothing, and gives `visit` each line's level and points. A closed line ends with its
+    /// first point.
+    pub fn trace(&mut self, mut visit: impl FnMut(f64, &[DVec2])) -> Result<()> {
+        self.traced = true;
+        self.for_each_line(|_, _, level, line| visit(level, line))
+    }
+
+    fn for_each_line(
+        &mut self,
+        mut visit: impl FnMut(&mut Canvas, Stroke, f64, &[DVec2]),
+    ) -> Result<()> {
+        let (cells, layout) = (&self.cells, self.cells.layout()?);
+        let values = Masked::new(cells.values(), self.mask, "contours: mask")?;
+        self.scale.map_or(Ok(()), ColorScale::validate)?;
+        let fitted = |scale: &ColorScale| scale.fit(&extent(values.iter(), scale.log));
+        let scale = self.scale.map(fitted);
+        if let Some(count) = self.count {
+            let scale = scale.clone().unwrap_or_else(|| fitted(&ColorScale::default()));
+            choose_levels(&scale, count, &mut self.levels)?;
+        }
+        if let Some(bad) = self.levels.iter().find(|level| !level.is_finite()) {
+            return Err(Error::argument("contours: levels", format!("must be finite, got {bad}")));
+        }
+        self.levels.sort_unstable_by(f64::total_cmp);
+        self.levels.dedup();
+        // Values that belong to quads lie at their middles, on a grid one smaller each way.
+        let (topology, corner_columns) = match layout {
+            (topology, Sampling::Points) => (topology, None),
+            (Topology::Quads(size), _) => (Topology::Quads(size.map(|n| n - 1)), Some(size[0])),
+            (Topology::Triangles(_), _) => {
+                let problem = "needs a value at each point, not one for each triangle";
+                return Err(Error::argument("mesh_contours: mesh", problem));
+            }
+        };
+        let position = |index: usize| match corner_columns {
+            None => cells.point(index),
+            Some(columns) => {
+                let first = index + index / (columns - 1);
+                [0, 1, columns, columns + 1].iter().map(|i| cells.point(first + i) / 4.0).sum()
+            }
+        };
+        scratch!(Isolines).trace(values, topology, position, &self.levels, |level, line| {
+            let color = scale.as_ref().map_or(self.stroke.color, |scale| scale.color(level));
+            visit(self.canvas, Stroke { color, ..self.stroke }, level, line);
+        });
+        Ok(())
+    }
+}
+
+impl<C: Cells> Drop for ContoursCall<'_, C> {
+    fn drop(&mut self) {
+        if !self.traced {
+            let result = self.for_each_line(|canvas, stroke, _, line| match line {
+                [first, .., last] if first == last => canvas.polygon(&line[1..], stroke),
+                _ => canvas.polyline(line, stroke),
+            });
+            self.canvas.check(result);
+        }
+    }
+}
+
+/// Round numbers strictly inside a fitted scale's range. At its very ends a line would be a speck.
+fn choose_levels(scale: &ColorScale, count: usize, levels: &mut Vec<f64>) -> Result<()> {
+    if !(1..=MOST_CHOSEN_LEVELS).contains(&count) {
+        let problem = format!("expected 1 to {MOST_CHOSEN_LEVELS}, got {count}");
+        return Err(Error::argument("contours: count", problem));
+    }
+    levels.clear();
+    if scale.log {
+        levels.extend(Ticks::log(scale.range(), count).iter().map(|tick| tick.value));
+    } else {
+        levels.extend(Steps::new(scale.range(), count).into_iter().flat_map(Steps::values));
+    }
+    levels.retain(|&level| Some(level) != scale.min && Some(level) != scale.max);
+    Ok(())
+}

@@ -1,0 +1,212 @@
+//! Vector fields, and what their arrows and streamlines have in common.
+
+mod quiver;
+mod streamlines;
+mod weave;
+
+pub use quiver::QuiverCall;
+pub use streamlines::StreamlinesCall;
+
+use crate::cells::extent;
+use crate::ink::{check_least, default_ink};
+use glam::{DAffine2, DMat2, DVec2, dvec2};
+use glisk_paint::{
+    Canvas, Color, ColorScale, Grid, Origin, Rect, Result, Scalar, Size, check_length, xy,
+};
+
+/// Vectors in rows, each at the centre of its cell. `u` points towards later columns and `v`
+/// towards later rows, wherever the [`Origin`] puts those.
+///
+/// ```
+/// # use glisk_plot::VectorGrid;
+/// let apart = VectorGrid::new(&[1.0, 0.0], &[0.0, 1.0], [2, 1]);
+/// let paired = VectorGrid::from_pairs(&[[1.0, 0.0], [0.0, 1.0]], [2, 1]);
+/// assert_eq!(apart.value_at([1.5, 0.5], [0, 0, 2, 1]), paired.value_at([1.5, 0.5], [0, 0, 2, 1]));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct VectorGrid<'a, T> {
+    components: Components<'a, T>,
+    size: [usize; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Components<'a, T> {
+    Apart(&'a [T], &'a [T]),
+    Paired(&'a [[T; 2]]),
+}
+
+impl<'a, T: Scalar> VectorGrid<'a, T> {
+    /// From a grid of `[columns, rows]` for each component.
+    pub fn new(u: &'a [T], v: &'a [T], size: [usize; 2]) -> Self {
+        Self { components: Components::Apart(u, v), size }
+    }
+
+    /// From `[u, v]` for each cell.
+    pub fn from_pairs(vectors: &'a [[T; 2]], size: [usize; 2]) -> Self {
+        Self { components: Components::Paired(vectors), size }
+    }
+
+    /// The vector in the cell at `point`, when the grid covers `rect` from its least y.
+    pub fn value_at(
+        &self,
+        point: impl glisk_paint::Point<2>,
+        rect: impl Into<Rect>,
+    ) -> Option<DVec2> {
+        self.validate().ok()?;
+        let [column, row] = Grid::<T>::new(&[], self.size).cell_at(point, rect)?;
+        Some(self.get(row * self.size[0] + column))
+    }
+
+    fn validate(&self) -> Result<()> {
+        match self.components {
+            Components::Apart(u, v) => {
+                Grid::new(u, self.size).validate("vector grid: u")?;
+                Grid::new(v, self.size).validate("vector grid: v")
+            }
+            Components::Paired(pairs) => {
+                let cells = self.size[0].saturating_mul(self.size[1]);
+                check_length("vector grid: vectors", pairs.len(), cells, "cells")
+            }
+        }
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> DVec2 {
+        match self.components {
+            Components::Apart(u, v) => xy((u[index], v[index])),
+            Components::Paired(pairs) => xy(pairs[index]),
+        }
+    }
+}
+
+/// A vector grid, and the options that both of its views have.
+struct VectorView<'a, T> {
+    grid: VectorGrid<'a, T>,
+    rect: Rect,
+    origin: Origin,
+    mask: Option<&'a [bool]>,
+    /// In pixels.
+    spacing: f64,
+    width: Size,
+    color: Color,
+    scale: Option<&'a ColorScale>,
+}
+
+/// Where a vector grid lies on screen, in logical pixels.
+struct Placement {
+    cells_to_pixels: DAffine2,
+    pixels_to_cells: DAffine2,
+    /// From a vector to its direction on screen.
+    turn: DMat2,
+    /// The part of the screen in which any of it shows.
+    shown: Rect,
+}
+
+impl<'a, T: Scalar> VectorView<'a, T> {
+    fn new(canvas: &Canvas, grid: VectorGrid<'a, T>, rect: Rect, spacing: f64) -> Self {
+        let (origin, width, color) = (Origin::LeastY, Size::Pixels(1.0), default_ink(canvas));
+        Self { grid, rect, origin, mask: None, spacing, width, color, scale: None }
+    }
+
+    /// Checks the arguments, given the names of the mask and the spacing. `None` if nothing shows.
+    fn place(&self, canvas: &Canvas, names: [&str; 2]) -> Result<Option<Placement>> {
+        self.grid.validate()?;
+        let cells = self.grid.size[0] * self.grid.size[1];
+        check_length(names[0], self.mask.map_or(cells, <[_]>::len), cells, "cells")?;
+        check_least(names[1], self.spacing, 2.0)?;
+        self.scale.map_or(Ok(()), ColorScale::validate)?;
+        let to_pixels = canvas.current_transform();
+        let from_cells = canvas.grid_transform(self.grid.size, self.rect, self.origin);
+        let cells_to_pixels = to_pixels * from_cells;
+        let rows_run = DMat2::from_diagonal(dvec2(1.0, from_cells.matrix2.y_axis.y.signum()));
+        let placement = Placement {
+            cells_to_pixels,
+            pixels_to_cells: cells_to_pixels.inverse(),
+            turn: to_pixels.matrix2 * rows_run,
+            shown: canvas.visible_area().intersection(self.rect).transformed(to_pixels),
+        };
+        let shows =
+            cells > 0 && placement.pixels_to_cells.is_finite() && !placement.shown.is_empty();
+        Ok(shows.then_some(placement))
+    }
+
+    /// NaN where it is solid.
+    #[inline]
+    fn vector(&self, index: usize) -> DVec2 {
+        if self.mask.is_some_and(|solid| solid[index]) { DVec2::NAN } else { self.grid.get(index) }
+    }
+
+    /// The least and greatest speed, of those above zero if `log`.
+    fn speeds(&self, log: bool) -> [f64; 2] {
+        let cells = 0..self.grid.size[0] * self.grid.size[1];
+        extent(cells.map(|index| length(self.vector(index))), log)
+    }
+
+    /// The scale, fitted to the whole field so that colours stay put as the view moves.
+    fn fitted_scale(&self) -> Option<ColorScale> {
+        self.scale.map(|scale| match (scale.min, scale.max) {
+            (Some(_), Some(_)) => scale.clone(),
+            _ => scale.fit(&self.speeds(scale.log)),
+        })
+    }
+}
+
+/// Right even where the square of the length would overflow or vanish.
+#[inline]
+fn length(vector: DVec2) -> f64 {
+    let square = vector.length_squared();
+    if square.is_normal() { square.sqrt() } else { vector.x.hypot(vector.y) }
+}
+
+impl Placement {
+    /// The direction of `vector` on screen, of length 1, and its own length.
+    #[inline]
+    fn heading(&self, vector: DVec2) -> Option<(DVec2, f64)> {
+        let speed = length(vector);
+        let turned = self.turn * (vector / speed);
+        let direction = turned / length(turned);
+        direction.is_finite().then_some((direction, speed))
+    }
+}
+
+/// The options that set the fields of `self.view`, a [`VectorView`].
+macro_rules! vector_options {
+    () => {
+        /// The distance between neighbours on screen, in pixels: 2 or more.
+        pub fn spacing(&mut self, pixels: impl Scalar) -> &mut Self {
+            self.view.spacing = pixels.to_f64();
+            self
+        }
+
+        /// The width of the lines. The default is 1 pixel.
+        pub fn width(&mut self, width: impl Into<Size>) -> &mut Self {
+            self.view.width = width.into();
+            self
+        }
+
+        /// One colour for all. The default suits the colour last cleared to.
+        pub fn color(&mut self, color: Color) -> &mut Self {
+            self.view.color = color;
+            self
+        }
+
+        /// Colours by the length of the vector.
+        pub fn color_by(&mut self, scale: &'a ColorScale) -> &mut Self {
+            self.view.scale = Some(scale);
+            self
+        }
+
+        /// Keeps out of the cells where `solid` is true, as out of those with NaN.
+        pub fn mask(&mut self, solid: &'a [bool]) -> &mut Self {
+            self.view.mask = Some(solid);
+            self
+        }
+
+        /// Where the first row goes, as for a field.
+        pub fn origin(&mut self, origin: Origin) -> &mut Self {
+            self.view.origin = origin;
+            self
+        }
+    };
+}
+use vector_options;

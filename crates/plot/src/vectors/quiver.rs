@@ -1,0 +1,85 @@
+//! A vector field as arrows.
+
+use super::{VectorGrid, VectorView, vector_options};
+use crate::ink::check_least;
+use crate::scratch::scratch;
+use glam::{DVec2, dvec2};
+use glisk_paint::list::recycle;
+use glisk_paint::{Canvas, Color, ColorScale, Origin, Rect, Result, Scalar, Size, xy};
+
+/// The options of [`Plot::quiver`](crate::Plot::quiver). It draws when dropped.
+pub struct QuiverCall<'a, T: Scalar> {
+    canvas: &'a mut Canvas,
+    view: VectorView<'a, T>,
+    reference: Option<f64>,
+}
+
+#[derive(Default)]
+struct Arrows {
+    tails: Vec<DVec2>,
+    tips: Vec<DVec2>,
+    speeds: Vec<f64>,
+}
+
+impl<'a, T: Scalar> QuiverCall<'a, T> {
+    pub(crate) fn new(canvas: &'a mut Canvas, grid: VectorGrid<'a, T>, rect: Rect) -> Self {
+        Self { view: VectorView::new(canvas, grid, rect, 28.0), canvas, reference: None }
+    }
+
+    vector_options!();
+
+    /// The length of a vector whose arrow just fills the gap between neighbours. The default is
+    /// the longest in the field; fix it to compare one frame with another.
+    pub fn reference(&mut self, length: impl Scalar) -> &mut Self {
+        self.reference = Some(length.to_f64());
+        self
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let view = &self.view;
+        check_least("quiver: reference", self.reference.unwrap_or(1.0), 1e-300)?;
+        let Some(placement) = view.place(self.canvas, ["quiver: mask", "quiver: spacing"])? else {
+            return Ok(());
+        };
+        let (size, axes) = (xy(view.grid.size), placement.cells_to_pixels.matrix2);
+        let cell_pixels = dvec2(axes.x_axis.length(), axes.y_axis.length());
+        // Arrows stand on every so-manyth cell, so each shows a true value and none slides in a pan.
+        let stride = (view.spacing / cell_pixels).round().clamp(DVec2::ONE, size);
+        let gap = (stride * cell_pixels).min_element();
+        let reference = self.reference.unwrap_or_else(|| view.speeds(false)[1]);
+        let first = (((size - 1.0) % stride) / 2.0).floor();
+        let cells = placement.shown.transformed(placement.pixels_to_cells);
+        let start = first + ((cells.min - first) / stride - 1.0).floor().max(DVec2::ZERO) * stride;
+        let end = (cells.max + stride).min(size);
+        let along = |i: usize| (start[i] as usize..end[i] as usize).step_by(stride[i] as usize);
+
+        let mut arrows = scratch!(Arrows);
+        let Arrows { tails, tips, speeds } = &mut *arrows;
+        recycle(tails);
+        recycle(tips);
+        recycle(speeds);
+        let from_pixels = self.canvas.current_transform().inverse();
+        for (column, row) in along(1).flat_map(|row| along(0).map(move |column| (column, row))) {
+            let vector = view.vector(row * view.grid.size[0] + column);
+            let Some((direction, speed)) = placement.heading(vector) else { continue };
+            let middle = placement.cells_to_pixels.transform_point2(xy([column, row]) + 0.5);
+            let half = direction * (0.45 * gap * (speed / reference));
+            tails.push(from_pixels.transform_point2(middle - half));
+            tips.push(from_pixels.transform_point2(middle + half));
+            speeds.push(speed);
+        }
+        let mut call = self.canvas.arrows(tails, tips);
+        match view.fitted_scale() {
+            Some(scale) => call.width(view.width).color_by(speeds, &scale),
+            None => call.width(view.width).color(view.color),
+        };
+        Ok(())
+    }
+}
+
+impl<T: Scalar> Drop for QuiverCall<'_, T> {
+    fn drop(&mut self) {
+        let result = self.draw();
+        self.canvas.check(result);
+    }
+}

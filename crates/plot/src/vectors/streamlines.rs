@@ -1,0 +1,144 @@
+//! A vector field as evenly spaced streamlines.
+
+use super::weave::{Sample, Weave};
+use super::{Placement, VectorGrid, VectorView, vector_options};
+use crate::scratch::{Scratch, scratch};
+use glam::DVec2;
+use glisk_paint::list::recycle;
+use glisk_paint::{Canvas, Color, ColorScale, Origin, Rect, Result, Scalar, Size, Stroke, xy};
+
+/// Samples along a line from one arrowhead to the next.
+const HEAD_INTERVAL: usize = 70;
+
+/// The options of [`Plot::streamlines`](crate::Plot::streamlines). It draws when dropped.
+pub struct StreamlinesCall<'a, T: Scalar> {
+    canvas: &'a mut Canvas,
+    view: VectorView<'a, T>,
+    arrowheads: bool,
+    traced: bool,
+}
+
+impl<'a, T: Scalar> StreamlinesCall<'a, T> {
+    pub(crate) fn new(canvas: &'a mut Canvas, grid: VectorGrid<'a, T>, rect: Rect) -> Self {
+        let view = VectorView::new(canvas, grid, rect, 18.0);
+        Self { canvas, view, arrowheads: true, traced: false }
+    }
+
+    vector_options!();
+
+    /// Whether small heads along the lines show which way they run, as they do by default.
+    pub fn arrowheads(&mut self, shown: bool) -> &mut Self {
+        self.arrowheads = shown;
+        self
+    }
+
+    /// Draws nothing, and gives `visit` each line's points, running downstream. A closed line ends
+    /// with its first point.
+    pub fn trace(&mut self, mut visit: impl FnMut(&[DVec2])) -> Result<()> {
+        self.traced = true;
+        let from_pixels = self.canvas.current_transform().inverse();
+        let mut points = scratch!(Vec<DVec2>);
+        for line in self.weave()?.iter().flat_map(|weave| weave.lines()) {
+            points.clear();
+            points.extend(line.iter().map(|sample| from_pixels.transform_point2(sample.position)));
+            visit(&points);
+        }
+        Ok(())
+    }
+
+    fn weave(&self) -> Result<Option<Scratch<Weave>>> {
+        let names = ["streamlines: mask", "streamlines: spacing"];
+        Ok(self.view.place(self.canvas, names)?.map(|placement| {
+            let mut weave = scratch!(Weave);
+            weave.cover(placement.shown, self.view.spacing, |at| self.sample(&placement, at));
+            weave
+        }))
+    }
+
+    /// The flow at a pixel, interpolated between the centres of the open cells round it.
+    #[inline]
+    fn sample(&self, placement: &Placement, position: DVec2) -> Option<Sample> {
+        let (place, size) =
+            (placement.pixels_to_cells.transform_point2(position), self.view.grid.size);
+        if !(place.cmpge(DVec2::ZERO) & place.cmple(xy(size))).all() {
+            return None;
+        }
+        let between = (place - 0.5).max(DVec2::ZERO);
+        let first = [between.x as u32 as usize, between.y as u32 as usize];
+        let share = between - xy(first);
+        let at = |right: bool, down: bool| {
+            let column = (first[0] + usize::from(right)).min(size[0] - 1);
+            self.view.vector((first[1] + usize::from(down)).min(size[1] - 1) * size[0] + column)
+        };
+        let (mut sum, mut total) = (DVec2::ZERO, 0.0);
+        for (right, down) in [(false, false), (true, false), (false, true), (true, true)] {
+            let weight = if right { share.x } else { 1.0 - share.x }
+                * if down { share.y } else { 1.0 - share.y };
+            let vector = at(right, down);
+            if vector.is_finite() {
+                (sum, total) = (sum + vector * weight, total + weight);
+            } else if (share.x >= 0.5, share.y >= 0.5) == (right, down) {
+                return None;
+            }
+        }
+        let (direction, speed) = placement.heading(sum)?;
+        Some(Sample { position, direction, speed: speed / total })
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let VectorView { width, color, .. } = self.view;
+        let (to_pixels, arrowheads) = (self.canvas.current_transform(), self.arrowheads);
+        let head = 4.0
+            + 2.0
+                * match width {
+                    Size::Pixels(width) => width,
+                    Size::World(width) => width * to_pixels.matrix2.determinant().abs().sqrt(),
+                };
+        let Some(weave) = self.weave()? else { return Ok(()) };
+        let (scale, from_pixels) = (self.view.fitted_scale(), to_pixels.inverse());
+        let place = |pixel: DVec2| from_pixels.transform_point2(pixel);
+        let mut work = scratch!((Vec<DVec2>, Vec<DVec2>, Vec<f64>));
+        let (starts, ends, speeds) = &mut *work;
+        recycle(starts);
+        recycle(ends);
+        recycle(speeds);
+        if let Some(scale) = &scale {
+            for pair in weave.lines().flat_map(|line| line.windows(2)) {
+                starts.push(place(pair[0].position));
+                ends.push(place(pair[1].position));
+                speeds.push(pair[0].speed.midpoint(pair[1].speed));
+            }
+            self.canvas.lines(starts, ends).width(width).color_by(speeds, scale);
+        }
+        for line in weave.lines() {
+            if scale.is_none() {
+                starts.clear();
+                starts.extend(line.iter().map(|sample| place(sample.position)));
+                self.canvas.polyline(starts, Stroke::new(width, color));
+            }
+            let heads =
+                if arrowheads && line.len() > 12 { line.len().div_ceil(HEAD_INTERVAL) } else { 0 };
+            for sample in (0..heads).map(|i| line[(2 * i + 1) * line.len() / (2 * heads)]) {
+                let along = sample.direction * head;
+                let [tip, left, right] = [
+                    along * 0.6,
+                    along.perp() * 0.42 - along * 0.6,
+                    along.perp() * -0.42 - along * 0.6,
+                ]
+                .map(|offset| place(sample.position + offset));
+                let color = scale.as_ref().map_or(color, |scale| scale.color(sample.speed));
+                self.canvas.triangle(tip, left, right, color);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T: Scalar> Drop for StreamlinesCall<'_, T> {
+    fn drop(&mut self) {
+        if !self.traced {
+            let result = self.draw();
+            self.canvas.check(result);
+        }
+    }
+}
