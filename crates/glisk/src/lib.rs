@@ -1,12 +1,19 @@
 //! Easy, fast 2D and 3D graphics. This crate joins the canvas, the renderer, the displays and the
 //! file formats, and is the only one that users import.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
+mod gpu;
+mod guest;
+mod offscreen;
+pub mod prelude;
 mod record;
 mod settings;
 
 pub use glisk_formats::*;
+pub use glisk_gl::{Counts, GlInfo};
 pub use glisk_paint::*;
 pub use glisk_plot::*;
+pub use guest::Guest;
+pub use offscreen::{Offscreen, OffscreenOptions};
 pub use record::Recorder;
 pub use settings::{DisplayKind, Setting, Settings, StatsMode, Vsync, parse_size};

@@ -77,6 +77,7 @@ pub struct Op {
 
 /// What an [`Op`] does.
 #[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "a box would be an allocation in every frame")]
 pub enum Action {
     /// Replaces every pixel.
     Clear(Color),
@@ -88,8 +89,6 @@ pub enum Action {
     Marks(MarksDraw, DAffine3),
     /// Paints a scalar field.
     Field(FieldDraw),
-    /// Runs a user's shader over a mesh, with clip space filling the rectangle.
-    Shaded(ShadedDraw, Rect),
     /// Runs a user's effect over the unit square, which the transform takes to pixels.
     Effect(ShadedDraw, DAffine2),
     /// Draws one of [`DrawList::scenes`].
@@ -172,11 +171,11 @@ pub struct FieldDraw {
 
 impl FieldDraw {
     /// Fractions are held within this of zero.
-    pub const LIMIT: f32 = 1e6;
+    pub const LIMIT: f32 = 8000.0;
     /// Stands for NaN, which shaders cannot be trusted to test.
-    pub const NAN: f32 = -2e6;
+    pub const NAN: f32 = -16_000.0;
     /// Stands for a masked cell.
-    pub const MASKED: f32 = -4e6;
+    pub const MASKED: f32 = -30_000.0;
 }
 
 /// What a bulk call draws at each position.

@@ -62,7 +62,8 @@ pub enum Subject {
     Lines,
     /// A bulk call, whose coordinates the transform takes to view space.
     Marks(MarksDraw, DAffine3),
-    /// A draw with a user's shader, and its model matrix.
+    /// A draw with a user's shader, and the transform to view space: from the mesh's coordinates,
+    /// or in a flat scene from clip space.
     Shaded(ShadedDraw, DAffine3),
 }
 
@@ -140,7 +141,7 @@ pub struct SceneData {
     pub view: DAffine3,
     /// Near and far planes that hold everything. Empty scenes have near beyond far.
     pub depth: [f64; 2],
-    /// A 2D mesh: painted in order, with no depth test.
+    /// Meshes on the 2D canvas: painted in order, in pixels from the viewport's middle.
     pub flat: bool,
     /// The world's up, for the ambient light.
     pub up: Vec3,

@@ -126,8 +126,7 @@ impl Scene<'_> {
 
     /// Sets an even white ambient light, on the scale of [`Light::intensity`].
     pub fn ambient_level(&mut self, level: impl Scalar) {
-        let (level, scene) =
-            (Vec3::splat((level.to_f64() as f32).max(0.0).min(1e6)), self.data_mut());
+        let (level, scene) = (Vec3::splat((level.to_f64() as f32).max(0.0)), self.data_mut());
         (scene.sky, scene.ground) = (level, level);
     }
 }

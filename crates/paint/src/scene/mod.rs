@@ -77,25 +77,26 @@ impl Canvas {
     /// Draws `mesh` flat and unlit in the canvas's coordinates, ignoring z. With
     /// [`color_scale`](ObjectCall::color_scale) it shows values on any triangles or grid.
     pub fn mesh<'a>(&'a mut self, mesh: &'a Mesh) -> ObjectCall<'a> {
-        let viewport = self.state.clip.rect;
+        let id = self.flat_scene();
+        let mut call = ObjectCall::new(self, id, object::Source::Mesh(mesh), DAffine3::IDENTITY);
+        call.unlit();
+        call
+    }
+
+    /// The scene for meshes on the 2D canvas: the last op's, if it is one.
+    pub(crate) fn flat_scene(&mut self) -> SceneId {
+        let viewport = Rect::between([0, 0], self.state.target_size);
+        let open = |scene: &SceneData| scene.flat && !scene.recording.finished;
         let last = self.last_op_here().filter(|op| op.blend == self.state.blend);
         let index = match last.map(|op| &op.action) {
-            Some(&Action::Scene(index))
-                if self.list.scenes[index].flat && !self.list.scenes[index].recording.finished =>
-            {
-                index
-            }
+            Some(&Action::Scene(index)) if open(&self.list.scenes[index]) => index,
             _ => self
                 .add_scene(viewport, Lens { half_size: viewport.size() / 2.0, perspective: false }),
         };
         self.list.scenes[index].flat = true;
         let centered = DAffine2::from_scale([1.0, -1.0].into())
             * DAffine2::from_translation(-viewport.center());
-        let id =
-            SceneId { frame: self.frame, index, to_view: lift(centered * self.state.transform) };
-        let mut call = ObjectCall::new(self, id, object::Source::Mesh(mesh), DAffine3::IDENTITY);
-        call.unlit();
-        call
+        SceneId { frame: self.frame, index, to_view: lift(centered * self.state.transform) }
     }
 
     fn add_scene(&mut self, viewport: Rect, lens: Lens) -> usize {

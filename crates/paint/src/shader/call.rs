@@ -2,7 +2,7 @@
 
 use super::{Shader, Uniform, UniformValue};
 use crate::list::{Action, ShadedDraw};
-use crate::scene::SceneId;
+use crate::scene::{SceneId, lift};
 use crate::{Blend, Canvas, Error, Mesh, Rect, Scene};
 use glam::{DAffine2, DVec2, dvec2};
 
@@ -103,8 +103,11 @@ impl Drop for ShadedCall<'_> {
         let state = &self.canvas.state;
         match self.place {
             Place::Canvas => {
-                let viewport = self.canvas.area().transformed(state.transform);
-                self.canvas.add_op(Action::Shaded(draw, viewport));
+                let (scene, half) = (self.canvas.flat_scene(), self.canvas.size() / 2.0);
+                let from_clip =
+                    DAffine2::from_scale_angle_translation(dvec2(half.x, -half.y), 0.0, half);
+                self.canvas.list.scenes[scene.index]
+                    .add_shaded(draw, scene.to_view * lift(from_clip));
             }
             Place::Effect(rect) => {
                 let size = rect.size();

@@ -1,0 +1,149 @@
+//! Meshes: one copy placed by uniforms, or many by instancing. Without instancing, a small mesh
+//! is stored several times over and each copy picks its place from an array of uniforms.
+
+use super::scene::{Phase, View};
+use super::{Painter, matrix};
+use crate::device::{Attribute, Component, Device, Raster, Source, Stream};
+use crate::resources::{Column, GpuMesh, Needs};
+use crate::shaders::{Family, Feature, Uniform, Variant, location};
+use glisk_paint::list::{CheckedMesh, Group, Instance, Look, MapUse, Version};
+use glisk_paint::{AlphaMode, Cull, Result};
+
+const MAP_FEATURES: [Feature; 5] = [
+    Feature::ColorMap,
+    Feature::EmissionMap,
+    Feature::NormalMap,
+    Feature::OcclusionMap,
+    Feature::MetalMap,
+];
+
+const COLUMNS: [(Column, u32); 7] = [
+    (Column::Position, location::FIRST),
+    (Column::Normal, location::SECOND),
+    (Column::Color, location::COLOR),
+    (Column::Uv, location::THIRD),
+    (Column::SecondUv, location::FOURTH),
+    (Column::Tangent, location::TANGENT),
+    (Column::Value, location::VALUE),
+];
+
+impl Painter<'_> {
+    pub(super) fn mesh(
+        &mut self,
+        view: &View,
+        group: &Group,
+        mesh: &Version<CheckedMesh>,
+        instances: &[Instance],
+        phase: Phase,
+    ) -> Result<()> {
+        let (look, shadow) = (&view.scene.looks[group.look], phase == Phase::Shadow);
+        let (lit, masked) = (!look.unlit && !shadow, matches!(look.alpha, AlphaMode::Mask(_)));
+        let colored = !shadow || masked;
+        let maps: [_; 5] = std::array::from_fn(|i| {
+            look.maps[i].as_ref().filter(|_| if i == 0 { colored } else { lit })
+        });
+        let (many, instancing) = (instances.len() > 1, self.device.capabilities.instancing);
+        let needs = Needs {
+            normals: !look.unlit,
+            tangents: maps[2].is_some(),
+            copies: many && !instancing,
+        };
+        let copies = self.resources.mesh(self.device, mesh, needs).copies;
+        let two_sided = shadow || view.scene.flat || (look.two_sided && !group.hidden_backs);
+        let variant = (MAP_FEATURES.into_iter().zip(maps))
+            .fold(Variant::new(Family::Mesh), |variant, (feature, map)| {
+                variant.with(feature, map.is_some())
+            })
+            .with(Feature::Instanced, many && instancing)
+            .with(Feature::Copied, many && copies > 1)
+            .with(Feature::Colors, colored && !mesh.data.colors.is_empty())
+            .with(Feature::Values, colored && look.scale.is_some())
+            .with(Feature::Perspective, lit && view.lens.perspective)
+            .with(Feature::TwoSided, lit && two_sided)
+            .with(Feature::Mask, masked)
+            .with(Feature::Solid, !group.translucent || masked || look.alpha == AlphaMode::Opaque);
+        self.use_lit(variant, view, lit.then_some(look))?;
+        self.device.set(Uniform::Projection, &matrix(view.clip_from_view(self.surface)));
+        self.set_maps(look, maps);
+        if let Some(scale) = &look.scale {
+            self.set_scale(scale);
+        }
+
+        let raster = Raster { mirrored: group.mirrored, ..phase.raster(view.scene) };
+        let gpu = self.resources.mesh(self.device, mesh, needs);
+        let mut draw = |cull, instances: &[Instance]| {
+            self.device.set_raster(Raster { cull, ..raster });
+            draw_copies(self.device, gpu, instances, variant);
+        };
+        if !(two_sided && group.translucent) || view.scene.flat {
+            draw(if two_sided { Cull::None } else { Cull::Back }, instances);
+            return Ok(());
+        }
+        // Each one's far side blends before its near side. Among very many, that order is lost in
+        // the crowd, and is not worth two draws each.
+        const MOST_SIDED_APART: usize = 256;
+        for instances in
+            instances.chunks(if instances.len() <= MOST_SIDED_APART { 1 } else { instances.len() })
+        {
+            draw(Cull::Front, instances);
+            draw(Cull::Back, instances);
+        }
+        Ok(())
+    }
+
+    fn set_maps(&mut self, look: &Look, maps: [Option<&MapUse>; 5]) {
+        let mut packed = [[[0.0; 4]; 3]; 5];
+        for (slot, map) in maps.into_iter().enumerate().filter_map(|(slot, map)| Some((slot, map?)))
+        {
+            self.set_texture(Uniform::TEXTURES[slot], &map.texture, false);
+            let layer = map.texture.data.image().is_none();
+            let flip = glam::Affine2::from_cols_array(&if layer {
+                [1.0, 0.0, 0.0, -1.0, 0.0, 1.0]
+            } else {
+                [1.0, 0.0, 0.0, 1.0, 0.0, 0.0]
+            });
+            let [u, v, offset] = (flip * map.transform).to_cols_array_2d();
+            let row = |i: usize| {
+                if map.second_uvs { [0.0, 0.0, u[i], v[i]] } else { [u[i], v[i], 0.0, 0.0] }
+            };
+            packed[slot] = [row(0), row(1), [offset[0], offset[1], layer.into(), 0.0]];
+        }
+        let cutoff = if let AlphaMode::Mask(cutoff) = look.alpha { cutoff } else { 0.0 };
+        self.device.set(Uniform::Maps, packed.as_flattened().as_flattened());
+        self.device.set(Uniform::Strengths, &[look.normal_scale, look.occlusion_strength, cutoff]);
+    }
+}
+
+fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], variant: Variant) {
+    let attach = |device: &mut Device, part| {
+        COLUMNS
+            .iter()
+            .for_each(|&(column, location)| _ = mesh.attach(device, part, column, location));
+    };
+    if variant.has(Feature::Instanced) {
+        let attributes = &[0, 1, 2, 3]
+            .map(|i| Attribute::new(location::REPEAT + i, 4, Component::Float, i as usize * 16));
+        let streams = [Some(Stream {
+            source: Source::Bytes(bytemuck::cast_slice(instances)),
+            stride: size_of::<Instance>(),
+            attributes,
+        })];
+        for (piece, &part) in Device::pieces(&streams, instances.len(), usize::MAX)
+            .flat_map(|piece| mesh.parts.iter().map(move |part| (piece, part)))
+        {
+            attach(device, part);
+            device.attach_streams(&streams, piece, 1, true);
+            device.draw_triangles(mesh.indices(part, 1), Some(piece[1]));
+        }
+        return;
+    }
+    for (some, &part) in instances
+        .chunks(if variant.has(Feature::Copied) { mesh.copies } else { 1 })
+        .flat_map(|some| mesh.parts.iter().map(move |part| (some, part)))
+    {
+        device.set(Uniform::Instances, bytemuck::cast_slice(some));
+        attach(device, part);
+        mesh.attach(device, part, Column::Copy, location::REPEAT);
+        device.draw_triangles(mesh.indices(part, some.len()), None);
+    }
+}

@@ -1,0 +1,171 @@
+//! One file for each kind of drawing. This one holds what they share: the surface, the clip and
+//! the blend mode of the op being played.
+
+mod field;
+mod fill;
+mod light;
+mod marks;
+mod mesh;
+mod scene;
+mod shaded;
+mod shapes;
+mod smooth;
+
+pub use smooth::Scratch;
+
+use crate::device::Device;
+use crate::resources::Resources;
+use crate::shaders::{Uniform, Variant};
+use crate::surface::Surface;
+use glam::{DAffine3, DMat4, DVec2};
+use glisk_paint::list::{Action, Clip, DrawList, Op, ScaleUse, TextureUse};
+use glisk_paint::{Blend, Color, Error, Rect, Result};
+
+pub struct Painter<'a> {
+    pub device: &'a mut Device,
+    pub resources: &'a mut Resources,
+    scratch: &'a mut Scratch,
+    list: &'a DrawList,
+    /// Whether 3D is antialiased.
+    smooth: bool,
+    surface: Surface,
+    /// Held within the surface.
+    clip: Clip,
+    blend: Blend,
+    /// The unions that the depth buffer holds; `None` if it holds anything else.
+    unions_in_depth: Option<usize>,
+    error: Option<Error>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(
+        device: &'a mut Device,
+        resources: &'a mut Resources,
+        scratch: &'a mut Scratch,
+        list: &'a DrawList,
+        smooth: bool,
+    ) -> Self {
+        let (surface, clip, blend) = (Surface::whole(0, [1, 1]), Clip::default(), Blend::Normal);
+        Self {
+            device,
+            resources,
+            scratch,
+            list,
+            smooth,
+            surface,
+            clip,
+            blend,
+            unions_in_depth: None,
+            error: None,
+        }
+    }
+
+    /// Plays `ops` to `surface`, which is first filled with any `background`.
+    pub fn play(&mut self, surface: Surface, background: Option<Color>, ops: &[Op]) {
+        self.enter(surface, Clip { rect: surface.area, ..Clip::default() });
+        // A tiled GPU clears depth for nothing at the start, where a software renderer pays for it.
+        let depth = background.is_some() && !self.device.info.software;
+        self.unions_in_depth = depth.then_some(0);
+        if let Some(color) = background {
+            self.device.clear(Some(color.to_premultiplied()), depth);
+        }
+        for op in ops {
+            self.confine(self.list.clips[op.clip]);
+            self.blend = op.blend;
+            if !self.clip.rect.is_empty() {
+                let result = self.act(&op.action);
+                self.keep_error(result);
+            }
+        }
+    }
+
+    /// The first error of any op.
+    pub fn finish(self) -> Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
+
+    fn keep_error(&mut self, result: Result<()>) {
+        self.error = self.error.take().or(result.err());
+    }
+
+    fn act(&mut self, action: &Action) -> Result<()> {
+        match action {
+            Action::Clear(color) => self.clear(*color),
+            Action::Fade(amount) => self.fade(*amount),
+            Action::Shapes(batch) => self.shapes(*batch),
+            Action::Marks(marks, to_pixels) => self.flat_marks(marks, *to_pixels),
+            Action::Field(field) => self.field(field),
+            Action::Effect(effect, placement) => self.effect(effect, *placement),
+            Action::Scene(index) => self.scene(&self.list.scenes[*index]),
+        }
+    }
+
+    fn enter(&mut self, surface: Surface, clip: Clip) {
+        self.surface = surface;
+        self.device.bind_target(surface.framebuffer, surface.size);
+        self.confine(clip);
+    }
+
+    fn confine(&mut self, clip: Clip) {
+        self.clip = Clip { rect: clip.rect.intersection(self.surface.area), ..clip };
+        self.device.set_scissor(self.surface.pixels_of(clip.rect));
+    }
+
+    /// Empties the whole depth buffer, unless it is empty.
+    fn clear_depth(&mut self) {
+        if self.unions_in_depth != Some(0) {
+            self.device.set_scissor(self.surface.pixels_of(self.surface.area));
+            self.device.clear(None, true);
+            self.confine(self.clip);
+        }
+        self.unions_in_depth = Some(0);
+    }
+
+    /// Uses a built-in program for the current surface, clip and blend mode.
+    fn use_variant(&mut self, variant: Variant) -> Result<()> {
+        self.device.use_variant(Variant { clip_bands: 2 * self.clip.turned as u8, ..variant })?;
+        self.set_common_uniforms();
+        Ok(())
+    }
+
+    fn set_common_uniforms(&mut self) {
+        let Rect { min, max } = self.clip.rect;
+        self.device.set(Uniform::Target, &pair(self.surface.to_clip()));
+        self.device.set(Uniform::Pixels, &pair(self.surface.to_picture()));
+        self.device.set(Uniform::Bounds, &pair([min, max]));
+        self.device.set(Uniform::Covering, &[f32::from(self.blend == Blend::Normal)]);
+        if self.clip.turned > 0 {
+            self.device.set(
+                Uniform::Clip,
+                self.clip.bands.map(|band| band.map(|number| number as f32)).as_flattened(),
+            );
+        }
+    }
+
+    fn set_texture(&mut self, uniform: Uniform, used: &TextureUse, premultiplied: bool) {
+        let (texture, sampler) = self.resources.texture(self.device, used, premultiplied);
+        self.device.set_texture(uniform, texture, sampler);
+    }
+
+    fn set_scale(&mut self, scale: &ScaleUse) {
+        let mapping = scale.mapping;
+        self.set_texture(Uniform::Ramp, &scale.ramp, false);
+        self.device.set(
+            Uniform::Mapping,
+            &[mapping.start as f32, mapping.gain as f32, mapping.log.into()],
+        );
+        self.device.set(Uniform::NanColor, &scale.nan_color.to_floats());
+    }
+}
+
+fn pair([a, b]: [DVec2; 2]) -> [f32; 4] {
+    [a.x, a.y, b.x, b.y].map(|number| number as f32)
+}
+
+fn matrix(matrix: DMat4) -> [f32; 16] {
+    matrix.as_mat4().to_cols_array()
+}
+
+fn affine(transform: DAffine3) -> [f32; 16] {
+    matrix(transform.into())
+}

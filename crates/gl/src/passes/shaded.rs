@@ -1,0 +1,230 @@
+//! Draws with a user's shader, and checks its uniforms and attributes against what it was given.
+
+use super::fill::{EVERYWHERE, rows};
+use super::scene::View;
+use super::{Painter, affine, matrix};
+use crate::device::{Blending, Depth, Raster, UniformType};
+use crate::resources::{Column, Needs};
+use crate::shaders::Uniform;
+use glam::{DAffine2, DAffine3, DMat4, DVec3};
+use glisk_paint::list::{self, Clip, ShadedDraw};
+use glisk_paint::{Blend, Error, MeshData, Rect, Result};
+
+const STANDARD_ATTRIBUTES: [(&str, Column); 5] = [
+    ("position", Column::Position),
+    ("normal", Column::Normal),
+    ("color", Column::Color),
+    ("uv", Column::Uv),
+    ("value", Column::Value),
+];
+
+impl Painter<'_> {
+    pub(super) fn effect(&mut self, draw: &ShadedDraw, placement: DAffine2) -> Result<()> {
+        let around = Rect::new(0, 0, 1, 1).transformed(placement);
+        let around = Rect { min: around.min.floor(), max: around.max.ceil() };
+        self.confine(Clip { rect: self.clip.rect.intersection(around), ..self.clip });
+        self.use_shader(draw, &[(Uniform::Size, &draw.size.as_vec2().to_array())])?;
+        let [u, v] =
+            rows(placement.inverse()).map(|[x, y, offset]| [x, y, offset, 1.0 / x.hypot(y)]);
+        self.device.set(Uniform::Effect, [u, v].as_flattened());
+        self.device.set(Uniform::Viewport, &matrix(DMat4::IDENTITY));
+        self.device.set_raster(Raster::flat(Blending::Over));
+        self.device.draw_quad(&EVERYWHERE);
+        Ok(())
+    }
+
+    pub(super) fn shaded(
+        &mut self,
+        view: &View,
+        draw: &ShadedDraw,
+        to_view: DAffine3,
+    ) -> Result<()> {
+        let Some(mesh) = &draw.mesh else { return Ok(()) };
+        let mut viewport = view.fit_viewport(self.surface);
+        if view.scene.flat {
+            // The shader's own depth passes through.
+            let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
+            viewport *= DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat };
+            self.use_shader(draw, &[])?;
+        } else {
+            let normals = to_view.matrix3.inverse().transpose().as_mat3().to_cols_array();
+            let given: [(_, &[f32]); 5] = [
+                (Uniform::Model, &affine(view.scene.view.inverse() * to_view)),
+                (Uniform::View, &affine(view.scene.view)),
+                (Uniform::ModelView, &affine(to_view)),
+                (Uniform::Projection, &matrix(view.lens.projection(view.depth))),
+                (Uniform::NormalMatrix, &normals),
+            ];
+            self.use_shader(draw, &given)?;
+        }
+        self.device.set(Uniform::Viewport, &matrix(viewport));
+        let depth = match (draw.depth_test, draw.blend) {
+            (false, _) => Depth::Off,
+            (true, Some(_)) => Depth::Test,
+            (true, None) => Depth::TestAndWrite,
+        };
+        let mirrored = !view.scene.flat && to_view.matrix3.determinant() < 0.0;
+        self.device.set_raster(Raster {
+            blending: Blending::Over,
+            depth,
+            cull: draw.cull,
+            mirrored,
+        });
+
+        let (mut columns, mut needs) = ([None; 16], Needs::default());
+        for ((name, location), slot) in self.device.program().attributes.iter().zip(&mut columns) {
+            let column = column_named(name, &mesh.data)
+                .ok_or_else(|| missing_attribute(draw, name, &mesh.data))?;
+            needs.normals |= column == Column::Normal;
+            *slot = Some((column, *location));
+        }
+        let gpu = self.resources.mesh(self.device, mesh, needs);
+        for &part in &gpu.parts {
+            columns.iter().flatten().for_each(|&(column, location)| {
+                _ = gpu.attach(self.device, part, column, location)
+            });
+            self.device.draw_triangles(gpu.indices(part, 1), None);
+        }
+        Ok(())
+    }
+
+    /// Uses the draw's program, and sets every uniform: to the user's value, else to one of
+    /// `given`, else to zero.
+    fn use_shader(&mut self, draw: &ShadedDraw, given: &[(Uniform, &[f32])]) -> Result<()> {
+        let list = self.list;
+        let values = list.uniforms[draw.uniforms.clone()]
+            .iter()
+            .map(|(name, value)| (&list.names[name.clone()], value));
+        let declared =
+            self.resources.use_shader(self.device, &draw.shader, 2 * self.clip.turned)?;
+        let known = |name: &str| {
+            declared.iter().any(|other| Some(&**other) == name.split(['.', '[']).next())
+        };
+        if let Some((name, _)) = values.clone().find(|(name, _)| !known(name)) {
+            let has = if declared.is_empty() { "none".into() } else { declared.join(", ") };
+            return Err(Error::Shader(format!(
+                "{}: there is no uniform `{name}`; it has {has}",
+                title(draw)
+            )));
+        }
+        for index in 0..self.device.program().uniforms.len() {
+            let uniform = &self.device.program().uniforms[index];
+            let value = values.clone().rfind(|(name, _)| *name == uniform.name);
+            let automatic = given.iter().find(|(given, _)| self.device.find(*given) == Some(index));
+            match (value, automatic, uniform.kind) {
+                (Some((_, value)), ..) => self
+                    .set_user_uniform(index, value)
+                    .map_err(|got| self.wrong_type(draw, index, &got))?,
+                (None, Some((_, value)), _) => self.device.set_at(index, value),
+                (None, None, UniformType::Sampler { .. }) => {
+                    let blank = self.resources.blank(self.device);
+                    self.device.set_texture_at(index, blank, crate::device::GlTexture::NEAREST);
+                }
+                (None, None, _) if !uniform.name.starts_with("glisk_") => {
+                    self.device.set_at(index, &[0.0; 1024])
+                }
+                _ => {}
+            }
+        }
+        let outer = self.blend;
+        self.blend = draw.blend.unwrap_or(Blend::Normal);
+        self.set_common_uniforms();
+        self.blend = outer;
+        self.device.set(Uniform::Opaque, &[draw.blend.is_none().into()]);
+        Ok(())
+    }
+
+    /// Sets a uniform, or says what `value` is if it does not suit.
+    fn set_user_uniform(&mut self, index: usize, value: &list::Uniform) -> Result<(), String> {
+        use UniformType::{Float, Integer, Sampler};
+        let uniform = &self.device.program().uniforms[index];
+        match (value, uniform.kind) {
+            (list::Uniform::Integer(number), Float(1) | Integer(1)) => {
+                self.device.set_at(index, &[*number as f32])
+            }
+            (list::Uniform::Color(color), Float(count @ 3..)) => {
+                self.device.set_at(index, &color.to_floats()[..count])
+            }
+            (list::Uniform::Texture(used), Sampler { .. }) => {
+                let (texture, sampler) = self.resources.texture(self.device, used, false);
+                self.device.set_texture_at(index, texture, sampler);
+            }
+            (list::Uniform::Numbers { floats, components }, kind) => {
+                let numbers = &self.list.floats[floats.clone()];
+                let whole = !matches!(kind, Integer(_))
+                    || numbers.iter().all(|number| number.fract() == 0.0);
+                if !numbers.is_empty() && (*components != kind.components() || !whole) {
+                    return Err(match components {
+                        9 | 16 => type_name(UniformType::Matrix(components.isqrt())),
+                        _ => type_name(Float(*components)),
+                    });
+                }
+                self.device.set_at(index, numbers);
+            }
+            (list::Uniform::Integer(_), _) => return Err("int".into()),
+            (list::Uniform::Color(_), _) => return Err("colour".into()),
+            (list::Uniform::Texture(_), _) => return Err("texture".into()),
+        }
+        Ok(())
+    }
+
+    fn wrong_type(&self, draw: &ShadedDraw, index: usize, got: &str) -> Error {
+        let uniforms = &self.device.program().uniforms;
+        let own = uniforms.iter().filter(|uniform| !uniform.name.starts_with("glisk_"));
+        let all = own
+            .map(|uniform| format!("{} {}", type_name(uniform.kind), uniform.name))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let (name, kind) = (&uniforms[index].name, type_name(uniforms[index].kind));
+        Error::Shader(format!(
+            "{}: the uniform `{name}` is of type {kind}, and was given a value of type {got}; it has {all}",
+            title(draw)
+        ))
+    }
+}
+
+fn type_name(kind: UniformType) -> String {
+    match kind {
+        UniformType::Float(1) => "float".into(),
+        UniformType::Float(count) => format!("vec{count}"),
+        UniformType::Integer(1) => "int".into(),
+        UniformType::Integer(count) => format!("ivec{count}"),
+        UniformType::Matrix(columns) => format!("mat{columns}"),
+        UniformType::Sampler { .. } => "sampler2D".into(),
+        UniformType::Unsupported => "(one that Glisk cannot set)".into(),
+    }
+}
+
+fn title(draw: &ShadedDraw) -> String {
+    draw.shader.files.iter().map(|file| &*file.name).collect::<Vec<_>>().join(" and ")
+}
+
+fn column_named(name: &str, data: &MeshData) -> Option<Column> {
+    let own = data.attributes.iter().position(|attribute| attribute.name == name).map(Column::Own);
+    let present = |column: &Column| match column {
+        Column::Color => data.colors.len() == data.positions.len(),
+        Column::Uv => data.uvs.len() == data.positions.len(),
+        Column::Value => data.values.len() == data.positions.len(),
+        _ => true,
+    };
+    own.or(STANDARD_ATTRIBUTES
+        .into_iter()
+        .find(|(standard, _)| *standard == name)
+        .map(|(_, column)| column)
+        .filter(present))
+}
+
+fn missing_attribute(draw: &ShadedDraw, name: &str, data: &MeshData) -> Error {
+    let standard = STANDARD_ATTRIBUTES
+        .into_iter()
+        .map(|(name, _)| name)
+        .filter(|name| column_named(name, data).is_some());
+    let has = standard
+        .chain(data.attributes.iter().map(|attribute| &*attribute.name))
+        .collect::<Vec<_>>()
+        .join(", ");
+    Error::Shader(format!(
+        "{}: the mesh has no attribute `{name}`; it has {has}",
+        draw.shader.files[0].name
+    ))
+}

@@ -1,0 +1,160 @@
+//! Textures, layers, atlas pages and field tiles on the GPU.
+
+use super::Resources;
+use super::resample::resized;
+use crate::device::{Device, Format, GlTexture, Target, TargetKind};
+use glisk_paint::list::{Page, TextureData, TextureUse, Version};
+use glisk_paint::{Image, Sampler, Wrap};
+use std::borrow::Cow;
+
+pub(super) struct Picture {
+    pub texture: GlTexture,
+    revision: usize,
+    has_mipmaps: bool,
+}
+
+/// `size` shrunk in proportion to fit the device.
+fn fitted(size: [u32; 2], device: &Device) -> [u32; 2] {
+    let (longest, limit) =
+        (u64::from(size[0].max(size[1])), u64::from(device.info.max_texture_size));
+    size.map(|side| (u64::from(side) * limit / longest.max(limit)).max(1) as u32)
+}
+
+impl Resources {
+    /// The texture for `used`, and how to read it. A layer's rows run upwards, and it is always
+    /// premultiplied.
+    pub fn texture(
+        &mut self,
+        device: &mut Device,
+        used: &TextureUse,
+        premultiplied: bool,
+    ) -> (&GlTexture, Sampler) {
+        let (data, mut sampler) = (&*used.data, used.sampler);
+        let Some(image) = data.image() else {
+            if !device.capabilities.any_texture_size {
+                sampler.wrap = [Wrap::Clamp; 2];
+            }
+            let drawn = self.layers.0.contains_key(&data.id);
+            return (
+                if drawn { &self.layers.0[&data.id].1.1.texture } else { self.blank(device) },
+                sampler,
+            );
+        };
+        if image.bytes().is_empty() {
+            return (self.blank(device), sampler);
+        }
+        let premultiply = premultiplied && !data.is_opaque();
+        let make = || Picture {
+            texture: device.create_texture([0; 2], Format::Rgba),
+            revision: 0,
+            has_mipmaps: false,
+        };
+        let picture = self.textures.entry((data.id, premultiply), data, make);
+        let mut size = fitted(image.size(), device);
+        if !device.capabilities.any_texture_size {
+            size = size.map(u32::next_power_of_two);
+        }
+        if picture.revision != data.revision || (sampler.mipmaps && !picture.has_mipmaps) {
+            let mut level = if size == image.size() {
+                Cow::Borrowed(image)
+            } else {
+                Cow::Owned(resized(image, size))
+            };
+            device.reshape_texture(&mut picture.texture, size);
+            let levels = if sampler.mipmaps { size[0].max(size[1]).ilog2() + 1 } else { 1 };
+            for number in 0..levels {
+                if number > 0 {
+                    level = Cow::Owned(resized(&level, picture.texture.level_size(number)));
+                }
+                if number > 0 || picture.revision != data.revision {
+                    let bytes = if premultiply {
+                        premultiplied_bytes(&level, &mut self.staging)
+                    } else {
+                        level.bytes()
+                    };
+                    device.write_texture(&mut picture.texture, number, Some(bytes));
+                }
+            }
+            (picture.revision, picture.has_mipmaps) = (data.revision, sampler.mipmaps);
+        }
+        (&picture.texture, sampler)
+    }
+
+    pub fn blank(&mut self, device: &mut Device) -> &GlTexture {
+        self.blank.get_or_insert_with(|| {
+            let mut texture = device.create_texture([1, 1], Format::Rgba);
+            device.write_texture(&mut texture, 0, Some(&[0; 4]));
+            texture
+        })
+    }
+
+    /// A layer's target, and whether it is new and must be cleared.
+    pub fn layer(&mut self, device: &mut Device, layer: &Version<TextureData>) -> (&Target, bool) {
+        let size = fitted(layer.size(), device);
+        let (revision, target) = self
+            .layers
+            .entry(layer.id, layer, || (0, device.create_target(size, TargetKind::Color)));
+        if target.size != size {
+            device.delete_target(target);
+            *target = device.create_target(size, TargetKind::Color);
+        }
+        (target, std::mem::replace(revision, layer.revision) != layer.revision)
+    }
+
+    /// An atlas page, with every glyph so far.
+    pub fn page(&mut self, device: &mut Device, pages: &[Page], number: usize) -> &GlTexture {
+        while self.pages.len() <= number {
+            self.pages.push((
+                0,
+                0,
+                device.create_texture([Page::SIZE as u32; 2], Format::Coverage),
+            ));
+        }
+        let (page, (id, seen, texture)) = (&pages[number], &mut self.pages[number]);
+        if std::mem::replace(id, page.id) != page.id {
+            device.write_texture(texture, 0, Some(&page.pixels));
+        } else if let Some(rows) = page.additions[*seen..]
+            .iter()
+            .cloned()
+            .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        {
+            device.write_rows(
+                texture,
+                0,
+                rows.start,
+                &page.pixels[rows.start * Page::SIZE..rows.end * Page::SIZE],
+            );
+        }
+        *seen = page.additions.len();
+        texture
+    }
+
+    /// A texture for this frame's next field tile: the one that the last frame used for it.
+    pub fn field_tile(
+        &mut self,
+        device: &mut Device,
+        size: [u32; 2],
+        format: Format,
+        cells: Option<&[u8]>,
+    ) -> &GlTexture {
+        let (textures, used) = &mut self.fields;
+        if *used == textures.len() {
+            textures.push(device.create_texture(size, format));
+        }
+        let texture = &mut textures[*used];
+        *used += 1;
+        device.reshape_texture(texture, size);
+        device.write_texture(texture, 0, Some(cells.unwrap_or(&self.staging)));
+        texture
+    }
+}
+
+fn premultiplied_bytes<'a>(image: &Image, staging: &'a mut Vec<u8>) -> &'a [u8] {
+    staging.clear();
+    staging.extend(image.pixels().iter().flat_map(|pixel| {
+        let times_alpha =
+            |channel: u8| ((u16::from(channel) * u16::from(pixel.a) + 127) / 255) as u8;
+        [times_alpha(pixel.r), times_alpha(pixel.g), times_alpha(pixel.b), pixel.a]
+    }));
+    staging
+}

@@ -1,0 +1,40 @@
+// Covers a shape's pixels: with one point sprite, or with the four corners of a quad. A sprite is a
+// third cheaper on software renderers, and needs no instancing on ES 2.0.
+
+#ifdef GLISK_VERTEX
+
+#if defined(SPRITE)
+#elif defined(INSTANCING)
+#define CORNER vec2(float(gl_VertexID & 1), float(gl_VertexID >> 1))
+#else
+attribute vec2 a_corner;
+#define CORNER a_corner
+#endif
+
+// Only the part that can show is covered, since desktop GL drops a sprite whose centre is outside.
+void cover(vec2 low, vec2 high, float depth) {
+    low = max(low, glisk_bounds.xy);
+    high = min(high, glisk_bounds.zw);
+    vec2 size = high - low;
+#ifdef SPRITE
+    gl_PointSize = max(size.x, size.y);
+    vec2 pixel = 0.5 * (low + high);
+#else
+    vec2 pixel = mix(low, high, CORNER);
+#endif
+    gl_Position = min(size.x, size.y) > 0.0 ? glisk_place(pixel, depth) : glisk_nowhere;
+}
+
+// False for NaN and infinity.
+bool is_sane(vec3 point) {
+    return all(lessThan(abs(point), vec3(1e30)));
+}
+
+// The radius at which to draw a disc and the share of its colour to use, so that the ink equals its
+// area however small it is. The ramp across the edge adds 1/12 to the square of the radius.
+vec2 disc_ink(float radius) {
+    float squared = radius * radius;
+    return vec2(sqrt(max(squared - 1.0 / 12.0, 0.5)), min(squared / (0.5 + 1.0 / 12.0), 1.0));
+}
+
+#endif

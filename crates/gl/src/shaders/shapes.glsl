@@ -1,0 +1,231 @@
+// Every 2D shape. Only the kinds that a run holds are compiled in.
+
+#define DISC 0.0
+#define BOX 1.0
+#define ROUNDED 2.0
+#define GLYPH 3.0
+#define IMAGE 4.0
+#define TRIANGLE 5.0
+#define PATCH 6.0
+
+#ifdef ONE_KIND
+#define IS(wanted) true
+#else
+#define IS(wanted) (abs(kind - wanted) < 0.5)
+#endif
+
+#if defined(BOXES) || defined(ROUNDEDS) || defined(GLYPHS) || defined(IMAGES)
+#define FRAMED
+#endif
+
+FLAT varying vec4 v_color; // premultiplied
+FLAT varying vec4 v_frame; // the centre, and the distances from it to the edges
+FLAT varying vec4 v_normals; // of the two pairs of edges
+FLAT varying vec4 v_detail; // UV at the centre and UV a pixel; or corner radius and border
+FLAT varying vec4 v_choice; // kind; texture slot or depth in a union; how far UV may stray
+varying vec3 v_edges; // a triangle's three coverages; a patch's offset, fade and half width
+
+#ifdef GLISK_VERTEX
+
+attribute vec4 a_first;
+attribute vec4 a_second;
+attribute vec2 a_third;
+attribute vec4 a_color;
+attribute vec4 a_kind; // kind, detail, mode, tag
+
+#ifdef IMAGES
+uniform vec3 u_texels[TEXTURES]; // half a texel, and -1 if the rows run upwards
+#endif
+
+vec2 perp(vec2 v) {
+    return vec2(-v.y, v.x);
+}
+
+void disc() {
+    vec2 ink = disc_ink(a_first.z);
+    v_color *= ink.y;
+    v_frame = vec4(a_first.xy, ink.x + 0.5, 0.0);
+    cover(a_first.xy - v_frame.z, a_first.xy + v_frame.z, 0.0);
+}
+
+void framed(float kind) {
+    vec2 center = a_first.xy, x = a_first.zw, y = a_second.xy;
+    float area = dot(perp(x), y);
+    vec2 inverse_lengths = inversesqrt(vec2(dot(y, y), dot(x, x)));
+    vec2 halves = abs(area) * inverse_lengths;
+    v_frame = vec4(center, halves);
+    v_normals = sign(area) * vec4(-perp(y) * inverse_lengths.x, perp(x) * inverse_lengths.y);
+    v_detail = vec4(a_third, 0.0, 0.0);
+    float fringe = 0.5;
+#ifdef GLYPHS
+    if (IS(GLYPH)) {
+        v_detail = vec4(a_second.zw, a_third / halves) / ATLAS_SIZE;
+        fringe = 0.0;
+    }
+#endif
+#ifdef IMAGES
+    if (IS(IMAGE)) {
+        vec3 texel = u_texels[int(a_kind.y)];
+        v_detail = vec4(a_second.z, 0.5 + (a_second.w - 0.5) * texel.z, a_third / halves * vec2(1.0, texel.z));
+        v_choice.zw = max(a_third - texel.xy, 0.0);
+    }
+#endif
+    x *= 1.0 + fringe / halves.x;
+    y *= 1.0 + fringe / halves.y;
+#ifdef SPRITE
+    vec2 reach = min(abs(x) + abs(y), abs(a_first.zw) + abs(a_second.xy) + 1.0);
+    cover(center - reach, center + reach, 0.0);
+#else
+    vec2 side = 2.0 * CORNER - 1.0;
+    gl_Position = glisk_place(center + x * side.x + y * side.y, 0.0);
+#endif
+    if (abs(area) < 1e-9) gl_Position = glisk_nowhere;
+}
+
+#ifndef SPRITE
+// Covered by a rectangle on its longest side, since the mitres of a needle would be endless.
+void triangle() {
+    vec2 a = a_first.xy, b = a_first.zw, c = a_second.xy;
+    vec3 lengths = vec3(distance(a, b), distance(b, c), distance(c, a));
+    float area = dot(perp(b - a), c - a);
+    float longest = max(lengths.x, max(lengths.y, lengths.z));
+    vec4 base = lengths.x == longest ? vec4(a, b) : lengths.y == longest ? vec4(b, c) : vec4(c, a);
+    vec2 along = (base.zw - base.xy) / longest;
+    vec2 offset = CORNER * vec2(longest + 1.0, abs(area) / longest + 1.0) - 0.5;
+    vec2 pixel = base.xy + along * offset.x + perp(along) * sign(area) * offset.y;
+    vec3 sides = vec3(dot(perp(b - a), pixel - a), dot(perp(c - b), pixel - b), dot(perp(a - c), pixel - c));
+    v_edges = sides * sign(area) / lengths + 0.5;
+    gl_Position = abs(area) > 1e-6 ? glisk_place(pixel, 0.0) : glisk_nowhere;
+}
+
+void piece() {
+    vec2 corner = CORNER;
+    vec4 rib = corner.y < 0.5 ? a_first : a_second;
+    float pattern = a_kind.y, reach = a_third.x + 0.5;
+    bool fades = pattern == 1.0 || pattern == 4.0;
+    float across = pattern < 1.5 ? 2.0 * corner.x - 1.0 : 1.0 - corner.x * (1.0 - corner.y);
+    v_edges = pattern < 2.5 ? vec3(across * reach, 1.0, a_third.x) : vec3(0.0, 1.0, 1.0);
+    if (fades) v_edges.y -= corner.y;
+    gl_Position = glisk_place(corner.x < 0.5 ? rib.xy : rib.zw, 0.0);
+}
+#endif
+
+void main() {
+    float kind = a_kind.x, mode = a_kind.z;
+    v_color = vec4(a_color.rgb, mode < 0.5 ? 1.0 : 0.0) * (mode < 1.5 ? a_color.a : 0.0);
+    v_frame = v_normals = v_detail = vec4(0.0);
+    v_edges = vec3(0.0);
+    v_choice = vec4(kind, a_kind.y, 0.0, 0.0);
+#ifdef UNIONS
+    v_choice.y = a_kind.w * 128.0 + (mode < 1.5 ? 2.0 : 1.0);
+#endif
+#ifdef DISCS
+    if (IS(DISC)) disc();
+#endif
+#ifdef FRAMED
+    if (IS(BOX) || (kind > DISC && kind < TRIANGLE)) framed(kind);
+#endif
+#ifdef TRIANGLES
+    if (IS(TRIANGLE)) triangle();
+#endif
+#ifdef PATCHES
+    if (IS(PATCH)) piece();
+#endif
+}
+
+#else
+
+uniform sampler2D u_atlas;
+uniform sampler2D u_texture0;
+uniform sampler2D u_texture1;
+uniform sampler2D u_texture2;
+uniform sampler2D u_texture3;
+uniform float u_union_depth; // steps of depth that earlier batches used
+
+#if STOPS > 0
+uniform vec3 u_gradient; // pixels to the position along it
+uniform vec4 u_stop_colors[STOPS]; // premultiplied
+uniform vec2 u_stop_spans[STOPS]; // where the change to each colour starts, and 1 / its length
+
+vec4 gradient(vec2 pixel) {
+    float position = dot(pixel, u_gradient.xy) + u_gradient.z;
+    vec4 color = u_stop_colors[0];
+    for (int i = 1; i < STOPS; i++) {
+        color = mix(color, u_stop_colors[i], clamp((position - u_stop_spans[i].x) * u_stop_spans[i].y, 0.0, 1.0));
+    }
+    return color;
+}
+#endif
+
+float box(vec2 local, vec2 halves) {
+    return glisk_band(local.x, halves.x) * glisk_band(local.y, halves.y);
+}
+
+float rounded(vec2 local, vec2 halves, float radius) {
+    vec2 corner = max(abs(local) - halves + radius, 0.0);
+    float curve = min(corner.x, corner.y) > 0.0 && radius > 0.0 ? radius + 0.5 - length(corner) : 1.0;
+    return clamp(curve, 0.0, box(local, halves));
+}
+
+vec4 image(vec2 uv) {
+#if TEXTURES > 1
+    if (abs(v_choice.y - 1.0) < 0.5) return texture2D(u_texture1, uv);
+#endif
+#if TEXTURES > 2
+    if (abs(v_choice.y - 2.0) < 0.5) return texture2D(u_texture2, uv);
+#endif
+#if TEXTURES > 3
+    if (v_choice.y > 2.5) return texture2D(u_texture3, uv);
+#endif
+    return texture2D(u_texture0, uv);
+}
+
+void main() {
+    float kind = v_choice.x, coverage = 0.0;
+    vec4 color = v_color;
+    vec2 pixel = glisk_pixel(), offset = pixel - v_frame.xy, halves = v_frame.zw;
+    vec2 local = vec2(dot(offset, v_normals.xy), dot(offset, v_normals.zw));
+#ifdef DISCS
+    if (IS(DISC)) coverage = clamp(v_frame.z - length(offset), 0.0, 1.0);
+#endif
+#ifdef BOXES
+    if (IS(BOX)) coverage = box(local, halves);
+#endif
+#ifdef ROUNDEDS
+    if (IS(ROUNDED)) {
+        float border = v_detail.y;
+        float hole = border > 0.0 ? rounded(local, halves - border, max(v_detail.x - border, 0.0)) : 0.0;
+        coverage = max(rounded(local, halves, v_detail.x) - hole, 0.0);
+    }
+#endif
+#ifdef GLYPHS
+    if (IS(GLYPH)) {
+        float ink = texture2D(u_atlas, v_detail.xy + local * v_detail.zw).r;
+        coverage = all(lessThan(abs(local), halves)) ? ink : 0.0;
+    }
+#endif
+#ifdef IMAGES
+    if (IS(IMAGE)) {
+        // Held half a texel inside, so that a sprite sheet's neighbours do not bleed in.
+        color *= image(v_detail.xy + clamp(local * v_detail.zw, -v_choice.zw, v_choice.zw));
+        coverage = box(local, halves);
+    }
+#endif
+#ifdef TRIANGLES
+    if (IS(TRIANGLE)) coverage = max(dot(clamp(v_edges, 0.0, 1.0), vec3(1.0)) - 2.0, 0.0);
+#endif
+#ifdef PATCHES
+    if (IS(PATCH)) coverage = glisk_band(v_edges.x, v_edges.z) * clamp(v_edges.y, 0.0, 1.0);
+#endif
+#if STOPS > 0
+    color *= gradient(pixel);
+#endif
+#if defined(UNIONS) && defined(FRAG_DEPTH)
+    // Nearer for more coverage, and one step nearer than the probe: only the first fragment with
+    // the greatest coverage passes.
+    FRAG_DEPTH = 1.0 - (u_union_depth + v_choice.y + 2.0 * floor(coverage * 63.0)) / 16384.0;
+#endif
+    gl_FragColor = glisk_clipped(color * coverage);
+}
+
+#endif

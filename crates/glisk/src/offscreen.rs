@@ -1,0 +1,149 @@
+//! A canvas with no window.
+
+use crate::{Save, Settings};
+use glisk_display::{Context, Headless};
+use glisk_gl::{Counts, GlInfo, Output, Renderer};
+use glisk_paint::{Canvas, Error, GlLevel, Image, Result};
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+
+/// The choices of [`Offscreen::with_options`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OffscreenOptions {
+    /// The GL level. `None` follows `GLISK_GL`, and else takes the best there is.
+    pub level: Option<GlLevel>,
+    /// Pixels of the picture in a logical pixel: 2 draws the same thing twice as finely.
+    pub scale_factor: f64,
+    /// Antialiases 3D even on a software renderer, where that takes several times as long.
+    pub smooth: bool,
+}
+
+impl Default for OffscreenOptions {
+    fn default() -> Self {
+        Self { level: None, scale_factor: 1.0, smooth: true }
+    }
+}
+
+/// A [`Canvas`] whose picture stays in memory. It needs no display server, starts black, and keeps
+/// what is drawn until it is cleared.
+///
+/// ```
+/// use glisk::prelude::*;
+///
+/// let mut canvas = Offscreen::new([320, 240])?;
+/// canvas.circle([160, 120], 80, Color::TOMATO);
+/// assert_eq!(canvas.pixels()?.pixel(160, 120), Color::TOMATO);
+/// # glisk::Result::Ok(())
+/// ```
+pub struct Offscreen {
+    canvas: Canvas,
+    renderer: Renderer,
+    context: Context,
+    options: OffscreenOptions,
+    /// Whether the renderer holds a picture to draw over.
+    started: bool,
+    image: Image,
+}
+
+impl Offscreen {
+    /// The longest side of a picture, in pixels.
+    pub const MAX_SIDE: u32 = 32_768;
+    /// The most pixels in a picture.
+    pub const MAX_PIXELS: u64 = 1 << 28;
+
+    /// A picture of `size` pixels, which may be more than the driver's own limit.
+    pub fn new(size: [u32; 2]) -> Result<Self> {
+        Self::with_options(size, OffscreenOptions::default())
+    }
+
+    /// A picture of `size` logical pixels.
+    pub fn with_options(size: [u32; 2], options: OffscreenOptions) -> Result<Self> {
+        let pixels = pixel_size(size, options.scale_factor)?;
+        let level = if options.level.is_some() { options.level } else { Settings::from_env()?.gl };
+        let context = Headless::context(level)?;
+        let renderer = crate::gpu::renderer_for(&context)?;
+        let mut canvas = Canvas::default();
+        canvas.begin_frame(pixels, options.scale_factor);
+        Ok(Self { canvas, renderer, context, options, started: false, image: Image::default() })
+    }
+
+    /// Starts a black picture of `size`, with no transform or clip. It costs far less than a new
+    /// `Offscreen`.
+    pub fn reset(&mut self, size: [u32; 2]) -> Result<()> {
+        self.canvas
+            .begin_frame(pixel_size(size, self.options.scale_factor)?, self.options.scale_factor);
+        self.canvas.take_error();
+        self.started = false;
+        Ok(())
+    }
+
+    /// Sends what has been drawn to the renderer, which ends any 3D scene and frees the calls'
+    /// copies of their arrays. It returns the first bad argument since the last flush.
+    pub fn flush(&mut self) -> Result<()> {
+        self.context.make_current()?;
+        let keep = std::mem::replace(&mut self.started, true);
+        let output = Output { smooth: self.options.smooth, keep, ..Output::default() };
+        let drawn = self.renderer.render(self.canvas.finish(), output);
+        self.canvas.discard_drawing();
+        self.canvas.take_error().map_or(drawn, Err)
+    }
+
+    /// Flushes, and waits until the driver has finished: for timing.
+    pub fn wait(&mut self) -> Result<()> {
+        self.flush().map(|()| self.renderer.wait())
+    }
+
+    /// Flushes, and reads the picture back.
+    pub fn pixels(&mut self) -> Result<&Image> {
+        self.flush()?;
+        self.renderer.read_pixels(&mut self.image)?;
+        Ok(&self.image)
+    }
+
+    /// Writes the picture to a PNG file. If that fails, an earlier file of that name stays whole.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.pixels()?.save(path)
+    }
+
+    /// The driver in use.
+    pub fn info(&self) -> &GlInfo {
+        self.renderer.info()
+    }
+
+    /// What flushes have asked of the driver since this was last called.
+    pub fn take_counts(&mut self) -> Counts {
+        self.renderer.take_counts()
+    }
+}
+
+fn pixel_size(size: [u32; 2], scale_factor: f64) -> Result<[u32; 2]> {
+    if !(scale_factor > 0.0 && scale_factor.is_finite()) {
+        return Err(Error::argument(
+            "scale_factor",
+            format!("must be above zero, got {scale_factor}"),
+        ));
+    }
+    let pixels @ [width, height] = size.map(|side| (f64::from(side) * scale_factor).round() as u32);
+    let (side, most) = (Offscreen::MAX_SIDE, Offscreen::MAX_PIXELS);
+    if pixels.iter().all(|length| (1..=side).contains(length))
+        && u64::from(width) * u64::from(height) <= most
+    {
+        return Ok(pixels);
+    }
+    let expected = format!("each side must be 1 to {side} pixels, and the whole at most {most}");
+    Err(Error::argument("size", format!("{expected}; got {width}x{height}")))
+}
+
+impl Deref for Offscreen {
+    type Target = Canvas;
+
+    fn deref(&self) -> &Canvas {
+        &self.canvas
+    }
+}
+
+impl DerefMut for Offscreen {
+    fn deref_mut(&mut self) -> &mut Canvas {
+        &mut self.canvas
+    }
+}

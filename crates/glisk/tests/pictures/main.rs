@@ -1,0 +1,3 @@
+//! Draws, reads the pixels back, and compares them with something independent, at every GL level.
+
+mod support;

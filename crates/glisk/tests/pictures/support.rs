@@ -1,0 +1,95 @@
+//! What the picture tests share.
+#![allow(dead_code)]
+
+use glisk::prelude::*;
+use glisk::{GlLevel, OffscreenOptions};
+
+pub fn offscreen(level: GlLevel, size: [u32; 2]) -> Offscreen {
+    Offscreen::with_options(size, OffscreenOptions { level: Some(level), ..Default::default() })
+        .unwrap()
+}
+
+/// What `draw` makes on black.
+pub fn picture(level: GlLevel, size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -> Image {
+    let mut canvas = offscreen(level, size);
+    draw(&mut canvas);
+    canvas.pixels().unwrap().clone()
+}
+
+/// What `draw` makes at each level.
+pub fn pictures(size: [u32; 2], draw: impl Fn(&mut Canvas)) -> [(GlLevel, Image); 3] {
+    GlLevel::ALL.map(|level| (level, picture(level, size, &draw)))
+}
+
+/// The message of the error that `draw` causes.
+pub fn error_of(draw: impl FnOnce(&mut Canvas)) -> String {
+    let mut canvas = offscreen(GlLevel::Gl3, [32, 32]);
+    draw(&mut canvas);
+    canvas.flush().expect_err("the drawing should fail").to_string()
+}
+
+/// The greatest difference in any channel.
+pub fn distance(a: Color, b: Color) -> u8 {
+    a.to_array().into_iter().zip(b.to_array()).map(|(a, b)| a.abs_diff(b)).max().unwrap()
+}
+
+/// How many pixels differ by more than `tolerance`.
+pub fn differing(a: &Image, b: &Image, tolerance: u8) -> usize {
+    assert_eq!(a.size(), b.size());
+    a.pixels().iter().zip(b.pixels()).filter(|(a, b)| distance(**a, **b) > tolerance).count()
+}
+
+/// The red of all pixels added up, in whole pixels: the area that white paint covers.
+pub fn ink(image: &Image) -> f64 {
+    image.pixels().iter().map(|pixel| f64::from(pixel.r) / 255.0).sum()
+}
+
+#[track_caller]
+pub fn assert_pixel(image: &Image, [x, y]: [u32; 2], expected: Color, tolerance: u8) {
+    let actual = image.pixel(x, y);
+    assert!(distance(actual, expected) <= tolerance, "({x}, {y}) is {actual:?}, not {expected:?}");
+}
+
+/// Passes if at most `outliers` pixels differ by more than `tolerance`. Otherwise it writes the
+/// actual, expected and difference pictures, and says where.
+#[track_caller]
+pub fn assert_alike(name: &str, actual: &Image, expected: &Image, tolerance: u8, outliers: usize) {
+    let count = differing(actual, expected, tolerance);
+    if count <= outliers {
+        return;
+    }
+    let gap = |x, y| distance(actual.pixel(x, y), expected.pixel(x, y));
+    let difference = Image::from_fn(actual.size(), |x, y| Color::gray(f32::from(gap(x, y)) / 64.0));
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let stem = name.replace(|c: char| !c.is_alphanumeric(), "-");
+    for (image, kind) in [(actual, "actual"), (expected, "expected"), (&difference, "difference")] {
+        image.save(folder.join(format!("{stem}-{kind}.png"))).unwrap();
+    }
+    let worst =
+        actual.pixels().iter().zip(expected.pixels()).map(|(a, b)| distance(*a, *b)).max().unwrap();
+    panic!(
+        "{name}: {count} pixels differ by over {tolerance}, the worst by {worst}; see {}",
+        folder.join(format!("{stem}-*.png")).display()
+    );
+}
+
+/// Asserts that each of `variants` draws a picture unlike all the others.
+#[track_caller]
+pub fn assert_all_differ(size: [u32; 2], variants: &[(&str, &dyn Fn(&mut Canvas))]) {
+    for level in GlLevel::ALL {
+        let mut canvas = offscreen(level, size);
+        let mut seen: Vec<(&str, Image)> = Vec::new();
+        for (name, draw) in variants {
+            canvas.reset(size).unwrap();
+            draw(&mut canvas);
+            let image = canvas.pixels().unwrap().clone();
+            for (other, earlier) in &seen {
+                assert!(
+                    differing(&image, earlier, 4) >= 4,
+                    "{name} looks like {other} at {level:?}"
+                );
+            }
+            seen.push((name, image));
+        }
+    }
+}
