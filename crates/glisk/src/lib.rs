@@ -2,6 +2,8 @@
 //! file formats, and is the only one that users import.
 #![deny(unsafe_code)]
 
+#[cfg(feature = "controls")]
+mod controls;
 mod gpu;
 mod guest;
 mod offscreen;
@@ -9,6 +11,8 @@ pub mod prelude;
 mod record;
 mod settings;
 
+#[cfg(feature = "controls")]
+pub use controls::{Controls, Panel};
 pub use glisk_formats::*;
 pub use glisk_gl::{Counts, GlInfo};
 pub use glisk_paint::*;

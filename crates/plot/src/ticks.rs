@@ -135,13 +135,14 @@ impl Steps {
             return None;
         }
         // Finer steps than this would not be distinct numbers.
-        let finest = (low.abs().max(high.abs()) * 1e-15).max(1e-300);
+        let finest = (low.abs().max(high.abs()) * 2e-15).max(1e-300);
         let wanted = ((high / 2.0 - low / 2.0) / steps.max(1) as f64).min(4e307) * 2.0;
         let exponent = wanted.max(finest).log10().floor() as i32;
         // From coarse to fine.
         let choices = [(1, 1), (5, 0), (2, 0), (1, 0), (5, -1), (2, -1)].map(|(stride, shift)| {
             let (exponent, step) = (exponent + shift, scaled(stride, exponent + shift));
-            let (first, last) = ((low / step - SLACK).ceil(), (high / step + SLACK).floor());
+            let slack = SLACK + (low / step).abs() * f64::EPSILON;
+            let (first, last) = ((low / step - slack).ceil(), (high / step + slack).floor());
             Self { first: first as i64, last: last as i64, stride, exponent }
         });
         let mut best = choices[0];

@@ -2,6 +2,8 @@
 
 mod draw;
 mod history;
+#[cfg(test)]
+mod tests;
 mod thin;
 
 pub use history::History;
