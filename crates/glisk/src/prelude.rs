@@ -1,6 +1,8 @@
 //! `use glisk::prelude::*;` brings in what most programs need, and the traits behind `load`, `save`
 //! and the plotting calls.
 
+#[cfg(feature = "controls")]
+pub use crate::Controls;
 pub use crate::glam::{DAffine2, DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, Quat, Vec2, Vec3};
 pub use crate::glam::{dvec2, dvec3, vec2, vec3};
 pub use crate::{Align, Blend, Cap, FillRule, Font, Gradient, Join, Path, Size, Stroke, VAlign};
