@@ -111,22 +111,27 @@ pub(crate) struct Ruler {
 impl Ruler {
     /// The length of a tick and the gap after it, in text heights.
     pub const LABEL_GAP: f64 = 0.65;
+    /// The least distance between labels one above another, in text heights.
+    pub const LABEL_PITCH: f64 = 2.2;
 
     pub fn new(rect: Rect, side: Side, ends: [f64; 2], log: bool, ink: Ink) -> Self {
-        let steps = Self::steps(rect, side, ink);
-        let ticks = match log {
-            true => Ticks::log(10f64.powf(ends[0])..=10f64.powf(ends[1]), steps),
-            false => Ticks::linear(ends[0]..=ends[1], steps),
+        let with_room = |length: f64, each: f64| match Self::steps(length, each * ink.size) {
+            steps if log => Ticks::log(10f64.powf(ends[0])..=10f64.powf(ends[1]), steps),
+            steps => Ticks::linear(ends[0]..=ends[1], steps),
+        };
+        let ticks = match side {
+            Side::Bottom => Some(with_room(rect.width(), 3.6))
+                .filter(|ticks| ink.widest(ticks) < 2.6 * ink.size)
+                .unwrap_or_else(|| with_room(rect.width(), 5.6)),
+            _ => with_room(rect.height(), Self::LABEL_PITCH),
         };
         Self { rect, side, ends, log, ink, ticks }
     }
 
-    /// How many steps have room for their labels.
-    pub fn steps(rect: Rect, side: Side, ink: Ink) -> usize {
-        let room = if side == Side::Bottom { rect.width() / 5.0 } else { rect.height() / 2.4 };
+    /// How many steps of at least `each` pixels to put in `length`.
+    pub fn steps(length: f64, each: f64) -> usize {
         // A large figure looks better with wider steps than with many.
-        let fit = room / ink.size;
-        fit.min(5.0 + fit / 3.0) as usize
+        (length / each).min(5.0 + length / each / 3.0) as usize
     }
 
     /// The pixel coordinate of `value` along the side.

@@ -104,8 +104,9 @@ impl<'a, T: Scalar> StreamlinesCall<'a, T> {
         recycle(speeds);
         if let Some(scale) = &scale {
             for pair in weave.lines().flat_map(|line| line.windows(2)) {
-                starts.push(place(pair[0].position));
-                ends.push(place(pair[1].position));
+                // Two soft ends that only met would leave a pale seam.
+                starts.push(place(pair[0].position - pair[0].direction * 0.3));
+                ends.push(place(pair[1].position + pair[1].direction * 0.3));
                 speeds.push(pair[0].speed.midpoint(pair[1].speed));
             }
             self.canvas.lines(starts, ends).width(width).color_by(speeds, scale);
