@@ -1,6 +1,8 @@
 //! The built-in programs: one source for each, in the style of GLSL ES 1.00, and a prelude that
 //! fits it to the GL level. A variant compiles in only the features that a draw needs.
 
+#[cfg(test)]
+mod tests;
 pub mod user;
 
 use crate::device::Capabilities;
