@@ -214,7 +214,12 @@ impl Display for Desktop {
         let waited =
             if vsync && self.has_vsync && !wayland { start.elapsed() } else { before_swap };
         event_loop::check_server()?;
-        swapped.map_err(|cause| Error::Display(format!("cannot show the frame: {cause}")))?;
+        if let Err(cause) = swapped {
+            with_event_loop(|event_loop| event_loop.pump(Duration::ZERO))?;
+            if !self.inbox.events.borrow().contains(&WindowEvent::Destroyed) {
+                return Err(Error::Display(format!("cannot show the frame: {cause}")));
+            }
+        }
         Ok(Presented { waited, bytes_sent: None })
     }
 

@@ -64,15 +64,22 @@ pub(super) fn choose(builder: &mut EventLoopBuilder<()>) -> Result<String, Strin
 /// Stops Xlib from ending the process, with a recording unfinished, when the server goes away.
 pub(super) fn watch(event_loop: &EventLoop<()>) {
     type Lost = extern "C" fn(*mut c_void) -> c_int;
-    type Exit = extern "C" fn(*mut c_void, *mut c_void);
+    type Unlock = unsafe extern "C" fn(*mut c_void);
+    type Exit = extern "C" fn(*mut c_void, Unlock);
     extern "C" fn lost(_display: *mut c_void) -> c_int {
         SERVER_LOST.store(true, Relaxed);
         0
     }
-    extern "C" fn stay(_display: *mut c_void, _data: *mut c_void) {}
+    extern "C" fn stay(display: *mut c_void, unlock: Unlock) {
+        // Xlib expects an exit, and has locked the display for good. Another thread would hang on
+        // that lock when libGLX tidies up.
+        // SAFETY: this thread holds the lock.
+        unsafe { unlock(display) };
+    }
 
     let handle = event_loop.display_handle().map(|handle| handle.as_raw());
     let Ok(RawDisplayHandle::Xlib(handle)) = handle else { return };
+    winit::platform::x11::register_xlib_error_hook(Box::new(is_about_a_dead_window));
     let (name, package) = X11_LIBRARIES[0];
     let (Some(display), Ok(xlib)) = (handle.display, load_library(name, package)) else { return };
     // SAFETY: the signatures are Xlib.h's, and the connection stays open for the process's life.
@@ -82,15 +89,28 @@ pub(super) fn watch(event_loop: &EventLoop<()>) {
             X_SOCKET.get_or_init(|| socket(display.as_ptr()));
         }
         // Xlib before 1.7 has no way to carry on.
-        type SetExit = unsafe extern "C" fn(*mut c_void, Exit, *mut c_void);
+        type SetExit = unsafe extern "C" fn(*mut c_void, Exit, Unlock);
         type SetLost = unsafe extern "C" fn(Lost) -> *mut c_void;
         if let Ok(set_exit) = xlib.get::<SetExit>(b"XSetIOErrorExitHandler")
             && let Ok(set_lost) = xlib.get::<SetLost>(b"XSetIOErrorHandler")
+            && let Ok(unlock) = xlib.get::<Unlock>(b"XUnlockDisplay")
         {
-            set_exit(display.as_ptr(), stay, std::ptr::null_mut());
+            set_exit(display.as_ptr(), stay, *unlock);
             set_lost(lost);
         }
     }
+}
+
+/// Another client can destroy a window in mid-frame. The GL driver's requests then fail, and winit
+/// would take their errors for its own and panic.
+fn is_about_a_dead_window(_display: *mut c_void, error: *mut c_void) -> bool {
+    /// The start of Xlib's XErrorEvent.
+    #[repr(C)]
+    struct XError(c_int, *mut c_void, [std::ffi::c_ulong; 2], u8);
+    // SAFETY: Xlib passes its error handler an XErrorEvent.
+    let code = unsafe { (*error.cast::<XError>()).3 };
+    // BadWindow, BadDrawable, BadGC, and those of extensions such as GLX.
+    matches!(code, 3 | 9 | 13 | 128..)
 }
 
 /// Finds a dead X server before winit or the driver can trip over it.
