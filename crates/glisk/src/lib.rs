@@ -10,9 +10,12 @@ mod offscreen;
 pub mod prelude;
 mod record;
 mod settings;
+mod stats;
+mod window;
 
 #[cfg(feature = "controls")]
 pub use controls::{Controls, Panel};
+pub use glisk_display::{Finding, Waker, diagnose};
 pub use glisk_formats::*;
 pub use glisk_gl::{Counts, GlInfo};
 pub use glisk_paint::*;
@@ -21,3 +24,5 @@ pub use guest::Guest;
 pub use offscreen::{Offscreen, OffscreenOptions};
 pub use record::Recorder;
 pub use settings::{DisplayKind, Setting, Settings, StatsMode, Vsync, parse_size};
+pub use stats::{FrameStats, Statistics, Timing};
+pub use window::{Control, DisplayInfo, Frame, Window};

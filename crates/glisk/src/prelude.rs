@@ -10,5 +10,5 @@ pub use crate::{AlphaMode, Bounds, Camera, Light, Material, Mesh, MeshData, Mode
 pub use crate::{Button, Input, Key};
 pub use crate::{Camera2D, Canvas, Color, ColorScale, Colormap, Grid, Marks, Origin, Rect};
 pub use crate::{Cull, Filter, Image, Layer, Shader, Texture, Wrap};
-pub use crate::{Load, Offscreen, Save};
+pub use crate::{Frame, Load, Offscreen, Save, Settings, Window};
 pub use glisk_plot::*;

@@ -2,6 +2,7 @@
 
 mod values;
 
+pub(crate) use values::check_rate;
 pub use values::{DisplayKind, StatsMode, Vsync, parse_size};
 
 use glisk_paint::{Error, GlLevel, Result, Rotation};

@@ -156,6 +156,16 @@ pub(super) fn rate(text: &OsStr) -> Result<f64, String> {
         .ok_or_else(|| format!("frames a second, from {} to {}", RATES.start(), RATES.end()))
 }
 
+/// For a rate that is already a number. It allocates only to refuse.
+pub(crate) fn check_rate(fps: f64) -> Result<(), String> {
+    if RATES.contains(&fps) {
+        return Ok(());
+    }
+    rate(fps.to_string().as_ref())
+        .map(drop)
+        .map_err(|expected| format!("expected {expected}, got {fps}"))
+}
+
 pub(super) fn count(text: &OsStr) -> Result<u64, String> {
     plain(text).parse().ok().filter(|&count| count > 0).ok_or_else(|| "a count of 1 or more".into())
 }

@@ -1,3 +1,4 @@
 //! Draws, reads the pixels back, and compares them with something independent, at every GL level.
 
 mod support;
+mod window;

@@ -72,9 +72,15 @@ impl Canvas {
     pub fn begin_frame(&mut self, pixel_size: [u32; 2], scale_factor: f64) {
         self.scale_factor = scale_factor;
         self.list.size = pixel_size;
-        self.saved.clear();
-        self.state = State::new(pixel_size, scale_factor, None);
+        self.reset_state();
         self.discard_drawing();
+    }
+
+    /// Forgets every transform, clip, layer and blend mode, and keeps what has been drawn.
+    pub fn reset_state(&mut self) {
+        self.saved.clear();
+        self.state = State::new(self.list.size, self.scale_factor, None);
+        self.batch_open = false;
     }
 
     /// Forgets everything drawn, and keeps the transforms, clips and blend mode.

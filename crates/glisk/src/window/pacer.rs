@@ -1,0 +1,74 @@
+//! When frames start, and which of them wait for the refresh. The clock is always passed in.
+
+use crate::Vsync;
+use std::time::{Duration, Instant};
+
+/// Whether a frame that is ready `now` waits for the refresh that it was meant for by `deadline`.
+pub(super) fn waits(vsync: Vsync, now: Instant, deadline: Instant) -> bool {
+    match vsync {
+        Vsync::On => true,
+        Vsync::Off => false,
+        Vsync::Adaptive => now <= deadline,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pacer {
+    last_due: Option<Instant>,
+}
+
+impl Pacer {
+    /// When the next frame may start; never before `now`. Oversleeping does not add up, and time
+    /// lost to a slow frame is not made up in a burst.
+    pub fn due(&mut self, now: Instant, interval: Option<Duration>) -> Instant {
+        let due =
+            self.last_due.zip(interval).map_or(now, |(last, interval)| now.max(last + interval));
+        *self.last_due.insert(due)
+    }
+
+    /// Counts from `now`, after a wait that was not the pacer's.
+    pub fn restart(&mut self, now: Instant) {
+        self.last_due = Some(now);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MS: Duration = Duration::from_millis(1);
+
+    /// The millisecond at which each frame starts, when every sleep runs 1 ms over.
+    fn starts(interval: Option<u32>, work: &[u32]) -> Vec<u128> {
+        let (zero, mut pacer) = (Instant::now(), Pacer::default());
+        let mut now = zero;
+        let frame = |&work| {
+            let due = pacer.due(now, interval.map(|ms| MS * ms));
+            let start = if due > now { due + MS } else { now };
+            now = start + MS * work;
+            (start - zero).as_millis()
+        };
+        work.iter().map(frame).collect()
+    }
+
+    #[test]
+    fn a_cap_holds_its_rate_despite_oversleeping() {
+        assert_eq!(starts(Some(10), &[2, 5, 2, 8, 2]), [0, 11, 21, 31, 41]);
+        assert_eq!(starts(None, &[2, 5, 2]), [0, 2, 7]);
+    }
+
+    #[test]
+    fn a_slow_frame_is_not_followed_by_a_burst() {
+        assert_eq!(starts(Some(10), &[2, 50, 2, 2, 2]), [0, 11, 61, 72, 82]);
+    }
+
+    #[test]
+    fn adaptive_vsync_skips_the_wait_only_for_a_late_frame() {
+        let deadline = Instant::now() + MS * 16;
+        let (early, late) = (deadline - MS, deadline + MS);
+        let both = |vsync| [early, late].map(|now| waits(vsync, now, deadline));
+        assert_eq!(both(Vsync::On), [true, true]);
+        assert_eq!(both(Vsync::Off), [false, false]);
+        assert_eq!(both(Vsync::Adaptive), [true, false]);
+    }
+}
