@@ -9,15 +9,21 @@ const AREA: [u32; 4] = [0, 0, SIZE[0], SIZE[1]];
 fn main() -> glisk::Result<()> {
     let options = glisk::OffscreenOptions { smooth: false, ..Default::default() };
     let mut canvas = Offscreen::with_options(SIZE, options)?;
-    println!("{}\n\n| Call | Values | Record (ms) | Frame (ms) |\n|---|---|---|---|", canvas.info().renderer);
+    println!(
+        "{}\n\n| Call | Values | Record (ms) | Frame (ms) |\n|---|---|---|---|",
+        canvas.info().renderer
+    );
     for side in [100, 1000] {
         let place = |i: usize| dvec2((i % side) as f64, (i / side) as f64) / side as f64;
-        let points: Vec<_> = (0..side * side).map(|i| place(i).powf(1.3) * glisk::xy(SIZE)).collect();
+        let points: Vec<_> =
+            (0..side * side).map(|i| place(i).powf(1.3) * glisk::xy(SIZE)).collect();
         let wave = |at: DVec2| [(9.0 * at.y).cos() as f32, (14.0 * at.x).sin() as f32];
         let vectors: Vec<_> = (0..side * side).map(|i| wave(place(i))).collect();
         let values: Vec<_> = vectors.iter().map(|[u, v]| u * v).collect();
-        let (grid, flow) = (Grid::new(&values, [side; 2]), VectorGrid::from_pairs(&vectors, [side; 2]));
-        let (scale, mut history) = (ColorScale::new(Colormap::Viridis, -1..=1), History::new(values.len()));
+        let (grid, flow) =
+            (Grid::new(&values, [side; 2]), VectorGrid::from_pairs(&vectors, [side; 2]));
+        let (scale, mut history) =
+            (ColorScale::new(Colormap::Viridis, -1..=1), History::new(values.len()));
         values.iter().enumerate().for_each(|(time, &value)| history.push(time, value));
         let mut time = |name: &str, draw: &dyn Fn(&mut Canvas)| {
             let [record, frame] = medians(&mut canvas, draw)?;

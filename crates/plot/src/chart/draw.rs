@@ -149,10 +149,10 @@ impl ChartCall<'_> {
             return [low.floor(), high.ceil().min(308.0)];
         }
         let room = Ruler::steps(plot.height(), Ruler::LABEL_PITCH * self.style.ink.size);
-let steps = Steps::new(low..=high, room);
-// A peak that touched the frame would look cut off.
-let margin = high * 0.01 - low * 0.01;
-let (low, high) = (if low == 0.0 { low } else { low - margin }, high + margin);
+        let steps = Steps::new(low..=high, room);
+        // A peak that touched the frame would look cut off.
+        let margin = high * 0.01 - low * 0.01;
+        let (low, high) = (if low == 0.0 { low } else { low - margin }, high + margin);
         let half = steps.map_or(1.0, Steps::step) / 2.0;
         [((low / half).floor() * half).max(f64::MIN), ((high / half).ceil() * half).min(f64::MAX)]
     }
