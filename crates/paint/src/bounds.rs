@@ -1,5 +1,6 @@
 //! Axis-aligned boxes in 3D.
 
+use crate::{Point, xyz};
 use glam::{DAffine3, DVec3, Vec3};
 
 /// An axis-aligned box. The default is [`Bounds::EMPTY`].
@@ -21,7 +22,18 @@ impl Bounds {
     /// The box that holds nothing.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
-    /// The box round the finite ones of `points`.
+    /// The box with these opposite corners.
+    pub fn between(a: impl Point<3>, b: impl Point<3>) -> Self {
+        Self { min: xyz(a).min(xyz(b)), max: xyz(a).max(xyz(b)) }
+    }
+
+    /// The box round the finite ones of `points`, in any form and with all their precision.
+    pub fn around<P: Point<3>>(points: &[P]) -> Self {
+        let finite = points.iter().map(|&point| xyz(point)).filter(|point| point.is_finite());
+        finite.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    /// As [`around`](Self::around), for points that are not in a slice.
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for point in points.into_iter().filter(|point| point.is_finite()) {

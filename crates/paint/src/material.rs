@@ -111,8 +111,15 @@ impl Material {
     }
 
     /// A surface with no highlights.
-    pub fn matte(color: Color) -> Self {
-        Self { specular: Color::BLACK, ..Self::new(color) }
+    pub const fn matte(color: Color) -> Self {
+        let mut material = Self::new(color);
+        material.specular = Color::BLACK;
+        material
+    }
+
+    /// A metallic-roughness surface. Both run from 0 to 1.
+    pub fn pbr(color: Color, metallic: f32, roughness: f32) -> Self {
+        Self { pbr: Some(Pbr { metallic, roughness, map: None }), ..Self::new(color) }
     }
 
     /// A surface that ignores the lights.

@@ -19,7 +19,8 @@ pub struct MarksCall<'a> {
     scene: Option<&'a SceneId>,
     /// `None` after a bad argument.
     draw: Option<MarksDraw>,
-    material: Option<&'a Material>,
+    /// The number of the material's look, and its colour.
+    material: Option<(usize, [f32; 4])>,
 }
 
 impl<'a> MarksCall<'a> {
@@ -96,8 +97,9 @@ impl<'a> MarksCall<'a> {
     }
 
     /// The look of spheres. Its textures are not used.
-    pub fn material(&mut self, material: &'a Material) -> &mut Self {
-        self.material = Some(material);
+    pub fn material(&mut self, material: &Material) -> &mut Self {
+        self.material =
+            self.scene.map(|scene| self.canvas.list.scenes[scene.index].marks_look(material));
         self
     }
 }
@@ -128,6 +130,7 @@ impl Drop for MarksCall<'_> {
                     draw,
                     scene.to_view * from_stored,
                     self.material,
+                    state.blend,
                     &mut list.floats,
                 );
             }

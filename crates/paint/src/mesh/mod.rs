@@ -152,6 +152,9 @@ impl MeshData {
     }
 
     fn validate(&self) -> Result<()> {
+        if self.crease_angle.is_nan() {
+            return Err(Error::argument("mesh: crease_angle", "expected radians, got NaN"));
+        }
         let count = self.positions.len();
         for (name, length) in [
             ("mesh: normals", self.normals.len()),

@@ -33,13 +33,12 @@ pub struct ModelCall<'a> {
     nodes: NodeStates,
     space: Workspace,
     placement: Placement,
-    style: Style<'a>,
+    style: Style,
 }
 
-#[derive(Clone, Copy)]
-struct Style<'a> {
-    material: Option<&'a Material>,
-    texture: Option<&'a Texture>,
+struct Style {
+    material: Option<Material>,
+    texture: Option<Texture>,
     color: Option<Color>,
     opacity: f64,
     wireframe: Option<Size>,
@@ -117,14 +116,14 @@ impl<'a> ModelCall<'a> {
     }
 
     /// One material, in place of all its own.
-    pub fn material(&mut self, material: &'a Material) -> &mut Self {
-        self.style.material = Some(material);
+    pub fn material(&mut self, material: &Material) -> &mut Self {
+        self.style.material = Some(material.clone());
         self
     }
 
     /// One texture, in place of its materials'.
-    pub fn texture(&mut self, texture: &'a Texture) -> &mut Self {
-        self.style.texture = Some(texture);
+    pub fn texture(&mut self, texture: &Texture) -> &mut Self {
+        self.style.texture = Some(texture.clone());
         self
     }
 
@@ -163,13 +162,13 @@ impl Drop for ModelCall<'_> {
     }
 }
 
-impl Style<'_> {
+impl Style {
     fn draw(&self, scene: &mut Scene, model: &Model, placed: &Placed) {
         let part = &model.data().parts[placed.part];
         let own = part.material.map(|material| &model.data().materials[material].1);
         let choose = |has_colors: bool| {
             let plain = if has_colors || self.texture.is_some() { &UNDER_COLORS } else { &NEUTRAL };
-            self.material.or(own).unwrap_or(plain)
+            self.material.as_ref().or(own).unwrap_or(plain)
         };
         let mut scene = scene.scope();
         scene.transform(placed.transform);
@@ -215,7 +214,7 @@ impl Style<'_> {
             .then(|| Material { alpha: crate::AlphaMode::Blend, opacity: 1.0, ..material.clone() });
         let mut call = scene.mesh(mesh);
         call.material(faded.as_ref().unwrap_or(material)).opacity(self.opacity);
-        if let Some(texture) = self.texture {
+        if let Some(texture) = &self.texture {
             call.texture(texture);
         }
         if let Some(color) = self.color {

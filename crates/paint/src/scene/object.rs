@@ -4,7 +4,7 @@ use super::SceneId;
 use super::look::tint;
 use super::record::GroupKey;
 use crate::error::check_length;
-use crate::list::{Look, MapUse, ScaleUse, SceneData};
+use crate::list::{Look, MapUse, ScaleUse, SceneData, TextureUse};
 use crate::mesh::Solid;
 use crate::{
     Canvas, Color, ColorScale, Error, MarksCall, Material, Mesh, Point, Quaternion, Result, Scalar,
@@ -23,12 +23,13 @@ pub(super) enum Source<'a> {
     Arrow([f64; 2]),
 }
 
-/// What most objects leave alone.
-#[derive(Clone, Copy, Default)]
-struct Style<'a> {
-    material: Option<&'a Material>,
-    texture: Option<&'a Texture>,
-    scale: Option<&'a ColorScale>,
+/// What most objects leave alone. It borrows nothing, so that options can be given temporaries.
+#[derive(Default)]
+struct Style {
+    /// The number of its look, its colour and its opacity.
+    material: Option<(usize, Color, f32)>,
+    texture: Option<TextureUse>,
+    scale: Option<ScaleUse>,
     unlit: bool,
     wireframe: Option<Size>,
 }
@@ -47,7 +48,7 @@ pub struct ObjectCall<'a> {
     rotation: Option<DMat3>,
     color: Option<Color>,
     opacity: f32,
-    style: Option<Style<'a>>,
+    style: Option<Style>,
     drawn: bool,
 }
 
@@ -119,20 +120,29 @@ impl<'a> ObjectCall<'a> {
     }
 
     /// How it answers light.
-    pub fn material(&mut self, material: &'a Material) -> &mut Self {
-        self.style.get_or_insert_default().material = Some(material);
+    pub fn material(&mut self, material: &Material) -> &mut Self {
+        let look = self.canvas.list.scenes[self.scene].look_number(Look::new(material));
+        self.style.get_or_insert_default().material =
+            Some((look, material.color, material.opacity));
         self
     }
 
     /// Shows a texture, in place of the material's.
-    pub fn texture(&mut self, texture: &'a Texture) -> &mut Self {
-        self.style.get_or_insert_default().texture = Some(texture);
+    pub fn texture(&mut self, texture: &Texture) -> &mut Self {
+        self.style.get_or_insert_default().texture = Some(texture.into());
         self
     }
 
     /// Colours a mesh by its values, which are interpolated first and coloured after.
-    pub fn color_scale(&mut self, scale: &'a ColorScale) -> &mut Self {
-        self.style.get_or_insert_default().scale = Some(scale);
+    pub fn color_scale(&mut self, scale: &ColorScale) -> &mut Self {
+        let mesh = self.source.mesh().current();
+        let fitted = scale.validate().and_then(|()| {
+            if mesh.data.values.len() != mesh.data.positions.len() {
+                return Err(Error::argument("color_scale", "the mesh has no values to colour"));
+            }
+            Ok(ScaleUse::new(scale, scale.fit(&mesh.data.values).mapping()))
+        });
+        self.style.get_or_insert_default().scale = self.canvas.check(fitted);
         self
     }
 
@@ -174,46 +184,38 @@ impl<'a> ObjectCall<'a> {
 
     #[inline]
     fn look(&mut self) -> Result<usize> {
-        self.style.map_or(Ok(SceneData::PLAIN), |style| self.styled_look(style))
+        if self.style.is_none() { Ok(SceneData::PLAIN) } else { self.styled_look() }
     }
 
-    fn styled_look(&mut self, style: Style) -> Result<usize> {
-        let scene = &mut self.canvas.list.scenes[self.scene];
-        let mut look =
-            style.material.map_or_else(|| scene.looks[SceneData::PLAIN].clone(), Look::new);
-        look.unlit |= style.unlit;
-        if let Some(texture) = style.texture {
-            look.maps[0] = Some(MapUse {
-                texture: texture.into(),
-                transform: Affine2::IDENTITY,
-                second_uvs: false,
-            });
+    fn styled_look(&mut self) -> Result<usize> {
+        let (scene, style) =
+            (&mut self.canvas.list.scenes[self.scene], self.style.get_or_insert_default());
+        let mut number = style.material.map_or(SceneData::PLAIN, |(look, ..)| look);
+        if style.unlit || style.texture.is_some() || style.scale.is_some() {
+            let mut look = Look { scale: style.scale.take(), ..scene.looks[number].clone() };
+            look.unlit |= style.unlit;
+            if let Some(texture) = style.texture.take() {
+                look.maps[0] =
+                    Some(MapUse { texture, transform: Affine2::IDENTITY, second_uvs: false });
+            }
+            number = scene.look_number(look);
         }
         let target = self.canvas.state.layer.as_ref().map(|layer| layer.id);
-        if look.maps.iter().flatten().any(|map| Some(map.texture.data.id) == target) {
+        if scene.looks[number].maps.iter().flatten().any(|map| Some(map.texture.data.id) == target)
+        {
             return Err(Error::argument("texture", "a layer cannot be drawn into itself"));
         }
-        if let Some(scale) = style.scale {
-            scale.validate()?;
-            let mesh = self.source.mesh().current();
-            if mesh.data.values.len() != mesh.data.positions.len() {
-                return Err(Error::argument("color_scale", "the mesh has no values to colour"));
-            }
-            look.scale = Some(ScaleUse::new(scale, scale.fit(&mesh.data.values).mapping()));
-        }
-        Ok(scene.look_number(look))
+        Ok(number)
     }
 
     #[inline(always)]
     fn add(&mut self, to_view: DAffine3, look: usize, color: Option<Color>) -> Result<()> {
-        let material = self.style.and_then(|style| style.material);
-        let color = color
-            .or(self.color)
-            .or(material.map(|material| material.color))
-            .unwrap_or(Color::WHITE);
-        let opacity = self.opacity * material.map_or(1.0, |material| material.opacity);
+        let material = self.style.as_ref().and_then(|style| style.material);
+        let color =
+            color.or(self.color).or(material.map(|(_, color, _)| color)).unwrap_or(Color::WHITE);
+        let opacity = self.opacity * material.map_or(1.0, |(.., opacity)| opacity);
         let opacity = if opacity >= 0.0 { opacity.min(1.0) } else { 0.0 };
-        if let Some(width) = self.style.and_then(|style| style.wireframe) {
+        if let Some(width) = self.style.as_ref().and_then(|style| style.wireframe) {
             self.add_wireframe(to_view, Stroke::new(width, color.alpha(tint(color, opacity)[3])));
             return Ok(());
         }

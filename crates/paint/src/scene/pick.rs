@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::{Hit, Mesh, Point, Ray, Scalar, TextCall, xy, xyz};
-use glam::{DAffine3, DVec2};
+use glam::{DAffine3, DVec2, DVec3};
 
 impl Scene<'_> {
     /// Where `point` shows, in the canvas's coordinates; `None` if it is behind the eye.
@@ -32,7 +32,10 @@ impl Scene<'_> {
 
     /// Where `mesh`, drawn under the current transform, lies under `pointer`.
     pub fn pick_mesh(&self, pointer: impl Point<2>, mesh: &Mesh) -> Option<Hit> {
-        self.under(pointer)?.hit_mesh(mesh, DAffine3::IDENTITY)
+        let (ray, bounds) = (self.under(pointer)?, mesh.bounds());
+        let start = self.start(ray, bounds.center(), bounds.radius());
+        let hit = Ray { origin: ray.at(start), ..ray }.hit_mesh(mesh, DAffine3::IDENTITY)?;
+        Some(Hit { distance: start + hit.distance, ..hit })
     }
 
     /// The number of the position that shows nearest to `pointer`, within `pixels` of it.
@@ -61,7 +64,21 @@ impl Scene<'_> {
         radius: impl Fn(usize) -> f64,
     ) -> Option<usize> {
         let ray = self.under(pointer)?;
-        nearest(centers, |index, center| ray.hit_sphere(center, radius(index)))
+        nearest(centers, |index, center| {
+            let start = self.start(ray, xyz(center), radius(index));
+            Some(start + Ray { origin: ray.at(start), ..ray }.hit_sphere(center, radius(index))?)
+        })
+    }
+
+    /// Where along `ray` to start looking for what lies within `radius` of `center`. A parallel
+    /// view also shows what is behind the eye.
+    fn start(&self, ray: Ray, center: DVec3, radius: f64) -> f64 {
+        let scene = self.data();
+        match scene.recording.fixed_depth {
+            _ if scene.lens.perspective => 0.0,
+            Some([near, _]) => near,
+            None => -(center.distance(ray.origin) + 2.0 * radius) / ray.direction.length(),
+        }
     }
 
     fn under(&self, pointer: impl Point<2>) -> Option<Ray> {

@@ -6,7 +6,7 @@ use crate::list::{
     CheckedMesh, Column, Group, Instance, Lens, Look, MarkKind, MarksDraw, SceneData, ShadedDraw,
     Subject, Version, recycle,
 };
-use crate::{Bounds, Camera, Material, Mesh, Rect, Result, Size, Stroke};
+use crate::{Blend, Bounds, Camera, Material, Mesh, Rect, Result, Size, Stroke};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -15,6 +15,8 @@ use std::sync::Arc;
 const NEAREST_FRACTION: f32 = 1e-4;
 /// Larger view-space coordinates would overflow `f32` when squared.
 const FARTHEST: f32 = 1e18;
+/// More translucent points than this would take longer to sort than a frame lasts.
+const MOST_SORTED_POINTS: usize = 200_000;
 
 /// One object, before the objects are put in drawing order.
 #[derive(Clone, Copy, Debug)]
@@ -214,26 +216,36 @@ impl SceneData {
             * if self.lens.perspective { depth.into() } else { 1.0 }
     }
 
+    /// The number of `material`'s look without its textures, and its colour.
+    pub(crate) fn marks_look(&mut self, material: &Material) -> (usize, [f32; 4]) {
+        let look = Look { maps: Default::default(), ..Look::new(material) };
+        (self.look_number(look), tint(material.color, material.opacity))
+    }
+
     pub(crate) fn add_marks(
         &mut self,
         mut draw: MarksDraw,
         to_view: DAffine3,
-        material: Option<&Material>,
+        material: Option<(usize, [f32; 4])>,
+        blend: Blend,
         floats: &mut Vec<f32>,
     ) {
-        let look = material.map_or(Self::PLAIN, |material| {
-            self.look_number(Look { maps: Default::default(), ..Look::new(material) })
-        });
-        if let Some(material) = material {
-            let [r, g, b, a] = (Vec4::from(tint(material.color, material.opacity))
-                * Vec4::from(draw.color.to_floats()))
-            .into();
+        let look = material.map_or(Self::PLAIN, |(look, _)| look);
+        if let Some((_, color)) = material {
+            let [r, g, b, a] = (Vec4::from(color) * Vec4::from(draw.color.to_floats())).into();
             draw.color = crate::Color::from_floats(r, g, b, a);
         }
         let see_through = draw.scale.as_ref().is_some_and(|scale| !scale.ramp.data.is_opaque());
         let translucent =
             self.looks[look].blends(draw.color.a < 255 || draw.translucent_colors || see_through);
-        if translucent && draw.kind == MarkKind::Sphere {
+        let order_shows = match draw.kind {
+            MarkKind::Sphere => true,
+            MarkKind::Point => {
+                (draw.colors.is_some() || draw.values.is_some()) && draw.count <= MOST_SORTED_POINTS
+            }
+            MarkKind::Line | MarkKind::Arrow => false,
+        };
+        if translucent && order_shows && blend == Blend::Normal {
             sort_far_to_near(&mut draw, to_view, floats);
         }
         let (bounds, greatest) = (draw.bounds.transformed(to_view), f64::from(draw.greatest_size));
@@ -262,7 +274,7 @@ impl SceneData {
         let bounds =
             draw.mesh.as_ref().map_or(Bounds::EMPTY, |mesh| mesh.bounds.transformed(to_view));
         let (translucent, count) =
-            (draw.blend.is_some() || !draw.depth_test, self.recording.items.len());
+            (self.flat || draw.blend.is_some() || !draw.depth_test, self.recording.items.len());
         let group = self.add_group(Subject::Shaded(draw, to_view), Self::PLAIN, translucent);
         // The shader may move vertices anywhere, so it is never culled and gets room in depth.
         let room = (bounds.radius() * 4.0).max(bounds.center().length()) as f32;

@@ -52,6 +52,7 @@ numbers!(
     f32: |number| [*number], f64: |number| [*number],
     [f32; 2]: |array| *array, [f32; 3]: |array| *array, [f32; 4]: |array| *array,
     [f64; 2]: |array| *array, [f64; 3]: |array| *array, [f64; 4]: |array| *array,
+    [i32; 2]: |array| *array, [i32; 3]: |array| *array, [i32; 4]: |array| *array,
     Vec2: Vec2::to_array, Vec3: Vec3::to_array, Vec4: Vec4::to_array,
     DVec2: DVec2::to_array, DVec3: DVec3::to_array, DVec4: DVec4::to_array,
     Mat2: Mat2::to_cols_array, Mat3: Mat3::to_cols_array, Mat4: Mat4::to_cols_array,
