@@ -5,8 +5,7 @@ use glisk_paint::{Canvas, GlLevel, Result};
 use std::ffi::{CStr, c_void};
 
 /// Draws into a GL context that SDL2, GLFW or the like made, over whatever is there. The bound
-/// framebuffer needs a depth buffer, whose contents are lost. All other GL state is put back, except
-/// that on ES 2.0, which has no vertex arrays, attribute pointers must be set again.
+/// framebuffer needs a depth buffer, whose contents are lost. All other GL state is put back.
 ///
 /// ```no_run
 /// # use glisk::{prelude::*, GlLevel, Guest};

@@ -1,6 +1,7 @@
 //! Saves and restores the state of a context that another toolkit owns.
 
 use super::Device;
+use super::host_attributes::HostAttributes;
 use glisk_paint::GlLevel;
 use glow::HasContext;
 use std::num::NonZeroU32;
@@ -42,6 +43,10 @@ pub struct HostState {
     /// The blend colour, the clear colour and the colour mask.
     colors: [[f32; 4]; 3],
     clear_depth: f32,
+    depth_range: [f32; 2],
+    /// Desktop GL only. Drivers may give it twice, for fronts and backs.
+    polygon_mode: [i32; 2],
+    attributes: HostAttributes,
     /// The depth function and mask, the culled face and the front face.
     faces: [u32; 4],
 }
@@ -101,6 +106,9 @@ impl Device {
                 .map(get),
                 colors: Default::default(),
                 clear_depth: gl.get_parameter_f32(glow::DEPTH_CLEAR_VALUE),
+                depth_range: Default::default(),
+                polygon_mode: Default::default(),
+                attributes: if modern { Default::default() } else { self.save_host_attributes() },
                 faces: [
                     glow::DEPTH_FUNC,
                     glow::DEPTH_WRITEMASK,
@@ -132,6 +140,12 @@ impl Device {
             BUFFERS[2..buffers].iter().for_each(|[target, _]| gl.bind_buffer(*target, None));
             gl.color_mask(true, true, true, true);
             gl.clear_depth(1.0);
+            gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut state.depth_range);
+            gl.depth_range(0.0, 1.0);
+            if self.capabilities.level == GlLevel::Gl3 {
+                gl.get_parameter_i32_slice(glow::POLYGON_MODE, &mut state.polygon_mode);
+                gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
+            }
             state
         }
     }
@@ -143,6 +157,7 @@ impl Device {
             .iter()
             .zip(state.switches)
             .for_each(|(&switch, on)| self.set_enabled(switch, on));
+        self.restore_host_attributes(&state.attributes);
         let [[x, y, width, height], scissor] = state.rects;
         let [[r, g, b, a], clear, mask] = state.colors;
         // SAFETY: no memory is passed.
@@ -190,6 +205,10 @@ impl Device {
             gl.clear_color(clear[0], clear[1], clear[2], clear[3]);
             gl.color_mask(mask[0] != 0.0, mask[1] != 0.0, mask[2] != 0.0, mask[3] != 0.0);
             gl.clear_depth(state.clear_depth.into());
+            gl.depth_range(state.depth_range[0].into(), state.depth_range[1].into());
+            if self.capabilities.level == GlLevel::Gl3 {
+                gl.polygon_mode(glow::FRONT_AND_BACK, state.polygon_mode[0] as u32);
+            }
             gl.depth_func(state.faces[0]);
             gl.depth_mask(state.faces[1] != 0);
             gl.cull_face(state.faces[2]);

@@ -7,6 +7,7 @@
 
 mod capabilities;
 mod guest;
+mod host_attributes;
 mod program;
 mod state;
 mod target;
@@ -15,7 +16,7 @@ mod timer;
 mod vertices;
 
 pub use capabilities::{Capabilities, GlInfo};
-pub use program::{BuildError, ProgramId, UniformType};
+pub use program::{ActiveUniform, BuildError, ProgramId, UniformType};
 pub use state::{Blending, Depth, PixelRect, Raster};
 pub use target::{Target, TargetKind};
 pub use texture::{Format, GlTexture};
@@ -49,6 +50,7 @@ pub struct Device {
     programs: program::Programs,
     vertices: vertices::Vertices,
     timer: timer::Timer,
+    pointer_calls: host_attributes::PointerCalls,
     /// The first object that the driver refused to make.
     failure: Option<String>,
 }
@@ -74,6 +76,8 @@ impl Device {
                 "no GL context is current; make one current before making a renderer".into(),
             ));
         }
+        // SAFETY: the loader gives GL's functions.
+        let pointer_calls = unsafe { host_attributes::PointerCalls::load(&mut loader) };
         // SAFETY: a context is current.
         let gl = unsafe { glow::Context::from_loader_function_cstr(loader) };
         let (capabilities, info) = capabilities::query(&gl, level)?;
@@ -87,6 +91,7 @@ impl Device {
             programs,
             vertices,
             timer,
+            pointer_calls,
             failure: None,
         })
     }

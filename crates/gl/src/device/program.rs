@@ -1,7 +1,7 @@
 //! Compiles programs, and sets their uniforms.
 
 use super::{Device, GlTexture};
-use crate::shaders::{Uniform, Variant, location};
+use crate::shaders::{Uniform, Variant, location, user::RENAMED};
 use glisk_paint::{Error, Result, Sampler};
 use glow::HasContext;
 use rustc_hash::FxHashMap;
@@ -195,7 +195,7 @@ impl Device {
                 if let UniformType::Sampler { unit } = kind {
                     gl.uniform_1_i32(Some(&location), unit as i32);
                 }
-                let name = active.name.trim_end_matches("[0]").to_string();
+                let name = active.name.trim_end_matches("[0]").replace(RENAMED, "");
                 uniforms.push(ActiveUniform {
                     name,
                     kind,
@@ -208,7 +208,8 @@ impl Device {
                 .filter_map(|index| gl.get_active_attribute(program, index));
             actives
                 .filter_map(|active| {
-                    gl.get_attrib_location(program, &active.name).map(|place| (active.name, place))
+                    gl.get_attrib_location(program, &active.name)
+                        .map(|place| (active.name.replace(RENAMED, ""), place))
                 })
                 .collect()
         };

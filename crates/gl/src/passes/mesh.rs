@@ -95,7 +95,10 @@ impl Painter<'_> {
         let mut packed = [[[0.0; 4]; 3]; 5];
         for (slot, map) in maps.into_iter().enumerate().filter_map(|(slot, map)| Some((slot, map?)))
         {
-            self.set_texture(Uniform::TEXTURES[slot], &map.texture, false);
+            // Filtering straight alpha would let the colour of transparent texels seep in.
+            let weighted =
+                slot == 0 && look.alpha != AlphaMode::Opaque && !map.texture.data.is_opaque();
+            self.set_texture(Uniform::TEXTURES[slot], &map.texture, weighted);
             let layer = map.texture.data.image().is_none();
             let flip = glam::Affine2::from_cols_array(&if layer {
                 [1.0, 0.0, 0.0, -1.0, 0.0, 1.0]
@@ -106,7 +109,8 @@ impl Painter<'_> {
             let row = |i: usize| {
                 if map.second_uvs { [0.0, 0.0, u[i], v[i]] } else { [u[i], v[i], 0.0, 0.0] }
             };
-            packed[slot] = [row(0), row(1), [offset[0], offset[1], layer.into(), 0.0]];
+            packed[slot] =
+                [row(0), row(1), [offset[0], offset[1], (layer || weighted).into(), 0.0]];
         }
         let cutoff = if let AlphaMode::Mask(cutoff) = look.alpha { cutoff } else { 0.0 };
         self.device.set(Uniform::Maps, packed.as_flattened().as_flattened());

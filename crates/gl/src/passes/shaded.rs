@@ -3,7 +3,7 @@
 use super::fill::{EVERYWHERE, rows};
 use super::scene::View;
 use super::{Painter, affine, matrix};
-use crate::device::{Blending, Depth, Raster, UniformType};
+use crate::device::{ActiveUniform, Blending, Depth, Raster, UniformType};
 use crate::resources::{Column, Needs};
 use crate::shaders::Uniform;
 use glam::{DAffine2, DAffine3, DMat4, DVec3};
@@ -97,15 +97,10 @@ impl Painter<'_> {
             .map(|(name, value)| (&list.names[name.clone()], value));
         let declared =
             self.resources.use_shader(self.device, &draw.shader, 2 * self.clip.turned)?;
-        let known = |name: &str| {
-            declared.iter().any(|other| Some(&**other) == name.split(['.', '[']).next())
-        };
-        if let Some((name, _)) = values.clone().find(|(name, _)| !known(name)) {
-            let has = if declared.is_empty() { "none".into() } else { declared.join(", ") };
-            return Err(Error::Shader(format!(
-                "{}: there is no uniform `{name}`; it has {has}",
-                title(draw)
-            )));
+        let active = &self.device.program().uniforms;
+        if let Some((name, _)) = values.clone().find(|(name, _)| !is_known(name, declared, active))
+        {
+            return Err(unknown_uniform(draw, name, declared, active));
         }
         for index in 0..self.device.program().uniforms.len() {
             let uniform = &self.device.program().uniforms[index];
@@ -181,6 +176,36 @@ impl Painter<'_> {
             title(draw)
         ))
     }
+}
+
+/// `lamp` of `lamp.power` or `lamp[1]`.
+fn root(name: &str) -> &str {
+    name.split(['.', '[']).next().unwrap_or(name)
+}
+
+/// Whether `name` can be set, or is declared and so unused that the driver has dropped it.
+fn is_known(name: &str, declared: &[String], active: &[ActiveUniform]) -> bool {
+    active.iter().any(|uniform| uniform.name == name)
+        || (declared.iter().any(|other| other == root(name))
+            && active.iter().all(|uniform| root(&uniform.name) != root(name)))
+}
+
+fn unknown_uniform(
+    draw: &ShadedDraw,
+    name: &str,
+    declared: &[String],
+    active: &[ActiveUniform],
+) -> Error {
+    let settable = active.iter().map(|uniform| &*uniform.name);
+    let unused =
+        declared.iter().map(String::as_str).filter(|name| is_known(name, declared, active));
+    let mut names: Vec<_> =
+        settable.chain(unused).filter(|name| !name.starts_with("glisk_")).collect();
+    names.sort();
+    names.dedup();
+    let has = if names.is_empty() { "none".into() } else { names.join(", ") };
+    let advice = if name.ends_with(']') { ". Set a whole array at once, from a slice" } else { "" };
+    Error::Shader(format!("{}: there is no uniform `{name}`; it has {has}{advice}", title(draw)))
 }
 
 fn type_name(kind: UniformType) -> String {

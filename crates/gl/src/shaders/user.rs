@@ -10,6 +10,15 @@ const WRAPPER: &str = include_str!("user.glsl");
 /// Runs ES 1.00 source at one precision, so that every level draws the same picture.
 const ALL_HIGH: &str = "#if defined(GL_FRAGMENT_PRECISION_HIGH) || !defined(GL_ES)\n#define mediump highp\n#define lowp highp\n#endif\n";
 
+/// Words that ES 1.00 leaves to the user, and 3.30 keeps for itself.
+#[rustfmt::skip]
+const LATER_KEYWORDS: [&str; 13] = [
+    "active", "case", "centroid", "common", "filter", "layout", "noperspective", "partition", "smooth",
+    "uint", "uvec2", "uvec3", "uvec4",
+];
+/// Goes before the names that are changed, and is taken off whatever the user reads.
+pub const RENAMED: &str = "glisk_user_";
+
 /// The vertex and fragment source for a pair of files or for one effect, or why they cannot run here.
 pub fn source(
     files: &[ShaderFile],
@@ -55,12 +64,17 @@ fn fit(
             // What ES 1.00 has as extensions is built into 3.30.
             Some(("extension", _)) if translated => {}
             Some(("extension", _)) => source.extend([line, "\n"]),
+            // With one target the two outputs are the same, and a shader may name only one.
+            _ if own.is_none() => body.push_str(&line.replace("gl_FragData[0]", "gl_FragColor")),
             _ => body.push_str(line),
         }
         body.push('\n');
     }
     source.extend([stage.define(), PRECISION, if own.is_none() { ALL_HIGH } else { "" }]);
     source.push_str(if translated { stage.translation() } else { "" });
+    for word in LATER_KEYWORDS.iter().filter(|_| translated) {
+        source.push_str(&format!("#define {word} {RENAMED}{word}\n"));
+    }
     source.push_str(&format!("#define GLISK_CLIP_BANDS {clip_bands}\n"));
     if stage == Stage::Fragment {
         let output = match (own.is_some(), effect) {
@@ -184,7 +198,7 @@ pub fn name_places(log: &str, file: &str) -> String {
         .map(|line| name_place(line).unwrap_or_else(|| format!("{file}: {line}")))
         .collect::<Vec<_>>()
         .join("\n")
-        .replace("glisk_user_", "")
+        .replace(RENAMED, "")
 }
 
 #[cfg(test)]
