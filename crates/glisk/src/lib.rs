@@ -15,7 +15,7 @@ mod window;
 
 #[cfg(feature = "controls")]
 pub use controls::{Controls, Panel};
-pub use glisk_display::{Finding, Waker, diagnose};
+pub use glisk_display::{Finding, Interrupt, Waker, diagnose};
 pub use glisk_formats::*;
 pub use glisk_gl::{Counts, GlInfo};
 pub use glisk_paint::*;

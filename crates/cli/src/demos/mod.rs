@@ -1,0 +1,50 @@
+//! `glisk demo`. Each demo is one file that would compile as a program of its own.
+
+use crate::report::{Failure, print};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+/// A demo's name, what it shows, and its `main`.
+type Entry = (&'static str, &'static str, fn() -> glisk::Result<()>);
+
+macro_rules! demos {
+    ($($name:literal $module:ident $about:literal,)*) => {
+        $(mod $module;)*
+        const DEMOS: &[Entry] = &[$(($name, $about, $module::main),)*];
+    };
+}
+
+// The first is the default.
+demos! {
+    "character" character "A skinned glTF model playing its clips",
+}
+
+/// Run a demo
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  glisk demo                             the default demo, in a window
+  glisk demo character -o walk.gif       five seconds of film, with no display
+  glisk demo character --gl es2 --stats  as on a Raspberry Pi 3, with frame times")]
+pub struct Demo {
+    /// Which one
+    #[arg(default_value = DEMOS[0].0, value_parser = names())]
+    name: String,
+    /// Print the demos' names, one a line
+    #[arg(long)]
+    list: bool,
+}
+
+fn names() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        DEMOS.iter().map(|&(name, about, _)| PossibleValue::new(name).help(about)),
+    )
+}
+
+impl Demo {
+    pub fn run(self) -> Result<(), Failure> {
+        if self.list {
+            return print(DEMOS.iter().map(|demo| format!("{}\n", demo.0)).collect::<String>());
+        }
+        let mut chosen = DEMOS.iter().filter(|demo| demo.0 == self.name);
+        Ok(chosen.try_for_each(|(_, _, main)| main())?)
+    }
+}

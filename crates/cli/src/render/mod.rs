@@ -1,0 +1,139 @@
+//! `glisk render`: pictures and films, with no display.
+
+mod batch;
+mod plan;
+mod sheet;
+mod shot;
+
+use crate::report::Failure;
+use crate::stage::{Inputs, Look};
+use glisk::{Offscreen, Recorder, Result, Save, Settings};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shot::{Order, Shot};
+use std::path::{Path, PathBuf};
+
+const PICTURE_SIZE: [u32; 2] = [1024, 768];
+const FILM_SIZE: [u32; 2] = [640, 480];
+const THUMBNAIL_SIZE: [u32; 2] = [512, 512];
+
+/// Make a picture, a film or a folder of thumbnails, with no display
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  glisk render part.stl -o part.png --size 2000x1500 --transparent
+  glisk render robot.glb --clip walk --time 0.4 --view left -o step.png
+  glisk render robot.glb --clip walk -o walk.mp4
+  glisk render scan.ply --turntable -o scan.gif
+  glisk render prints/ -o thumbnails/ --sheet prints.png
+  glisk render pressure.npy --cmap coolwarm --range -1,1 -o pressure.png")]
+pub struct Render {
+    /// OBJ, glTF, GLB, STL, PLY or npy files, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Film one full turn
+    #[arg(long)]
+    turntable: bool,
+    /// Put all the thumbnails on one picture, with their names
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+    #[command(flatten)]
+    look: Look,
+}
+
+fn is_picture(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["png", "jpg", "jpeg"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        && !Recorder::is_film(path)
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+        || path.extension().is_none()
+        || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+impl Render {
+    pub fn run(self) -> Result<(), Failure> {
+        let settings = Settings::from_env()?;
+        let output = settings.output.as_deref();
+        let usage = |problem: &str| Err(Failure::Usage(problem.into()));
+        let extension = if self.turntable { "gif" } else { "png" };
+        let order = |output: &Path, size| Order {
+            look: &self.look,
+            settings: &settings,
+            size: settings.size.unwrap_or(size),
+            fps: Recorder::is_film(output)
+                .then(|| settings.fps.unwrap_or(Recorder::default_fps(output) / 2.0)),
+            turntable: self.turntable,
+        };
+        if let [input] = &self.paths[..]
+            && !input.is_dir()
+            && self.sheet.is_none()
+            && !output.is_some_and(is_folder)
+        {
+            let named = Path::new(input.file_name().unwrap_or_default()).with_extension(extension);
+            return match output.unwrap_or(&named) {
+                film if Recorder::is_film(film) => {
+                    Ok(single(input, film, &order(film, FILM_SIZE))?)
+                }
+                _ if self.turntable => usage(
+                    "--turntable makes a film: end -o in .gif, .apng or .mp4, or number it like frame-%04d.png",
+                ),
+                picture if is_picture(picture) => {
+                    Ok(single(input, picture, &order(picture, PICTURE_SIZE))?)
+                }
+                _ => usage("-o must end in .png, .jpg, .gif, .apng or .mp4, or name a folder"),
+            };
+        }
+
+        let (folder, sheet) = match (output, self.sheet.as_deref()) {
+            (Some(picture), None) if is_picture(picture) && !is_folder(picture) => {
+                (None, Some(picture))
+            }
+            (Some(file), _)
+                if (is_picture(file) || Recorder::is_film(file)) && !is_folder(file) =>
+            {
+                return usage(
+                    "with several models or --sheet, -o names the folder for their thumbnails",
+                );
+            }
+            (None, None) => {
+                return usage("say where the thumbnails go: -o FOLDER, or --sheet FILE.png");
+            }
+            both => both,
+        };
+        if sheet.is_some_and(|sheet| !is_picture(sheet)) {
+            return usage("--sheet must end in .png or .jpg");
+        }
+        if self.turntable && folder.is_none() {
+            return usage("--turntable needs -o FOLDER for its films");
+        }
+        let order = order(&Path::new("thumbnail").with_extension(extension), THUMBNAIL_SIZE);
+        Ok(batch::run(&self.paths, &order, folder, extension, sheet)?)
+    }
+}
+
+fn single(input: &Path, output: &Path, order: &Order) -> Result<()> {
+    // The driver starts while the file is read.
+    let (canvas, shot) = std::thread::scope(|scope| {
+        let shot = scope.spawn(|| Shot::prepare(input, order));
+        (Offscreen::new(order.size), shot.join())
+    });
+    let shot = shot.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    shot.loaded.tell_warnings(input);
+    let mut inputs = Inputs::default();
+    inputs.add(&shot.loaded.files);
+    inputs.protect_film(output, shot.frames)?;
+    let Some(fps) = order.fps else {
+        return shot.picture(&mut canvas?, order, 0)?.save(output);
+    };
+    let bar = progress(shot.frames, "frames");
+    shot.record(&mut canvas?, order, fps, output, || bar.inc(1))
+}
+
+/// A bar on standard error, if that is a terminal.
+fn progress(count: u64, unit: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {unit}, {{eta}} left"));
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(count).with_style(style).with_finish(ProgressFinish::AndClear)
+}

@@ -1,0 +1,122 @@
+use crate::*;
+
+fn frames(sandbox: &Sandbox, name: &str) -> usize {
+    let mut probe = sandbox.program("ffprobe");
+    probe.args(["-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0", name]);
+    Outcome::from(probe).stdout.trim().parse().unwrap()
+}
+
+#[test]
+fn a_turntable_shows_every_side_at_one_scale_and_clips_none() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("render box.obj --turntable --view front --orthographic --frames 12 --size 200x200 -o f-%d.png");
+    let pictures: Vec<_> = (0..12).map(|frame| sandbox.image(&format!("f-{frame}.png"))).collect();
+    let extents: Vec<_> = pictures.iter().map(extent).collect();
+    assert!(
+        extents
+            .iter()
+            .all(|[left, top, right, _]| *left >= 11 && *right <= 189 && *top == extents[0][1])
+    );
+    assert!(extents.iter().any(|[left, ..]| *left < 15));
+    assert!(count(&pictures[0], is_red) > 1000 && count(&pictures[6], is_red) == 0);
+}
+
+#[test]
+fn a_film_lasts_as_long_as_its_clip_or_five_seconds() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("render astronaut.glb --clip wave --fps 5 --size 65x49 -o wave.mp4");
+    sandbox.succeed("render box.obj --turntable --fps 4 --size 64x48");
+    assert_eq!((frames(&sandbox, "wave.mp4"), frames(&sandbox, "box.gif")), (13, 20));
+}
+
+#[test]
+fn missing_ffmpeg_is_named_with_the_cure() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("render box.obj -o a.mp4");
+    command.env("PATH", "");
+    let outcome = Outcome::from(command);
+    assert!(
+        outcome.status == Some(1) && outcome.stderr.contains("install ffmpeg"),
+        "{}",
+        outcome.stderr
+    );
+}
+
+#[cfg(unix)]
+mod unix {
+    use super::*;
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+
+    fn drafts(sandbox: &Sandbox) -> Vec<u64> {
+        let entries = sandbox.0.path().read_dir().unwrap().flatten();
+        let drafts =
+            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(".glisk"));
+        drafts.filter_map(|draft| Some(draft.metadata().ok()?.len())).collect()
+    }
+
+    #[test]
+    fn ctrl_c_leaves_a_playable_film() {
+        for (line, name) in
+            [("render box.obj", "a.gif"), ("render box.obj", "a.mp4"), ("demo character", "a.apng")]
+        {
+            let sandbox = Sandbox::new();
+            let mut command =
+                sandbox.command(&format!("{line} --frames 20000 --size 200x150 -o {name}"));
+            let mut child = command.process_group(0).spawn().unwrap();
+            eventually(|| drafts(&sandbox).iter().any(|&length| length > 0).then_some(()));
+            // To the whole group, as a terminal sends it.
+            sandbox
+                .program("sh")
+                .args(["-c", "kill -s INT -- -$0", &child.id().to_string()])
+                .status()
+                .unwrap();
+            assert!(child.wait().unwrap().code().is_some());
+            assert!((1..20000).contains(&frames(&sandbox, name)) && drafts(&sandbox).is_empty());
+        }
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_earlier_file() {
+        let sandbox = Sandbox::new();
+        for name in ["a.png", "a.gif", "a.apng", "a.mp4"] {
+            sandbox.write(name, "earlier");
+            // A limit on file size stands in for a full disk.
+            let mut command = sandbox.program("sh");
+            command.args([
+                "-c",
+                "trap '' XFSZ; ulimit -f 1; exec \"$@\"",
+                "sh",
+                env!("CARGO_BIN_EXE_glisk"),
+            ]);
+            command
+                .args(["render", "box.obj", "--frames", "9", "-o", name])
+                .env("MESA_SHADER_CACHE_DISABLE", "true");
+            let outcome = Outcome::from(command);
+            assert!(
+                outcome.status == Some(1) && outcome.stderr.contains(name),
+                "{}",
+                outcome.stderr
+            );
+            assert_eq!(std::fs::read(sandbox.path(name)).unwrap(), b"earlier");
+        }
+        assert!(drafts(&sandbox).is_empty());
+    }
+
+    #[test]
+    fn an_ffmpeg_that_dies_is_quoted() {
+        let sandbox = Sandbox::new();
+        sandbox.write("bin/ffmpeg", "#!/bin/sh\necho out of luck >&2\nexit 3\n");
+        std::fs::set_permissions(sandbox.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755))
+            .unwrap();
+        let mut command = sandbox.command("render box.obj -o a.mp4");
+        command.env("PATH", sandbox.path("bin"));
+        let outcome = Outcome::from(command);
+        assert!(
+            outcome.status == Some(1) && outcome.stderr.contains("out of luck"),
+            "{}",
+            outcome.stderr
+        );
+        assert!(!sandbox.path("a.mp4").exists());
+    }
+}

@@ -1,0 +1,117 @@
+//! The viewer in a real window, on a virtual screen of its own.
+
+use crate::*;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Asked rather than killed, so that Xvfb removes its socket.
+        if self.0.try_wait().unwrap().is_none() {
+            Command::new("sh").args(["-c", "kill $0", &self.0.id().to_string()]).status().unwrap();
+            self.0.wait().unwrap();
+        }
+    }
+}
+
+struct Session {
+    viewer: Running,
+    _screen: Running,
+    display: String,
+    sandbox: Sandbox,
+    shots: usize,
+    stem: &'static str,
+}
+
+impl Session {
+    fn start(stem: &'static str, rest: &str) -> Self {
+        let sandbox = Sandbox::new();
+        let flags =
+            ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "400x340x24"];
+        let mut screen =
+            Running(Command::new("Xvfb").args(flags).stdout(Stdio::piped()).spawn().unwrap());
+        let number =
+            BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+        let mut command = sandbox.command(&format!("view {stem}{rest} --size 400x340"));
+        let viewer = Running(command.env("DISPLAY", &display).spawn().unwrap());
+        let session = Self { viewer, _screen: screen, display, sandbox, shots: 0, stem };
+        session
+            .send("search --sync --onlyvisible --name glisk windowfocus --sync mousemove 200 170");
+        session
+    }
+
+    fn send(&self, line: &str) {
+        let mut xdotool = self.sandbox.program("xdotool");
+        assert!(
+            xdotool
+                .env("DISPLAY", &self.display)
+                .args(line.split(' '))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+
+    /// Takes screenshots until one passes.
+    #[track_caller]
+    fn see(&mut self, passes: impl Fn(&Image) -> bool) -> Image {
+        eventually(|| {
+            self.send("key s");
+            self.shots += 1;
+            let path = self.sandbox.path(&format!("{}-{:03}.png", self.stem, self.shots));
+            Some(eventually(|| Image::load(&path).ok())).filter(&passes)
+        })
+    }
+}
+
+#[test]
+fn the_viewer_follows_keys_the_mouse_and_its_file() {
+    let mut session = Session::start("box", ".obj --transparent");
+    let covered = |image: &Image| count(image, |color| color != image.pixel(0, 0));
+    let first = session.see(|image| count(image, is_red) > 1000);
+    let area = covered(&first);
+
+    session.send("key w");
+    session.see(|image| covered(image) < area / 2);
+    session.send("key w g");
+    session.see(|image| covered(image) > area + 500);
+    session.send("key g click --repeat 5 --delay 20 5");
+    session.see(|image| covered(image) < area / 2);
+    session.send("key f");
+    session.see(|image| covered(image) >= area);
+
+    session.sandbox.write("box.mtl", "newmtl front\nKd 0 0 1\n");
+    let is_blue = |color: Color| color.b > 100 && color.r < 60;
+    let blue = session.see(|image| count(image, is_blue) > 1000);
+    // A broken save keeps what was shown.
+    session.sandbox.write("box.obj", "v 1");
+    session.send("sleep 1");
+    session.see(|image| *image == blue);
+
+    session.send("mousedown 1 sleep 0.1 mousemove 380 170 sleep 0.1 mousemove 399 170 mouseup 1");
+    session.send("mousemove 200 170 mousedown 1 sleep 0.1 mousemove 340 170 sleep 0.1 mouseup 1");
+    session.see(|image| count(image, is_blue) == 0);
+    session.send("key u");
+    session.see(
+        |image| matches!(extent(image), [left, top, right, bottom] if bottom - top > right - left),
+    );
+
+    session.send("key Escape");
+    assert!(eventually(|| session.viewer.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn the_viewer_plays_pauses_and_changes_clips() {
+    let mut session = Session::start("astronaut", ".glb --view front");
+    let first = session.see(|_| true);
+    session.see(|image| *image != first);
+    session.send("key space sleep 0.3");
+    let paused = session.see(|_| true);
+    assert!(session.see(|_| true) == paused);
+    session.send("key Right");
+    session.see(|image| extent(image)[0] + 20 < extent(&paused)[0]);
+}
