@@ -16,6 +16,16 @@ macro_rules! demos {
 // The first is the default.
 demos! {
     "character" character "A skinned glTF model playing its clips",
+    "solids" solids "Every 3D solid, the lights and the materials",
+    "galaxy" galaxy "200,000 orbiting stars, with trails, labels and picking",
+    "triangle" triangle "A vertex and a fragment shader",
+    "square" square "Four vertices and six indices",
+    "spin" spin "A square turned by a matrix uniform",
+    "two-cubes" two_cubes "Two cubes to drag with the mouse or a finger",
+    "immediate" immediate "A triangle given vertex by vertex",
+    "textured-cube" textured_cube "A cube of 24 vertices with a BMP on one face",
+    "icosahedron" icosahedron "A headlight, and a triangle lit on both sides",
+    "octahedron" octahedron "Shader files that reload on save",
 }
 
 /// Run a demo

@@ -1,0 +1,40 @@
+//! A square turned by a matrix uniform. Nothing is culled, so both sides show.
+
+use glisk::prelude::*;
+
+const VERTEX: &str = "
+    attribute vec3 position;
+    attribute vec4 color;
+    uniform vec2 fit;
+    uniform mat4 turn;
+    varying vec4 blended;
+
+    void main() {
+        blended = color;
+        gl_Position = turn * vec4(position, 1.0);
+        gl_Position.xy *= fit;
+    }";
+
+const FRAGMENT: &str = "
+    varying vec4 blended;
+
+    void main() {
+        gl_FragColor = blended;
+    }";
+
+pub fn main() -> glisk::Result<()> {
+    let shader = Shader::new(VERTEX, FRAGMENT);
+    let corners = [[-0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [0.5, -0.5, 0.0], [-0.5, -0.5, 0.0]];
+    let colors = [Color::RED, Color::LIME, Color::BLUE, Color::YELLOW];
+    let square = MeshData::new(&corners).colors(&colors).indices(&[0, 1, 2, 2, 3, 0]).build()?;
+
+    let mut window = Window::open("Spin", [800, 480])?;
+    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+        canvas.clear(Color::from_floats(0.12, 0.12, 0.14, 1.0));
+        // Clip space stretches with the window; this keeps the picture's proportions.
+        let fit = canvas.area().fit([800, 480]).size() / canvas.size();
+        let turn = DMat4::from_rotation_y(input.time());
+        canvas.shaded(&shader, &square).uniform("fit", fit).uniform("turn", turn);
+    }
+    Ok(())
+}

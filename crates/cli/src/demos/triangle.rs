@@ -1,0 +1,38 @@
+//! A triangle in clip space, drawn by shaders of our own.
+
+use glisk::prelude::*;
+
+const VERTEX: &str = "
+    attribute vec3 position;
+    attribute vec4 color;
+    uniform vec2 fit;
+    varying vec4 blended;
+
+    void main() {
+        blended = color;
+        gl_Position = vec4(position, 1.0);
+        gl_Position.xy *= fit;
+    }";
+
+const FRAGMENT: &str = "
+    varying vec4 blended;
+
+    void main() {
+        gl_FragColor = blended;
+    }";
+
+pub fn main() -> glisk::Result<()> {
+    let shader = Shader::new(VERTEX, FRAGMENT);
+    let corners = [[0.0, 0.5, 0.0], [-0.5, -0.5, 0.0], [0.5, -0.5, 0.0]];
+    let triangle =
+        MeshData::new(&corners).colors(&[Color::RED, Color::LIME, Color::BLUE]).build()?;
+
+    let mut window = Window::open("Triangle", [800, 480])?;
+    while let Some(Frame { canvas, .. }) = window.next_frame()? {
+        canvas.clear(Color::from_floats(0.12, 0.12, 0.14, 1.0));
+        // Clip space stretches with the window; this keeps the picture's proportions.
+        let fit = canvas.area().fit([800, 480]).size() / canvas.size();
+        canvas.shaded(&shader, &triangle).uniform("fit", fit);
+    }
+    Ok(())
+}
