@@ -22,18 +22,22 @@ vec3 bring_near(vec3 point, vec3 other, float margin) {
     return mix(point, other, min(max(share.x, share.y), 1.0));
 }
 
-// Lifts a line a little towards the eye, so that it shows on a surface that it lies in.
-vec3 lifted(vec3 view) {
+// Projects a line's end with its depth lifted towards the eye, though not past the near plane. A
+// line has one depth across its width, and would otherwise sink into a surface that it lies in.
+vec3 lifted(vec3 view, float width) {
+    float lift = (0.5 * width + 2.0) / u_lens.x;
 #ifdef PERSPECTIVE
-    return view * 0.998;
+    float z = view.z * (1.0 - clamp(lift, 0.002, 0.1));
 #else
-    return view + vec3(0.0, 0.0, 1.5 / u_lens.x);
+    float z = view.z + lift;
 #endif
+    vec3 place = project(view);
+    return vec3(place.xy, max(project(vec3(view.xy, z)).z, min(place.z, -0.9999)));
 }
 
 void main() {
     pass_color();
-    vec3 from = lifted(to_view(a_start)), to = lifted(to_view(a_end));
+    vec3 from = to_view(a_start), to = to_view(a_end);
     bool shows = is_sane(from) && is_sane(to);
 #ifdef PERSPECTIVE
     float near = -u_depth.z;
@@ -44,7 +48,7 @@ void main() {
 #endif
     float width = size_in_pixels(0.5 * (from.z + to.z));
     vec2 head = u_head.xy * width + u_head.zw;
-    vec3 first = project(from), last = project(to);
+    vec3 first = lifted(from, width), last = lifted(to, width);
     vec2 direction = normalize(last.xy - first.xy);
     float margin = 4.0 * (head.x + width) + 2.0;
     vec3 start = bring_near(first, last, margin), end = bring_near(last, first, margin);

@@ -105,8 +105,10 @@ impl SceneData {
             .items
             .iter()
             .filter(|item| self.groups[item.group as usize].casts_shadow());
-        let floor = casters
-            .clone()
+        let floor = self
+            .recording
+            .items
+            .iter()
             .filter(|item| self.groups[item.group as usize].is_flat())
             .max_by(|a, b| a.ball.w.total_cmp(&b.ball.w));
         let (mut fitted, mut all) = (Bounds::EMPTY, Bounds::EMPTY);

@@ -11,8 +11,10 @@ use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Inside something, the near plane comes no closer than this fraction of its far side.
+/// Inside something, the near plane comes no closer than this fraction of its far side...
 const NEAREST_FRACTION: f32 = 1e-4;
+/// ...unless that is beyond this many units, where the ground at the viewer's feet would be cut.
+const NEAREST_AT_MOST: f64 = 0.1;
 /// Larger view-space coordinates would overflow `f32` when squared.
 const FARTHEST: f32 = 1e18;
 /// More translucent points than this would take longer to sort than a frame lasts.
@@ -94,7 +96,8 @@ impl SceneData {
     pub(super) fn look_from(&mut self, camera: &Camera, view: DAffine3) {
         (self.view, self.up) = (view, (view.matrix3 * camera.up.normalize()).as_vec3());
         self.recording.fixed_depth = camera.depth;
-        self.recording.nearest = (camera.eye.distance(camera.target) * 0.01) as f32;
+        self.recording.nearest =
+            (camera.eye.distance(camera.target) * 0.01).min(NEAREST_AT_MOST) as f32;
     }
 
     /// The group for `key`: of copies of `mesh`, or else of spheres or lines.
