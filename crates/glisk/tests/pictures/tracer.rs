@@ -1,0 +1,218 @@
+//! A small ray tracer and the lighting formulas, in `f64`: what the 3D pictures are held against.
+//! It shares no code with Glisk's cameras or shaders.
+
+use crate::support::{assert_alike, distance, offscreen};
+use glisk::glam::Vec4;
+use glisk::prelude::*;
+use glisk::{GlLevel, Ray};
+
+pub const SIZE: [u32; 2] = [96, 72];
+
+/// Runs `test` with a canvas of each level.
+pub fn at_each_level(mut test: impl FnMut(&mut Offscreen)) {
+    GlLevel::ALL.into_iter().for_each(|level| test(&mut offscreen(level, SIZE)));
+}
+
+/// What `draw` makes on black.
+#[track_caller]
+pub fn shot(canvas: &mut Offscreen, draw: impl FnOnce(&mut Canvas)) -> Image {
+    canvas.reset(SIZE).unwrap();
+    draw(canvas);
+    canvas.pixels().unwrap().clone()
+}
+
+/// A pinhole with y up.
+#[derive(Clone, Copy)]
+pub struct Eye {
+    pub position: DVec3,
+    pub target: DVec3,
+    /// The vertical angle of view.
+    pub degrees: f64,
+}
+
+impl Eye {
+    pub const FRONT: Self = Self::at([0.0, 0.0, 4.0]);
+    pub const ABOVE: Self = Self::at([1.6, 2.0, 3.0]);
+
+    pub const fn at(position: [f64; 3]) -> Self {
+        Self { position: DVec3::from_array(position), target: DVec3::ZERO, degrees: 45.0 }
+    }
+
+    pub fn camera(self) -> Camera {
+        Camera::perspective(self.position, self.target).fov(self.degrees.to_radians())
+    }
+
+    /// Right, down, and ahead to the picture, all in pixels.
+    fn basis(self) -> [DVec3; 3] {
+        let ahead = (self.target - self.position).normalize();
+        let right = ahead.cross(DVec3::Y).normalize();
+        let focus = f64::from(SIZE[1]) / 2.0 / (self.degrees / 2.0).to_radians().tan();
+        [right, ahead.cross(right), ahead * focus]
+    }
+
+    pub fn ray(self, pixel: DVec2) -> Ray {
+        let ([right, down, ahead], from_middle) = (self.basis(), pixel - middle());
+        let direction = (right * from_middle.x + down * from_middle.y + ahead).normalize();
+        Ray { origin: self.position, direction }
+    }
+
+    pub fn project(self, point: DVec3) -> DVec2 {
+        let ([right, down, ahead], seen) = (self.basis(), point - self.position);
+        middle() + dvec2(seen.dot(right), seen.dot(down)) * ahead.length_squared() / seen.dot(ahead)
+    }
+
+    /// The pixel in which `point` shows.
+    pub fn pixel(self, point: [f64; 3]) -> [u32; 2] {
+        self.project(point.into()).as_uvec2().into()
+    }
+
+    pub fn trace(self, color: impl Fn(Ray) -> Option<Color>) -> Traced {
+        Traced::new(|pixel| color(self.ray(pixel)))
+    }
+
+    /// Holds `image` against the colour that `trace` gives each ray, or black.
+    #[track_caller]
+    pub fn expect(
+        self,
+        name: &str,
+        image: &Image,
+        tolerance: u8,
+        trace: impl Fn(Ray) -> Option<Color>,
+    ) {
+        self.trace(trace).expect(name, image, tolerance);
+    }
+}
+
+pub fn middle() -> DVec2 {
+    DVec2::from(SIZE.map(f64::from)) / 2.0
+}
+
+/// Holds `image` against the colour at each pixel's centre, or black.
+#[track_caller]
+pub fn expect(name: &str, image: &Image, tolerance: u8, color_at: impl Fn(DVec2) -> Option<Color>) {
+    Traced::new(color_at).expect(name, image, tolerance);
+}
+
+/// The colour of each pixel that is not on an edge.
+pub struct Traced(Vec<Option<Color>>);
+
+impl Traced {
+    fn new(color_at: impl Fn(DVec2) -> Option<Color>) -> Self {
+        const EDGE: u8 = 20;
+        let mut subject = 0;
+        let centers = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| glisk::xy([x, y]) + 0.5));
+        let judge = |center: DVec2| {
+            let color = color_at(center);
+            let is_alike = |other: Option<Color>| match (color, other) {
+                (Some(color), Some(other)) => distance(color, other) <= EDGE,
+                _ => color == other,
+            };
+            let corners = [[-0.7, -0.7], [0.7, -0.7], [0.7, 0.7], [-0.7, 0.7]].map(DVec2::from);
+            let corners = corners.map(|corner| color_at(center + corner));
+            // A gradient's corners average to its middle, and those of a faint edge do not.
+            let channels = |color: Option<Color>| Vec4::from(color.unwrap_or_default().to_floats());
+            let bend = corners.into_iter().map(channels).sum::<Vec4>() / 4.0 - channels(color);
+            let even = corners.into_iter().all(is_alike) && bend.abs().max_element() < 0.01;
+            subject += usize::from(even && color.is_some());
+            even.then_some(color.unwrap_or(Color::BLACK))
+        };
+        let pixels = centers.map(judge).collect();
+        assert!(subject >= 40, "only {subject} pixels of the subject can be judged");
+        Self(pixels)
+    }
+
+    #[track_caller]
+    pub fn expect(&self, name: &str, image: &Image, tolerance: u8) {
+        let pixel = |x, y| self.0[(y * SIZE[0] + x) as usize].unwrap_or(image.pixel(x, y));
+        // A sharp corner can poke between the rays that look for edges.
+        assert_alike(name, image, &Image::from_fn(SIZE, pixel), tolerance, 3);
+    }
+}
+
+/// Where a ray meets a surface. The normal faces the ray.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub distance: f64,
+    pub point: DVec3,
+    pub normal: DVec3,
+    pub to_eye: DVec3,
+}
+
+fn spot(ray: Ray, distance: f64, normal: impl FnOnce(DVec3) -> DVec3) -> Spot {
+    let point = ray.origin + ray.direction * distance;
+    let normal = normal(point).normalize();
+    Spot {
+        distance,
+        point,
+        normal: -normal * normal.dot(ray.direction).signum(),
+        to_eye: -ray.direction,
+    }
+}
+
+pub fn hit_ball(ray: Ray, center: DVec3, radius: f64) -> Option<Spot> {
+    let along = (center - ray.origin).dot(ray.direction);
+    let half = (along * along - center.distance_squared(ray.origin) + radius * radius).sqrt();
+    let distance = [along - half, along + half].into_iter().find(|distance| *distance > 0.0)?;
+    Some(spot(ray, distance, |point| point - center))
+}
+
+pub fn hit_triangle(ray: Ray, [a, b, c]: [DVec3; 3]) -> Option<Spot> {
+    let solved =
+        glisk::glam::DMat3::from_cols(b - a, c - a, -ray.direction).inverse() * (ray.origin - a);
+    (solved.min_element() >= 0.0 && solved.x + solved.y <= 1.0)
+        .then(|| spot(ray, solved.z, |_| (b - a).cross(c - a)))
+}
+
+/// The level square of half side `half` about `center`.
+pub fn hit_floor(ray: Ray, center: DVec3, half: f64) -> Option<Spot> {
+    let hit = spot(ray, (center.y - ray.origin.y) / ray.direction.y, |_| DVec3::Y);
+    (hit.distance > 0.0 && (hit.point - center).abs().max_element() <= half).then_some(hit)
+}
+
+/// The surface where `field`, which is at most the distance to it, is zero.
+pub fn hit_field(ray: Ray, field: impl Fn(DVec3) -> f64) -> Option<Spot> {
+    let mut distance = 0.0;
+    while distance < 10.0 {
+        let step = field(ray.origin + ray.direction * distance);
+        if step < 1e-4 {
+            let slope =
+                |point, axis: DVec3| field(point + axis * 1e-5) - field(point - axis * 1e-5);
+            return Some(spot(ray, distance, |point| {
+                DVec3::AXES.map(|axis| slope(point, axis)).into()
+            }));
+        }
+        distance += step;
+    }
+    None
+}
+
+pub fn nearest<T>(hits: impl IntoIterator<Item = (Option<Spot>, T)>) -> Option<(Spot, T)> {
+    let hits = hits.into_iter().filter_map(|(spot, what)| Some((spot?, what)));
+    hits.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
+}
+
+pub fn linear(color: Color) -> DVec3 {
+    let decode = |c: f64| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+    dvec3(color.r.into(), color.g.into(), color.b.into()).map(|byte| decode(byte / 255.0))
+}
+
+pub fn encoded(light: DVec3) -> Color {
+    let encode =
+        |l: f64| if l <= 0.0031308 { l * 12.92 } else { 1.055 * l.powf(1.0 / 2.4) - 0.055 };
+    light.to_array().map(|light| (encode(light.min(1.0)) * 255.0).round() as u8).into()
+}
+
+/// A light from each axis in a primary colour, so that a white surface shows its normal.
+pub fn light_by_axes(scene: &mut Scene) {
+    scene.ambient_level(0.15);
+    for (axis, color) in DVec3::AXES.into_iter().zip([Color::RED, Color::LIME, Color::BLUE]) {
+        scene.light(Light::directional(-axis).color(color).intensity(0.8));
+    }
+}
+
+/// A matt white surface under [`light_by_axes`].
+pub fn lit_by_axes(spot: Spot) -> Color {
+    encoded(0.15 + 0.8 * spot.normal.max(DVec3::ZERO))
+}
+
+pub const CHALK: Material = Material::matte(Color::WHITE);
