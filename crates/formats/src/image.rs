@@ -95,6 +95,12 @@ impl Save for Image {
         write(self, &mut file).map_err(|error| Error::io(path, error))?;
         file.commit()
     }
+
+    fn to_png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        write_png(self, &mut bytes).map_err(|error| Error::argument("image", error.to_string()))?;
+        Ok(bytes)
+    }
 }
 
 fn write_png(image: &Image, file: &mut dyn Write) -> io::Result<()> {

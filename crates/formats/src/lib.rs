@@ -60,4 +60,7 @@ pub trait Save {
     /// Writes the format that the extension names: `.png`, or `.jpg` (which drops alpha). If that
     /// fails, an earlier file of the same name stays as it was.
     fn save(&self, path: impl AsRef<Path>) -> Result<()>;
+
+    /// The contents of a PNG file, for a notebook or a web server.
+    fn to_png(&self) -> Result<Vec<u8>>;
 }
