@@ -1,0 +1,44 @@
+"""The time to record an array call from Python, and the same call on the same data from Rust."""
+
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+
+import glisk
+
+COUNT, SIDE, SIZE, ROUNDS = 1_000_000, 1024, (1280, 720), 60
+
+
+def run(folder: Path, rust_program: str) -> dict[str, dict[str, float]]:
+    rng = np.random.default_rng(1)
+    doubles = rng.random((COUNT, 2)) * SIZE
+    xy, ends = doubles.astype(np.float32), (doubles + 10).astype(np.float32)
+    values, grid = rng.random(COUNT, np.float32), rng.random((SIDE, SIDE), np.float32)
+    for name, array in {"xy": doubles, "ends": ends, "values": values, "grid": grid}.items():
+        np.save(folder / f"{name}.npy", array)
+    canvas = glisk.Offscreen(SIZE)
+    calls = {
+        "points, float32": lambda: canvas.points(xy, radius=1.5),
+        "points, float64": lambda: canvas.points(doubles, radius=1.5),
+        "points by value": lambda: canvas.points(xy, radius=1.5, values=values, vmin=0, vmax=1),
+        "lines": lambda: canvas.lines(xy, ends),
+        "field": lambda: canvas.field(grid, (0, 0, *SIZE), cmap="viridis", vmin=0, vmax=1),
+    }
+    figures = {}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([rust_program, folder], **pipes) as rust:
+        for name, call in calls.items():
+            times = {"Python": [], "Rust": []}
+            # The two take turns, so that both meet the same caches and the same noise.
+            for _ in range(ROUNDS):
+                canvas.reset(SIZE)
+                start = time.perf_counter()
+                call()
+                times["Python"].append((time.perf_counter() - start) * 1e3)
+                print(name, file=rust.stdin, flush=True)
+                times["Rust"].append(float(rust.stdout.readline()))
+            figures[f"{name}, ms"] = {side: statistics.median(ms) for side, ms in times.items()}
+    return figures

@@ -1,0 +1,38 @@
+//! Fonts.
+
+use super::{decode, load};
+use crate::convert::{Object, Pair, Text, args, wrapped};
+use glisk::Font;
+use pyo3::prelude::*;
+
+/// A TrueType or OpenType font. `Font()` is the built-in one, which covers Latin, Greek, Cyrillic
+/// and most maths signs.
+#[pyclass(name = "Font", module = "glisk", frozen)]
+pub struct PyFont(Font);
+wrapped!(PyFont: Font);
+
+#[pymethods]
+impl PyFont {
+    #[new]
+    fn new() -> Self {
+        Self(Font::default())
+    }
+
+    /// Reads a .ttf or .otf file.
+    #[staticmethod]
+    fn load(path: &Object) -> PyResult<Self> {
+        load(path, Font::load).map(Self)
+    }
+
+    /// As `load`, from memory.
+    #[staticmethod]
+    fn from_bytes(data: &Object) -> PyResult<Self> {
+        decode(data, |bytes| Font::from_bytes(bytes.to_vec())).map(Self)
+    }
+
+    /// The width and height of `text`, with all its lines, at `size`.
+    fn measure(&self, text: &Object, size: &Object) -> PyResult<Pair> {
+        args!(text: Text, size: f64);
+        Ok(self.0.measure(&text, size).into())
+    }
+}

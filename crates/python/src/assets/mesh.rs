@@ -1,0 +1,171 @@
+//! Meshes.
+
+use crate::class::{assign, getters};
+use crate::convert::{
+    Colors, Convert, Floats, Indices, Keywords, Named, Object, Rows, Table, Triple, Values, args,
+    either, options, parse, wrapped,
+};
+use crate::error::raise;
+use crate::scene::corners;
+use glisk::{Attribute, Mesh, MeshData, Rect, Scalar};
+use pyo3::prelude::*;
+
+options! {
+    pub struct MeshArrays<'py> {
+        positions: Rows<'py, 3>,
+        indices: Indices<'py>,
+        normals: Rows<'py, 3>,
+        colors: Colors<'py>,
+        uvs: Rows<'py, 2>,
+        values: Values<'py>,
+        crease_angle: f32,
+        attributes: Named<Column<'py>>,
+    }
+}
+
+/// One to four numbers for each vertex.
+pub struct Column<'py>(Floats<'py>);
+
+impl<'py> Convert<'py> for Column<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let numbers = Floats::convert(value, name)?;
+        let fits = matches!(numbers.shape(), [_] | [_, 1..=4]);
+        numbers.expect(fits, name, "(n,) or (n, 1 to 4)").map(|()| Self(numbers))
+    }
+}
+
+/// Replaces `target` with `numbers`, `N` to an entry, in the memory that it has.
+fn refill<const N: usize, T>(target: &mut Vec<T>, numbers: &Floats, make: impl Fn([f32; N]) -> T) {
+    target.clear();
+    either!(numbers.rows::<N>(), rows => {
+        target.extend(rows.iter().map(|row| make(row.map(|number| number.to_f64() as f32))))
+    });
+}
+
+impl MeshArrays<'_> {
+    pub fn fill(&self, data: &mut MeshData) {
+        if let Some(positions) = &self.positions {
+            refill(&mut data.positions, &positions.0, From::<[f32; 3]>::from);
+            data.normals.clear();
+        }
+        self.normals.iter().for_each(|all| refill(&mut data.normals, &all.0, From::<[f32; 3]>::from));
+        self.uvs.iter().for_each(|all| refill(&mut data.uvs, &all.0, From::<[f32; 2]>::from));
+        self.values.iter().for_each(|all| refill(&mut data.values, &all.0, |[value]| value));
+        self.indices.iter().for_each(|indices| indices.get().clone_into(&mut data.indices));
+        self.colors.iter().for_each(|colors| colors.get().clone_into(&mut data.colors));
+        assign!(data, self; crease_angle);
+        for (name, Column(numbers)) in self.attributes.iter().flat_map(|named| &named.0) {
+            let components = numbers.shape().get(1).copied().unwrap_or(1);
+            let mut attribute = Attribute { name: name.to_string(), components, values: vec![] };
+            refill(&mut attribute.values, numbers, |[value]| value);
+            data.attributes.retain(|other| other.name != attribute.name);
+            data.attributes.push(attribute);
+        }
+    }
+}
+
+/// Triangles that upload once. `positions` has shape (n, 3). `indices` has shape (m, 3); with none,
+/// every three positions are a triangle.
+///
+/// Other arrays, with an entry for each position: normals (computed if absent, and sharp beyond
+/// crease_angle), colors, uvs, values (to colour by), and attributes (a dict, for a Shader).
+#[pyclass(name = "Mesh", module = "glisk", frozen)]
+pub struct PyMesh(Mesh);
+wrapped!(PyMesh: Mesh);
+
+getters!(PyMesh, |mesh| {
+    /// The least and greatest corners of the box round the positions.
+    bounds: (Triple, Triple) = corners(mesh.bounds()),
+    /// How many triangles there are.
+    triangle_count: usize = mesh.current().data.triangle_count(),
+});
+
+macro_rules! solids {
+    ($($(#[doc = $doc:tt])* $solid:ident($($name:ident)?);)*) => {
+        #[pymethods]
+        impl PyMesh {
+            $($(#[doc = $doc])*
+            #[staticmethod]
+            fn $solid($($name: &Object)?) -> PyResult<Self> {
+                $(args!($name: f32);)?
+                Ok(Self(Mesh::$solid($($name)?)))
+            })*
+        }
+    };
+}
+
+solids! {
+    /// A cube of side 1 about the origin. Each face shows the whole of a texture.
+    cube();
+    /// A square of side 1 about the origin, facing up.
+    plane();
+    /// A sphere of radius 1, mapped like a globe.
+    sphere();
+    /// A cylinder of radius 1 from y = 0 to y = 1.
+    cylinder();
+    /// A cone with a base of radius 1 at y = 0, and its tip at y = 1.
+    cone();
+    /// A torus of radius 1 round the y axis, whose tube has radius `tube`.
+    torus(tube);
+    /// A flat ring facing up, from radius `inner` to 1.
+    ring(inner);
+    /// A regular icosahedron whose corners are 1 from the origin.
+    icosahedron();
+    /// A regular octahedron whose corners are 1 from the origin.
+    octahedron();
+}
+
+impl PyMesh {
+    fn build(mut data: MeshData, arrays: MeshArrays) -> PyResult<Self> {
+        arrays.fill(&mut data);
+        data.build().map(Self).map_err(raise)
+    }
+}
+
+#[pymethods]
+impl PyMesh {
+    #[new]
+    #[pyo3(signature = (positions, indices=None, **arrays))]
+    fn new(positions: &Object, indices: Option<&Object>, arrays: Option<&Keywords>) -> PyResult<Self> {
+        let arrays: MeshArrays = parse("Mesh", arrays)?;
+        args!(positions: Rows<3>, indices: Indices);
+        Self::build(MeshData::default(), MeshArrays { positions: Some(positions), indices, ..arrays })
+    }
+
+    /// A sheet through `points`, of shape (rows, columns, 3). Other arrays run row by row.
+    #[staticmethod]
+    #[pyo3(signature = (points, **arrays))]
+    fn grid(points: &Object, arrays: Option<&Keywords>) -> PyResult<Self> {
+        let arrays = parse("grid", arrays)?;
+        args!(points: Floats);
+        points.expect(matches!(points.shape(), [_, _, 3]), "points", "(rows, columns, 3)")?;
+        let size = [points.shape()[1], points.shape()[0]];
+        let data = either!(points.rows::<3>(), points => MeshData::grid(points, size));
+        Self::build(data.map_err(raise)?, arrays)
+    }
+
+    /// A surface whose y is `heights`, of shape (rows, columns), over the x and z of the rectangle
+    /// `area`. The heights are also its values.
+    #[staticmethod]
+    fn surface(heights: &Object, area: &Object) -> PyResult<Self> {
+        let mesh = Self(Mesh::default());
+        mesh.set_surface(heights, area).map(|()| mesh)
+    }
+
+    /// Makes this mesh what `surface` would return, for a surface that moves.
+    fn set_surface(&self, heights: &Object, area: &Object) -> PyResult<()> {
+        args!(heights: Table, area: Rect);
+        let mut made = Ok(());
+        let updated = self.0.update(|data| {
+            made = either!(heights.get(), heights => data.set_surface(heights, area));
+        });
+        made.and(updated).map_err(raise)
+    }
+
+    /// Replaces the arrays that are named. New positions with no normals get computed ones.
+    #[pyo3(signature = (**arrays))]
+    fn update(&self, arrays: Option<&Keywords>) -> PyResult<()> {
+        let arrays: MeshArrays = parse("update", arrays)?;
+        self.0.update(|data| arrays.fill(data)).map_err(raise)
+    }
+}

@@ -1,0 +1,31 @@
+//! Things that are made or loaded once and drawn many times. None needs a window, and any thread
+//! may make and use them.
+
+mod font;
+mod material;
+mod mesh;
+mod model;
+mod texture;
+
+pub use font::PyFont;
+pub use material::PyMaterial;
+pub use mesh::{MeshArrays, PyMesh};
+pub use model::{Clip, PyModel, PyPose};
+pub use texture::{PyLayer, PyTexture};
+
+use crate::convert::{Convert, Object, wrong_type};
+use crate::error::unlocked;
+use pyo3::{prelude::*, pybacked::PyBackedBytes};
+use std::path::PathBuf;
+
+/// Reads a file with the GIL released.
+fn load<T: Send>(path: &Object, read: fn(PathBuf) -> glisk::Result<T>) -> PyResult<T> {
+    let file = PathBuf::convert(path, "path")?;
+    unlocked(path.py(), || read(file))
+}
+
+/// Reads a file's contents with the GIL released.
+fn decode<T: Send>(data: &Object, read: fn(&[u8]) -> glisk::Result<T>) -> PyResult<T> {
+    let bytes: PyBackedBytes = data.extract().map_err(|_| wrong_type("data", "bytes", data))?;
+    unlocked(data.py(), || read(&bytes))
+}

@@ -1,0 +1,140 @@
+//! Models from files, and their poses.
+
+use super::{decode, load};
+use crate::class::{assign, getters};
+use crate::convert::{Convert, Keywords, Object, Text, Triple, args, options, parse, wrapped};
+use crate::error::raise;
+use crate::scene::corners;
+use glisk::glam::{DMat4, DQuat, DVec3};
+use glisk::{Load, Model, Pose, check_length, model::ClipId};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+/// An animation's name or number.
+pub enum Clip {
+    Name(Text),
+    Number(usize),
+}
+
+impl Convert<'_> for Clip {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        match value.is_instance_of::<PyString>() {
+            true => Text::convert(value, name).map(Self::Name),
+            false => usize::convert(value, name).map(Self::Number),
+        }
+    }
+}
+
+impl Clip {
+    pub fn id(&self) -> ClipId<'_> {
+        match self {
+            Self::Name(name) => ClipId::Name(name),
+            Self::Number(number) => ClipId::Number(*number),
+        }
+    }
+}
+
+/// A model to draw with `Scene.model`; see `Model.load`.
+#[pyclass(name = "Model", module = "glisk", frozen)]
+pub struct PyModel(Model);
+wrapped!(PyModel: Model);
+
+getters!(PyModel, |model| {
+    /// The least and greatest corners of the box round it at rest.
+    bounds: (Triple, Triple) = corners(model.bounds()),
+    /// What was missing, or was read and is not drawn.
+    warnings: Vec<String> = model.warnings().to_vec(),
+    /// The names of its animations.
+    clips: Vec<String> = model.clips().iter().map(|clip| clip.name.clone()).collect(),
+    /// The names of its nodes.
+    nodes: Vec<String> = model.data().nodes.iter().map(|node| node.name.clone()).collect(),
+    /// How many triangles are drawn.
+    triangle_count: u64 = model.triangle_count(),
+    /// How many points are drawn as dots.
+    point_count: u64 = model.point_count(),
+    /// How many line segments are drawn.
+    line_count: u64 = model.line_count(),
+});
+
+#[pymethods]
+impl PyModel {
+    /// Reads an OBJ, glTF, GLB, STL, PLY or npy file, with its materials and textures.
+    #[staticmethod]
+    fn load(path: &Object) -> PyResult<Self> {
+        load(path, Model::load).map(Self)
+    }
+
+    /// As `load`, from memory. No other file is opened.
+    #[staticmethod]
+    fn from_bytes(data: &Object) -> PyResult<Self> {
+        decode(data, Model::from_bytes).map(Self)
+    }
+
+    /// The length of a clip, in seconds.
+    fn duration(&self, clip: &Object) -> PyResult<f64> {
+        args!(clip: Clip);
+        Ok(self.0.clip(clip.id()).map_err(raise)?.duration())
+    }
+
+    /// The Pose at rest, to change and then draw.
+    fn pose(&self) -> PyPose {
+        PyPose(self.0.pose())
+    }
+}
+
+/// Where a model's nodes are. Use one to blend clips, to move a node by hand, or to find a node in
+/// order to attach something to it.
+#[pyclass(name = "Pose", module = "glisk")]
+pub struct PyPose(pub Pose);
+
+getters!(PyPose, |pose| {
+    /// The least and greatest corners of the box round every vertex in this pose.
+    bounds: (Triple, Triple) = corners(pose.bounds()),
+});
+
+options! {
+    struct NodeOptions { translation: DVec3, rotation: DQuat, scale: DVec3, weights: Vec<f32> }
+}
+
+#[pymethods]
+impl PyPose {
+    /// Goes back to rest.
+    fn reset(&mut self) {
+        self.0.reset();
+    }
+
+    /// Sets whatever `clip` moves to where it is after `time` seconds. The clip loops.
+    fn animate(&mut self, clip: &Object, time: &Object) -> PyResult<()> {
+        args!(clip: Clip, time: f64);
+        self.0.animate(clip.id(), time).map_err(raise)
+    }
+
+    /// As `animate`, going only `share` (0 to 1) of the way from this pose.
+    fn blend(&mut self, clip: &Object, time: &Object, share: &Object) -> PyResult<()> {
+        args!(clip: Clip, time: f64, share: f64);
+        self.0.blend(clip.id(), time, share).map_err(raise)
+    }
+
+    /// Sets a node's translation, rotation or scale within its parent, or its morph weights.
+    #[pyo3(signature = (name, **options))]
+    fn set_node(&mut self, name: &Object, options: Option<&Keywords>) -> PyResult<()> {
+        let node: NodeOptions = parse("set_node", options)?;
+        args!(name: Text);
+        if let Some(given) = &node.weights {
+            let weights = self.0.weights_mut(&name).map_err(raise)?;
+            check_length("weights", given.len(), weights.len(), "morph targets").map_err(raise)?;
+            weights.copy_from_slice(given);
+        }
+        let placement = self.0.node_mut(&name).map_err(raise)?;
+        assign!(placement, node; translation, rotation, scale);
+        Ok(())
+    }
+
+    /// The 4x4 matrix from the node called `name` to the model's space.
+    fn transform<'py>(&self, py: Python<'py>, name: &Object) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        args!(name: Text);
+        let matrix = DMat4::from(self.0.transform(&name).map_err(raise)?);
+        PyArray1::from_slice(py, &matrix.transpose().to_cols_array()).reshape([4, 4])
+    }
+}

@@ -1,0 +1,105 @@
+//! Pictures to draw, and pictures to draw into.
+
+use super::{decode, load};
+use crate::class::{assign, getters};
+use crate::convert::{
+    Convert, Keywords, Object, args, image_array, options, parse, wrapped, wrong_type,
+};
+use glisk::{Filter, Image, Layer, Load, Texture, Wrap, glam::DVec2};
+use numpy::PyArray3;
+use pyo3::prelude::*;
+use std::path::PathBuf;
+
+/// A picture to draw, which uploads once. `pixels` is an Offscreen, or an array of shape (height,
+/// width) or (height, width, 3 or 4) holding integers of 0 to 255 or floats of 0 to 1.
+///
+/// Options: interpolation ("linear", "nearest"), wrap ("repeat", "mirror", "clamp") and mipmaps.
+#[pyclass(name = "Texture", module = "glisk", frozen)]
+pub struct PyTexture(Texture);
+
+/// A Texture or a Layer, or pixels to make one from.
+impl Convert<'_> for Texture {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        if let Ok(texture) = value.cast::<PyTexture>() {
+            Ok(texture.get().0.clone())
+        } else if let Ok(layer) = value.cast::<PyLayer>() {
+            Ok(Self::clone(&layer.get().0))
+        } else if value.extract::<PathBuf>().is_ok() {
+            Err(wrong_type(name, "a Texture (see Texture.load) or an array of pixels", value))
+        } else {
+            Image::convert(value, name).map(Self::new)
+        }
+    }
+}
+
+options! {
+    struct Sampling { interpolation: Filter, wrap: Wrap, mipmaps: bool }
+}
+
+impl Sampling {
+    fn on(self, mut texture: Texture) -> PyTexture {
+        let sampler = &mut texture.sampler;
+        assign!(sampler, self; mipmaps);
+        sampler.filter = self.interpolation.unwrap_or(sampler.filter);
+        sampler.wrap = self.wrap.map_or(sampler.wrap, |wrap| [wrap; 2]);
+        PyTexture(texture)
+    }
+}
+
+getters!(PyTexture, |texture| {
+    /// Width and height in pixels.
+    size: (u32, u32) = texture.size().into(),
+});
+
+#[pymethods]
+impl PyTexture {
+    #[new]
+    #[pyo3(signature = (pixels, **options))]
+    fn new(pixels: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let sampling: Sampling = parse("Texture", options)?;
+        args!(pixels: Texture);
+        Ok(sampling.on(pixels))
+    }
+
+    /// Reads a picture file, such as a PNG, JPEG or BMP.
+    #[staticmethod]
+    #[pyo3(signature = (path, **options))]
+    fn load(path: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        Ok(parse::<Sampling>("load", options)?.on(load(path, Texture::load)?))
+    }
+
+    /// As `load`, from memory.
+    #[staticmethod]
+    #[pyo3(signature = (data, **options))]
+    fn from_bytes(data: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        Ok(parse::<Sampling>("from_bytes", options)?.on(decode(data, Texture::from_bytes)?))
+    }
+
+    /// Shows other pixels, of any size, from now on. What was drawn before keeps the old ones.
+    fn set(&self, pixels: &Object) -> PyResult<()> {
+        args!(pixels: Image);
+        self.0.set(pixels);
+        Ok(())
+    }
+
+    /// A copy of the pixels, as a uint8 array of shape (height, width, 4).
+    fn pixels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        image_array(py, self.0.current().image().cloned().unwrap_or_default())
+    }
+}
+
+/// A picture to draw into with `Canvas.layer`, and then to draw as a texture. It starts transparent
+/// and keeps its pixels from frame to frame. With no `size` it is as large as the canvas.
+#[pyclass(name = "Layer", module = "glisk", frozen)]
+pub struct PyLayer(Layer);
+wrapped!(PyLayer: Layer);
+
+#[pymethods]
+impl PyLayer {
+    #[new]
+    #[pyo3(signature = (size=None))]
+    fn new(size: Option<&Object>) -> PyResult<Self> {
+        args!(size: DVec2);
+        Ok(Self(size.map_or_else(Layer::new, Layer::with_size)))
+    }
+}

@@ -1,0 +1,250 @@
+//! Points of view, in 2D and 3D.
+
+use crate::class::{assign, attribute, getters};
+use crate::convert::{Convert, Keywords, Object, Pair, Triple, args, options, parse, wrapped};
+use crate::error::raise;
+use crate::geometry::PyRect;
+use crate::scene::PyRay;
+use crate::window::PyInput;
+use glisk::glam::{DVec2, DVec3};
+use glisk::{Bounds, Camera, Camera2D, Orbit, Projection, Rect, Span};
+use pyo3::prelude::*;
+
+/// Shows part of a 2D world, with y up, in a rectangle of the canvas; see `Canvas.view`. Make one
+/// with `fit` or `stretch`. Its center, scale and viewport can be set.
+#[pyclass(name = "Camera2D", module = "glisk")]
+pub struct PyCamera2D(Camera2D);
+wrapped!(PyCamera2D: Camera2D);
+
+getters!(PyCamera2D, |camera| {
+    /// The world point in the middle of the viewport.
+    center: Pair = camera.center.into(),
+    /// Pixels in a world unit, along x and y.
+    scale: Pair = camera.scale.into(),
+    /// Where it shows. Setting it, as after a resize, scales the picture with it.
+    viewport: PyRect = PyRect(camera.viewport),
+    /// The part of the world in view.
+    visible: PyRect = PyRect(camera.visible()),
+});
+
+options! {
+    struct Flat { center: DVec2, scale: DVec2, viewport: Rect }
+}
+
+#[pymethods]
+impl PyCamera2D {
+    /// Shows all of the rectangle `world` in its true proportions.
+    #[staticmethod]
+    fn fit(world: &Object, viewport: &Object) -> PyResult<Self> {
+        args!(world: Rect, viewport: Rect);
+        Ok(Self(Camera2D::fit(world, viewport)))
+    }
+
+    /// Shows exactly `world`, with x and y scaled apart, as in a chart.
+    #[staticmethod]
+    fn stretch(world: &Object, viewport: &Object) -> PyResult<Self> {
+        args!(world: Rect, viewport: Rect);
+        Ok(Self(Camera2D::stretch(world, viewport)))
+    }
+
+    /// Pans with a drag, and zooms about the pointer with the wheel or a pinch.
+    fn update(&mut self, input: &Object) -> PyResult<()> {
+        args!(input: PyRef<PyInput>);
+        input.read(|input| self.0.update(input))
+    }
+
+    /// Moves the picture by `pixels`.
+    fn pan(&mut self, pixels: &Object) -> PyResult<()> {
+        args!(pixels: DVec2);
+        self.0.pan(pixels);
+        Ok(())
+    }
+
+    /// Magnifies by `factor`, keeping what is at the pixel `about` in place.
+    fn zoom(&mut self, factor: &Object, about: &Object) -> PyResult<()> {
+        args!(factor: f64, about: DVec2);
+        self.0.zoom(factor, about);
+        Ok(())
+    }
+
+    /// The world point at a pixel.
+    fn to_world(&self, pixel: &Object) -> PyResult<Pair> {
+        args!(pixel: DVec2);
+        Ok(self.0.to_world(pixel).into())
+    }
+
+    /// The pixel at a world point.
+    fn to_screen(&self, point: &Object) -> PyResult<Pair> {
+        args!(point: DVec2);
+        Ok(self.0.to_screen(point).into())
+    }
+
+    fn __setattr__(&mut self, name: &str, value: &Object) -> PyResult<()> {
+        let flat: Flat = attribute(name, value)?;
+        assign!(self.0, flat; center, scale);
+        flat.viewport.into_iter().for_each(|viewport| self.0.set_viewport(viewport));
+        Ok(())
+    }
+}
+
+/// A 3D point of view. Make one with `perspective`, `orthographic` or `framing`.
+///
+/// They take the options up, fov (radians; 45 degrees by default), span (the side of the viewport
+/// that fov or height spans: "vertical", "horizontal", "shorter"), depth (near and far; by default
+/// they follow the scene) and viewport.
+#[pyclass(name = "Camera", module = "glisk", frozen)]
+pub struct PyCamera(Camera);
+
+impl Convert<'_> for Camera {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        match value.cast::<PyOrbit>() {
+            Ok(orbit) => Ok(orbit.try_borrow()?.0.camera()),
+            Err(_) => Ok(PyRef::<PyCamera>::convert(value, name)?.0),
+        }
+    }
+}
+
+getters!(PyCamera, |camera| {
+    /// Where it is.
+    eye: Triple = camera.eye.into(),
+    /// What is in the middle of the view.
+    target: Triple = camera.target.into(),
+    /// Which way is up.
+    up: Triple = camera.up.into(),
+});
+
+options! {
+    struct Lens { up: DVec3, fov: f64, span: Span, depth: [f64; 2], viewport: Rect }
+}
+
+impl Lens {
+    fn mount(self, mut camera: Camera) -> PyResult<PyCamera> {
+        assign!(camera, self; up, span, depth, viewport);
+        camera.projection = self.fov.map_or(camera.projection, Projection::Perspective);
+        camera.validate().map(|()| PyCamera(camera)).map_err(raise)
+    }
+}
+
+#[pymethods]
+impl PyCamera {
+    /// Looks from `eye` at `target`, with y up.
+    #[staticmethod]
+    #[pyo3(signature = (eye, target, **options))]
+    fn perspective(eye: &Object, target: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let lens: Lens = parse("perspective", options)?;
+        args!(eye: DVec3, target: DVec3);
+        lens.mount(Camera::perspective(eye, target))
+    }
+
+    /// A parallel view, `height` world units high.
+    #[staticmethod]
+    #[pyo3(signature = (eye, target, height, **options))]
+    fn orthographic(eye: &Object, target: &Object, height: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let lens: Lens = parse("orthographic", options)?;
+        args!(eye: DVec3, target: DVec3, height: f64);
+        lens.mount(Camera::orthographic(eye, target, height))
+    }
+
+    /// A three-quarter view of the box between a least and a greatest corner.
+    #[staticmethod]
+    #[pyo3(signature = (bounds, **options))]
+    fn framing(bounds: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let lens: Lens = parse("framing", options)?;
+        args!(bounds: Bounds);
+        lens.mount(Camera::framing(bounds))
+    }
+
+    /// The Ray through `point` of a canvas of `canvas_size`.
+    fn ray(&self, point: &Object, canvas_size: &Object) -> PyResult<PyRay> {
+        args!(point: DVec2, canvas_size: DVec2);
+        Ok(PyRay(self.0.ray(point, canvas_size)))
+    }
+}
+
+/// A camera that circles a target. Dragging turns it; the wheel or a pinch zooms; and the right
+/// button, Shift with a drag, or two fingers pan.
+///
+/// Options, which can also be set later: yaw, pitch, up, fov, orthographic and viewport.
+#[pyclass(name = "Orbit", module = "glisk")]
+pub struct PyOrbit(Orbit);
+
+getters!(PyOrbit, |orbit| {
+    /// The point in the middle of the view.
+    target: Triple = orbit.target.into(),
+    /// From the eye to the target.
+    distance: f64 = orbit.distance,
+    /// Radians round `up`. At 0 the eye is on +z, or on -y if z is up.
+    yaw: f64 = orbit.yaw,
+    /// Radians above the horizon.
+    pitch: f64 = orbit.pitch,
+    /// The world's up.
+    up: Triple = orbit.up.into(),
+    /// The angle of view across the viewport's shorter side, in radians.
+    fov: f64 = orbit.fov,
+    /// Whether it has no perspective.
+    orthographic: bool = orbit.orthographic,
+    /// The part of the canvas that it draws in and takes input from; None for all of it.
+    viewport: Option<PyRect> = orbit.viewport.map(PyRect),
+});
+
+options! {
+    struct Aim { target: DVec3, distance: f64 }
+}
+options! {
+    struct Circling { yaw: f64, pitch: f64, up: DVec3, fov: f64, orthographic: bool, viewport: Rect }
+}
+
+impl Circling {
+    fn steer(self, mut orbit: Orbit) -> PyOrbit {
+        assign!(orbit, self; yaw, pitch, up, fov, orthographic, viewport);
+        PyOrbit(orbit)
+    }
+}
+
+#[pymethods]
+impl PyOrbit {
+    #[new]
+    #[pyo3(signature = (target, distance, **options))]
+    fn new(target: &Object, distance: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let circling: Circling = parse("Orbit", options)?;
+        args!(target: DVec3, distance: f64);
+        Ok(circling.steer(Orbit::new(target, distance)))
+    }
+
+    /// Sees all of `bounds`, a least and a greatest corner such as `model.bounds`, from any side.
+    #[staticmethod]
+    #[pyo3(signature = (bounds, **options))]
+    fn framing(bounds: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let circling: Circling = parse("framing", options)?;
+        args!(bounds: Bounds);
+        let mut orbit = circling.steer(Orbit::framing(bounds));
+        orbit.0.frame(bounds);
+        Ok(orbit)
+    }
+
+    /// Moves to see all of `bounds`, and keeps its direction.
+    fn frame(&mut self, bounds: &Object) -> PyResult<()> {
+        args!(bounds: Bounds);
+        self.0.frame(bounds);
+        Ok(())
+    }
+
+    /// Follows this frame's dragging, wheel and pinch.
+    fn update(&mut self, input: &Object) -> PyResult<()> {
+        args!(input: PyRef<PyInput>);
+        input.read(|input| self.0.update(input))
+    }
+
+    /// The Camera for this frame.
+    fn camera(&self) -> PyCamera {
+        PyCamera(self.0.camera())
+    }
+
+    fn __setattr__(&mut self, name: &str, value: &Object) -> PyResult<()> {
+        let (aim, circling): (Aim, Circling) = attribute(name, value)?;
+        *self = circling.steer(self.0);
+        assign!(self.0, aim; target, distance);
+        self.0.viewport = self.0.viewport.filter(|_| name != "viewport" || !value.is_none());
+        Ok(())
+    }
+}

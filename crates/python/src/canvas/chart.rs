@@ -1,0 +1,222 @@
+//! Axes and charts.
+
+use super::PyCanvas;
+use super::field::{Line, line_array};
+use crate::class::getters;
+use crate::convert::{
+    Convert, Floats, Keywords, Object, Text, Values, apply, args, either, options, parse,
+};
+use crate::error::raise;
+use crate::geometry::PyRect;
+use glisk::{Camera2D, ChartCall, Color, Figure, History, Plot, Rect, check_length, glam::DVec2};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use std::ops::RangeInclusive;
+
+/// Where a plot and its colour bar go in `area`, so that their labels fit. With `fit`, a width and
+/// height, the plot keeps those proportions.
+#[pyclass(name = "Figure", module = "glisk", frozen)]
+pub struct PyFigure(Figure);
+
+getters!(PyFigure, |figure| {
+    /// The camera's viewport.
+    plot: PyRect = PyRect(figure.plot),
+    /// The colour bar's strip.
+    bar: PyRect = PyRect(figure.bar),
+});
+
+options! {
+    struct Layout { color_bar: bool, fit: DVec2 }
+}
+
+#[pymethods]
+impl PyFigure {
+    #[new]
+    #[pyo3(signature = (area, **options))]
+    fn new(area: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let Layout { color_bar, fit } = parse("Figure", options)?;
+        args!(area: Rect);
+        let figure =
+            if color_bar == Some(true) { Figure::with_color_bar(area) } else { Figure::new(area) };
+        Ok(Self(fit.map_or(figure, |size| figure.fit(size))))
+    }
+}
+
+/// The last `capacity` samples of a signal, for a chart. A million draw quickly, with every spike.
+#[pyclass(name = "History", module = "glisk")]
+pub struct PyHistory(History);
+
+#[pymethods]
+impl PyHistory {
+    #[new]
+    fn new(capacity: &Object) -> PyResult<Self> {
+        args!(capacity: usize);
+        Ok(Self(History::new(capacity)))
+    }
+
+    /// Adds a sample, and forgets the oldest if there is no room. NaN leaves a gap.
+    fn push(&mut self, time: &Object, value: &Object) -> PyResult<()> {
+        args!(time: f64, value: f64);
+        self.0.push(time, value);
+        Ok(())
+    }
+
+    /// Adds a sample for each entry of two arrays.
+    fn extend(&mut self, times: &Object, values: &Object) -> PyResult<()> {
+        args!(times: Values, values: Floats);
+        let (mut times, mut values) = (times.0, values);
+        either!(times.with(&mut values, "values")?, (times, values) => {
+            times.iter().zip(values).for_each(|(&time, &value)| self.0.push(time, value))
+        });
+        Ok(())
+    }
+
+    /// Forgets every sample.
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Each time and value, oldest first, as an array of shape (n, 2).
+    fn samples<'py>(&self, py: Python<'py>) -> PyResult<Line<'py>> {
+        line_array(py, &self.0.iter().collect::<Vec<_>>())
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+}
+
+options! {
+    #[derive(Clone)]
+    struct Pen { label: String, color: Color, width: f64, dash: [f64; 2], dots: bool }
+}
+
+/// One line of a chart: `Series(y)`, `Series(x, y)` or `Series(history)`. The data are read when
+/// the chart is drawn.
+///
+/// Options: label (for the legend), color, width, dash, and dots (True draws dots, not a line).
+#[pyclass(module = "glisk", frozen)]
+pub struct Series {
+    x: Option<Py<PyAny>>,
+    y: Py<PyAny>,
+    pen: Pen,
+}
+
+#[pymethods]
+impl Series {
+    #[new]
+    #[pyo3(signature = (first, second=None, /, **options))]
+    fn new(first: Py<PyAny>, second: Option<Py<PyAny>>, options: Option<&Keywords>) -> PyResult<Self> {
+        let pen: Pen = parse("Series", options)?;
+        match second {
+            Some(y) => Ok(Self { x: Some(first), y, pen }),
+            None if pen.dots == Some(true) => Err(PyTypeError::new_err("dots: needs both x and y")),
+            None => Ok(Self { x: None, y: first, pen }),
+        }
+    }
+}
+
+enum Data<'py> {
+    History(PyRef<'py, PyHistory>),
+    Arrays(Option<Values<'py>>, Values<'py>),
+}
+
+struct Plotted<'py>(Data<'py>, Pen);
+
+impl<'py> Convert<'py> for Plotted<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let (py, series) = (value.py(), value.cast::<Series>().ok().map(Bound::get));
+        let pen = series.map(|series| series.pen.clone()).unwrap_or_default();
+        let x = series.and_then(|series| series.x.as_ref()).map(|x| x.bind(py));
+        let (y, name) = series.map_or((value, name), |series| (series.y.bind(py), "y"));
+        if x.is_none() && y.is_instance_of::<PyHistory>() {
+            return Ok(Self(Data::History(PyRef::convert(y, name)?), pen));
+        }
+        let y = Values::convert(y, name)?;
+        args!(x: Values);
+        let count = x.as_ref().unwrap_or(&y).count();
+        check_length("y", y.count(), count, "values of x").map_err(raise)?;
+        Ok(Self(Data::Arrays(x, y), pen))
+    }
+}
+
+impl Plotted<'_> {
+    fn add<'a>(&'a self, chart: &mut ChartCall<'a>) {
+        let Self(data, pen) = self;
+        let name = pen.label.as_deref().unwrap_or_default();
+        match data {
+            Data::History(history) => chart.history(name, &history.0),
+            Data::Arrays(None, y) => either!(y.get(), y => chart.values(name, y)),
+            Data::Arrays(Some(x), y) => either!(x.get(), x => either!(y.get(), y => {
+                if pen.dots == Some(true) { chart.points(name, x, y) } else { chart.line(name, x, y) }
+            })),
+        };
+        apply!(chart, pen; color, width);
+        pen.dash.map(|[dash, gap]| chart.dashed(dash, gap));
+    }
+}
+
+options! {
+    struct Axes {
+        title: Text,
+        xlabel: Text,
+        ylabel: Text,
+        grid: bool,
+        logx: bool,
+        logy: bool,
+        ink: Color,
+        text_size: f64,
+    }
+}
+options! {
+    struct Limits { xlim: RangeInclusive<f64>, ylim: RangeInclusive<f64>, span: f64, camera: Camera2D }
+}
+
+/// Axes and charts have the same methods for these, but no trait.
+macro_rules! apply_axes {
+    ($call:ident, $axes:ident) => {
+        apply!($call, $axes; grid, ink, text_size; &title);
+        $axes.xlabel.as_ref().map(|label| $call.x_label(label));
+        $axes.ylabel.as_ref().map(|label| $call.y_label(label));
+        ($axes.logx == Some(true)).then(|| $call.log_x());
+        ($axes.logy == Some(true)).then(|| $call.log_y());
+    };
+}
+
+#[pymethods]
+impl PyCanvas {
+    /// A frame, ticks and labels round a Camera2D's viewport. Call it outside the camera's view.
+    ///
+    /// Options: title, xlabel, ylabel, grid, logx and logy (the camera's coordinate is then the
+    /// log10 of the number), ink and text_size.
+    #[pyo3(signature = (camera, **options))]
+    fn axes(&self, camera: &Object, options: Option<&Keywords>) -> PyResult<()> {
+        let axes: Axes = parse("axes", options)?;
+        args!(camera: Camera2D);
+        self.draw(|canvas| {
+            let mut call = canvas.axes(&camera);
+            apply_axes!(call, axes);
+        })
+    }
+
+    /// A chart that fills `rect`, with axes and a legend. Each of `series` is a Series, a History
+    /// or an array of y.
+    ///
+    /// Options: those of `axes`; xlim and ylim; span (shows only so much of the latest x); and
+    /// camera (a Camera2D that gives the plot's place and limits, for panning and zooming).
+    #[pyo3(signature = (rect, *series, **options))]
+    fn chart(&self, rect: &Object, series: &Bound<PyTuple>, options: Option<&Keywords>) -> PyResult<()> {
+        let (axes, limits): (Axes, Limits) = parse("chart", options)?;
+        let series = series.as_any();
+        args!(rect: Rect, series: Vec<Plotted>);
+        self.draw(|canvas| {
+            let mut call = canvas.chart(rect);
+            apply_axes!(call, axes);
+            apply!(call, limits; span; &camera);
+            limits.xlim.map(|range| call.x_range(range));
+            limits.ylim.map(|range| call.y_range(range));
+            series.iter().for_each(|series| series.add(&mut call));
+        })
+    }
+}

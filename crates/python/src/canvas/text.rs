@@ -1,0 +1,77 @@
+//! Text, on the canvas and as labels in a scene.
+
+use super::PyCanvas;
+use crate::convert::{Keywords, Object, Text, apply, args, options, parse};
+use crate::scene::PyScene;
+use glisk::glam::{DVec2, DVec3};
+use glisk::{Align, Color, Font, Size, TextCall, VAlign};
+use pyo3::prelude::*;
+
+options! {
+    struct TextOptions { font: Font, align: Align, valign: VAlign, rotation: f64 }
+}
+
+struct Lettering {
+    size: Option<Size>,
+    color: Option<Color>,
+    options: TextOptions,
+}
+
+impl Lettering {
+    fn new(
+        call: &str,
+        size: Option<&Object>,
+        color: Option<&Object>,
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
+        let options = parse(call, options)?;
+        args!(size: Size, color: Color);
+        Ok(Self { size, color, options })
+    }
+
+    fn apply<'a>(&'a self, mut call: TextCall<'a>, align: Align, valign: VAlign) {
+        apply!(call, self; size, color);
+        apply!(call, self.options; rotation; &font);
+        call.align(self.options.align.unwrap_or(align), self.options.valign.unwrap_or(valign));
+    }
+}
+
+#[pymethods]
+impl PyCanvas {
+    /// Draws `text`, which may have several lines. It is white and 16 pixels high by default, with
+    /// its top left at `position`.
+    ///
+    /// Options: font, align ("left", "center", "right"), valign ("top", "middle", "baseline",
+    /// "bottom") and rotation (radians).
+    #[pyo3(signature = (text, position, size=None, color=None, **options))]
+    fn text(
+        &self,
+        text: &Object,
+        position: &Object,
+        size: Option<&Object>,
+        color: Option<&Object>,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
+        let lettering = Lettering::new("text", size, color, options)?;
+        args!(text: Text, position: DVec2);
+        self.draw(|canvas| lettering.apply(canvas.text(&text, position), Align::Left, VAlign::Top))
+    }
+}
+
+#[pymethods]
+impl PyScene {
+    /// Text centred on where `point` shows, over the whole scene. The options are `Canvas.text`'s.
+    #[pyo3(signature = (text, point, size=None, color=None, **options))]
+    fn label(
+        &self,
+        text: &Object,
+        point: &Object,
+        size: Option<&Object>,
+        color: Option<&Object>,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
+        let lettering = Lettering::new("label", size, color, options)?;
+        args!(text: Text, point: DVec3);
+        self.draw(|scene| lettering.apply(scene.label(&text, point), Align::Center, VAlign::Middle))
+    }
+}

@@ -1,0 +1,280 @@
+//! Arrays as people have them. C-ordered float32 and float64 are lent to Rust as they are, and
+//! numpy turns everything else into one of those two.
+
+use super::{Convert, Object, reword, shape_text, wrong_type, wrong_value};
+use glisk::Grid;
+use numpy::prelude::*;
+use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
+use pyo3::exceptions::PyValueError;
+use pyo3::{intern, prelude::*, sync::PyOnceLock};
+
+pub type Array<'py> = Bound<'py, PyUntypedArray>;
+
+pub fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
+}
+
+/// Anything that numpy can read as real numbers. A masked array stays one.
+pub fn real_array<'py>(value: &Object<'py>, name: &str) -> PyResult<Array<'py>> {
+    let (py, expected) = (value.py(), "an array of real numbers");
+    let array = numpy(py)?.call_method1(intern!(py, "asanyarray"), (value,));
+    let array: Array = array.map_err(|error| reword(error, name, expected, value))?.cast_into()?;
+    match array.dtype().kind() {
+        b'b' | b'i' | b'u' | b'f' => Ok(array),
+        _ => Err(wrong_type(name, expected, value)),
+    }
+}
+
+pub fn is_masked(array: &Array) -> PyResult<bool> {
+    let plain = array.is_exact_instance_of::<PyUntypedArray>();
+    Ok(!plain && array.is_instance(&numpy(array.py())?.getattr("ma")?.getattr("MaskedArray")?)?)
+}
+
+/// `array` as C-ordered, aligned `T`, copied only if it is not that already.
+pub fn contiguous<'py, T: Element>(array: &Object<'py>) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
+    let py = array.py();
+    if let Ok(typed) = array.cast::<PyArrayDyn<T>>()
+        && typed.is_c_contiguous()
+        && typed.is_aligned()
+    {
+        return Ok(typed.try_readonly()?);
+    }
+    let copy = numpy(py)?.call_method1(intern!(py, "require"), (array, T::get_dtype(py), "CAE"))?;
+    Ok(copy.cast_into::<PyArrayDyn<T>>()?.try_readonly()?)
+}
+
+pub fn slice<'a, T: Element>(array: &'a PyReadonlyArrayDyn<T>) -> &'a [T] {
+    array.as_slice().unwrap_or_default()
+}
+
+/// Something made of float32, or the same thing made of float64.
+pub enum Either<S, D> {
+    Single(S),
+    Double(D),
+}
+
+/// Runs `$body` on whichever precision an [`Either`] holds.
+macro_rules! either {
+    ($either:expr, $held:pat => $body:expr) => {
+        match $either {
+            $crate::convert::Either::Single($held) => $body,
+            $crate::convert::Either::Double($held) => $body,
+        }
+    };
+}
+pub(crate) use either;
+
+/// Numbers of any shape. Masked ones have become NaN.
+pub struct Floats<'py>(Either<PyReadonlyArrayDyn<'py, f32>, PyReadonlyArrayDyn<'py, f64>>);
+
+impl<'py> Convert<'py> for Floats<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let array = real_array(value, name)?;
+        let dtype = array.dtype();
+        let single = dtype.itemsize() <= if dtype.kind() == b'f' { 4 } else { 2 };
+        let array = if is_masked(&array)? {
+            let floats = array.call_method1("astype", (if single { "f4" } else { "f8" },))?;
+            floats.call_method1("filled", (f64::NAN,))?
+        } else {
+            array.into_any()
+        };
+        Ok(Self(match single {
+            true => Either::Single(contiguous(&array)?),
+            false => Either::Double(contiguous(&array)?),
+        }))
+    }
+}
+
+impl<'py> Floats<'py> {
+    pub fn shape(&self) -> &[usize] {
+        either!(&self.0, array => array.shape())
+    }
+
+    pub fn get(&self, index: usize) -> f64 {
+        either!(self.flat(), numbers => glisk::Scalar::to_f64(numbers[index]))
+    }
+
+    pub fn flat(&self) -> Either<&[f32], &[f64]> {
+        self.view(|numbers| numbers, |numbers| numbers)
+    }
+
+    /// The numbers in groups of `N`, whatever the shape.
+    pub fn rows<const N: usize>(&self) -> Either<&[[f32; N]], &[[f64; N]]> {
+        self.view(|numbers| numbers.as_chunks().0, |numbers| numbers.as_chunks().0)
+    }
+
+    fn view<'a, S, D>(
+        &'a self,
+        single: impl FnOnce(&'a [f32]) -> S,
+        double: impl FnOnce(&'a [f64]) -> D,
+    ) -> Either<S, D> {
+        match &self.0 {
+            Either::Single(array) => Either::Single(single(slice(array))),
+            Either::Double(array) => Either::Double(double(slice(array))),
+        }
+    }
+
+    /// Raises unless the shape `fits`.
+    pub fn expect(&self, fits: bool, name: &str, shape: &str) -> PyResult<()> {
+        fits.then_some(()).ok_or_else(|| wrong_shape(name, shape, self.shape()))
+    }
+
+    /// Both arrays in one precision. They must have one shape; `name` is the second's.
+    #[expect(clippy::type_complexity)]
+    pub fn with<'a>(
+        &'a mut self,
+        other: &'a mut Floats,
+        name: &str,
+    ) -> PyResult<Either<(&'a [f32], &'a [f32]), (&'a [f64], &'a [f64])>> {
+        let empty = self.shape().contains(&0) && other.shape().contains(&0);
+        if !empty && self.shape() != other.shape() {
+            return Err(wrong_shape(name, &shape_text(self.shape()), other.shape()));
+        }
+        if matches!(self.0, Either::Single(_)) != matches!(other.0, Either::Single(_)) {
+            self.widen()?;
+            other.widen()?;
+        }
+        Ok(match (&self.0, &other.0) {
+            (Either::Single(a), Either::Single(b)) => Either::Single((slice(a), slice(b))),
+            (Either::Double(a), Either::Double(b)) => Either::Double((slice(a), slice(b))),
+            _ => unreachable!("both were widened"),
+        })
+    }
+
+    fn widen(&mut self) -> PyResult<()> {
+        if let Either::Single(array) = &self.0 {
+            self.0 = Either::Double(contiguous(array.as_any())?);
+        }
+        Ok(())
+    }
+
+    pub fn to_vec(&self) -> Vec<f64> {
+        either!(self.flat(), numbers => numbers.iter().copied().map(glisk::Scalar::to_f64).collect())
+    }
+}
+
+pub fn wrong_shape(name: &str, expected: &str, shape: &[usize]) -> PyErr {
+    let shape = shape_text(shape);
+    PyValueError::new_err(format!("{name}: expected shape {expected}, got shape {shape}"))
+}
+
+/// Shape `(n,)`.
+pub struct Values<'py>(pub Floats<'py>);
+
+impl<'py> Convert<'py> for Values<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let numbers = Floats::convert(value, name)?;
+        numbers.expect(numbers.shape().len() == 1, name, "(n,)").map(|()| Self(numbers))
+    }
+}
+
+impl Values<'_> {
+    pub fn get(&self) -> Either<&[f32], &[f64]> {
+        self.0.flat()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.shape()[0]
+    }
+}
+
+/// Shape `(n, N)`, or an empty list.
+pub struct Rows<'py, const N: usize>(pub Floats<'py>);
+
+impl<'py, const N: usize> Convert<'py> for Rows<'py, N> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let numbers = Floats::convert(value, name)?;
+        match *numbers.shape() {
+            [_, columns] if columns == N => Ok(Self(numbers)),
+            [0] => Ok(Self(numbers)),
+            ref shape => Err(wrong_shape(name, &format!("(n, {N})"), shape)),
+        }
+    }
+}
+
+impl<const N: usize> Rows<'_, N> {
+    pub fn get(&self) -> Either<&[[f32; N]], &[[f64; N]]> {
+        self.0.rows()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.shape()[0]
+    }
+}
+
+/// Shape `(rows, columns)`.
+pub struct Table<'py>(pub Floats<'py>);
+
+impl<'py> Convert<'py> for Table<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let numbers = Floats::convert(value, name)?;
+        numbers.expect(numbers.shape().len() == 2, name, "(rows, columns)").map(|()| Self(numbers))
+    }
+}
+
+impl Table<'_> {
+    /// Columns and rows.
+    pub fn size(&self) -> [usize; 2] {
+        [self.0.shape()[1], self.0.shape()[0]]
+    }
+
+    pub fn get(&self) -> Either<Grid<'_, f32>, Grid<'_, f64>> {
+        let size = self.size();
+        self.0.view(|values| Grid::new(values, size), |values| Grid::new(values, size))
+    }
+}
+
+/// True where an array is not zero.
+pub struct Mask<'py>(PyReadonlyArrayDyn<'py, bool>);
+
+impl<'py> Convert<'py> for Mask<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        // Even an array of bool may be a view of bytes that Rust's bool cannot hold.
+        let mut array = real_array(value, name)?.into_any();
+        if array.cast::<PyArrayDyn<bool>>().is_ok() {
+            array = array.call_method1("view", ("u1",))?;
+        }
+        contiguous(&numpy(value.py())?.call_method1("not_equal", (array, 0))?).map(Self)
+    }
+}
+
+impl Mask<'_> {
+    /// The mask, if there is one, checked against the numbers that it covers.
+    pub fn over<'a>(mask: &'a Option<Self>, numbers: &Floats) -> PyResult<Option<&'a [bool]>> {
+        match mask {
+            Some(Self(mask)) if mask.shape() != numbers.shape() => {
+                Err(wrong_shape("mask", &shape_text(numbers.shape()), mask.shape()))
+            }
+            _ => Ok(mask.as_ref().map(|mask| slice(&mask.0))),
+        }
+    }
+}
+
+/// Triangles' vertex numbers, of shape `(n, 3)` or `(3 * n,)`.
+pub struct Indices<'py>(PyReadonlyArrayDyn<'py, u32>);
+
+impl<'py> Convert<'py> for Indices<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let array = real_array(value, name)?;
+        if !matches!(*array.shape(), [_, 3]) && (array.ndim() != 1 || array.len() % 3 != 0) {
+            return Err(wrong_shape(name, "(n, 3)", array.shape()));
+        }
+        if !array.is_empty() && array.cast::<PyArrayDyn<u32>>().is_err() {
+            if !matches!(array.dtype().kind(), b'i' | b'u') {
+                return Err(wrong_type(name, "integers", &array));
+            }
+            for end in ["min", "max"] {
+                let index = array.call_method0(end)?.call_method0("item")?;
+                index.extract::<u32>().map_err(|_| wrong_value(name, "vertex numbers", &index))?;
+            }
+        }
+        contiguous(&array).map(Self)
+    }
+}
+
+impl Indices<'_> {
+    pub fn get(&self) -> &[u32] {
+        slice(&self.0)
+    }
+}

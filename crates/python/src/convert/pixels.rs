@@ -1,0 +1,110 @@
+//! Many colours: one for each mark, or a picture.
+
+use super::array::{Array, contiguous, is_masked, real_array, slice, wrong_shape};
+use super::{Convert, Floats, Object, either, wrong_value};
+use crate::{error::raise, offscreen::PyOffscreen};
+use glisk::{Color, Image};
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray3, PyArrayDyn, PyReadonlyArrayDyn};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+/// Colours from an array of shape `(n, 3)` or `(n, 4)`, or from a list of colours.
+pub enum Colors<'py> {
+    /// Four bytes each.
+    Lent(PyReadonlyArrayDyn<'py, u8>),
+    Owned(Vec<Color>),
+}
+
+impl<'py> Convert<'py> for Colors<'py> {
+    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        let names = value.cast::<numpy::PyUntypedArray>().is_ok_and(|a| a.dtype().kind() == b'U');
+        if names || value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+            return Vec::convert(value, name).map(Self::Owned);
+        }
+        let array = real_array(value, name)?;
+        match *array.shape() {
+            [_, channels @ (3 | 4)] => Self::read(&array, channels, name),
+            ref shape => Err(wrong_shape(name, "(n, 3) or (n, 4)", shape)),
+        }
+    }
+}
+
+impl<'py> Colors<'py> {
+    pub fn get(&self) -> &[Color] {
+        match self {
+            Self::Lent(bytes) => bytemuck::cast_slice(slice(bytes)),
+            Self::Owned(colors) => colors,
+        }
+    }
+
+    /// Integers run to 255 and floats to 1. A colour with a NaN or masked channel is transparent.
+    fn read(array: &Array<'py>, channels: usize, name: &str) -> PyResult<Self> {
+        if array.cast::<PyArrayDyn<u8>>().is_ok() && !is_masked(array)? {
+            let bytes = contiguous::<u8>(array)?;
+            return Ok(match channels {
+                4 => Self::Lent(bytes),
+                _ => Self::Owned(spread(slice(&bytes), channels, 255, Color::from)),
+            });
+        }
+        let whole = matches!(array.dtype().kind(), b'i' | b'u');
+        // Floats overshoot by rounding, and are clamped; far beyond 1 they were meant as bytes.
+        let (full, range) = if whole { (255.0, 0.0..=255.0) } else { (1.0, -1.0..=2.0) };
+        let (numbers, mut stray) = (Floats::convert(array, name)?, None);
+        let mut color = |channels: [f64; 4]| {
+            if channels.iter().any(|channel| channel.is_nan()) {
+                return Color::TRANSPARENT;
+            }
+            stray = stray.or(channels.into_iter().find(|channel| !range.contains(channel)));
+            let [r, g, b, a] = channels.map(|channel| (channel / full) as f32);
+            Color::from_floats(r, g, b, a)
+        };
+        let colors = either!(numbers.flat(), numbers => {
+            spread(numbers, channels, full as _, |channels| color(channels.map(f64::from)))
+        });
+        let expected = "integers of 0 to 255, or floats of 0 to 1";
+        match stray {
+            Some(stray) => Err(wrong_value(name, expected, &*stray.into_pyobject(array.py())?)),
+            None => Ok(Self::Owned(colors)),
+        }
+    }
+}
+
+/// Makes a colour of each 1, 3 or 4 numbers.
+fn spread<T: Copy>(
+    numbers: &[T],
+    channels: usize,
+    opaque: T,
+    mut color: impl FnMut([T; 4]) -> Color,
+) -> Vec<Color> {
+    match channels {
+        1 => numbers.iter().map(|&gray| color([gray, gray, gray, opaque])).collect(),
+        3 => numbers.as_chunks().0.iter().map(|&[r, g, b]| color([r, g, b, opaque])).collect(),
+        _ => numbers.as_chunks().0.iter().map(|&rgba| color(rgba)).collect(),
+    }
+}
+
+impl Convert<'_> for Image {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        if let Ok(offscreen) = value.cast::<PyOffscreen>() {
+            return PyOffscreen::image(offscreen);
+        }
+        let array = real_array(value, name)?;
+        let (height, width, channels) = match *array.shape() {
+            [height @ (1..), width @ (1..)] => (height, width, 1),
+            [height @ (1..), width @ (1..), channels @ (1 | 3 | 4)] => (height, width, channels),
+            ref shape => {
+                let expected = "(height, width), (height, width, 3) or (height, width, 4)";
+                return Err(wrong_shape(name, expected, shape));
+            }
+        };
+        let bytes = bytemuck::cast_slice(Colors::read(&array, channels, name)?.get()).to_vec();
+        Self::new([width, height].map(|side| side as u32), bytes).map_err(raise)
+    }
+}
+
+/// A picture as an array of shape `(height, width, 4)`, with no copy.
+pub fn image_array(py: Python<'_>, image: Image) -> PyResult<Bound<'_, PyArray3<u8>>> {
+    let [width, height] = image.size().map(|side| side as usize);
+    PyArray1::from_vec(py, image.into_bytes()).reshape([height, width, 4])
+}

@@ -1,0 +1,35 @@
+//! Glisk's errors as Python's exceptions.
+
+use glisk::Error;
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use std::io;
+
+#[cold]
+pub fn raise(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::Argument { .. } | Error::Format { .. } | Error::Shader(_) => {
+            PyValueError::new_err(message)
+        }
+        // From the number Python picks the subclass, such as FileNotFoundError.
+        Error::Io { path, source } => match source.raw_os_error().filter(|_| cfg!(unix)) {
+            Some(number) => {
+                let cause = source.to_string().replace(&format!(" (os error {number})"), "");
+                PyOSError::new_err((number, cause, path.into_os_string()))
+            }
+            None => io::Error::new(source.kind(), message).into(),
+        },
+        _ => PyRuntimeError::new_err(message),
+    }
+}
+
+/// Runs slow work with the GIL released. A Ctrl-C that came meanwhile outranks the result.
+pub fn unlocked<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce() -> glisk::Result<T> + Send,
+) -> PyResult<T> {
+    let result = py.detach(work);
+    py.check_signals()?;
+    result.map_err(raise)
+}

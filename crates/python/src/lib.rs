@@ -1,0 +1,54 @@
+//! The `glisk._glisk` extension module. It converts arguments and holds no drawing logic.
+//!
+//! Doc comments on classes and methods are Python's docstrings, so they are written for Python's
+//! users. The types are in `python/glisk/_glisk.pyi`, and the tests in `python/tests`.
+#![forbid(unsafe_code)]
+// A test binary would have to link libpython.
+#![cfg(not(test))]
+
+mod assets;
+mod camera;
+mod canvas;
+mod class;
+mod convert;
+mod error;
+mod geometry;
+mod home;
+mod marks;
+mod offscreen;
+mod recorder;
+mod scale;
+mod scene;
+mod shader;
+mod window;
+
+/// Easy, fast 2D and 3D graphics.
+#[pyo3::pymodule(gil_used = true)]
+mod _glisk {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        assets::{PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture},
+        camera::{PyCamera, PyCamera2D, PyOrbit},
+        canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, Scope, Series},
+        convert::{World, rotation},
+        geometry::{PyPath, PyRect},
+        marks::PyMarks,
+        offscreen::PyOffscreen,
+        recorder::PyRecorder,
+        scale::PyColorScale,
+        scene::{PyHit, PyRay, PyScene, SceneScope},
+        shader::PyShader,
+        window::{
+            Panel, PyControls, PyDisplayInfo, PyEvent, PyFrameStats, PyGlInfo, PyInput,
+            PyStatistics, PyTiming, PyWindow,
+        },
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.setattr("VERSION", env!("CARGO_PKG_VERSION"))?;
+        crate::home::watch(module.py())
+    }
+}

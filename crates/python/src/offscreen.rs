@@ -1,0 +1,121 @@
+//! The canvas with no window.
+
+use crate::canvas::PyCanvas;
+use crate::convert::{Keywords, Object, PixelSize, args, image_array, options, parse};
+use crate::error::{raise, unlocked};
+use crate::home::{Handle, Surface};
+use crate::window::PyGlInfo;
+use glisk::{GlLevel, Image, Offscreen, OffscreenOptions, Save};
+use numpy::PyArray3;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyTuple};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+options! {
+    struct Choices { gl: GlLevel, scale_factor: f64, smooth: bool }
+}
+
+/// A canvas whose picture stays in memory. It needs no display, starts black, keeps what is drawn
+/// until it is cleared, and shows inline in Jupyter.
+///
+/// Options: gl ("gl3", "es3", "es2"), scale_factor (2 draws twice as finely), and smooth (False
+/// makes 3D several times faster on a software renderer, with hard edges).
+#[pyclass(name = "Offscreen", module = "glisk", extends = PyCanvas, frozen)]
+pub struct PyOffscreen;
+
+impl PyOffscreen {
+    fn run<T: Send>(
+        this: &Bound<Self>,
+        work: impl FnOnce(&mut Offscreen) -> glisk::Result<T> + Send,
+    ) -> PyResult<T> {
+        this.as_super().get().0.unlocked(this.py(), |surface| match surface {
+            Surface::Offscreen(offscreen) => work(offscreen).map_err(raise),
+            Surface::Window(_) => unreachable!("an Offscreen's surface is never a window"),
+        })
+    }
+
+    pub fn image(this: &Bound<Self>) -> PyResult<Image> {
+        Self::run(this, |offscreen| offscreen.pixels().cloned())
+    }
+}
+
+#[pymethods]
+impl PyOffscreen {
+    #[new]
+    #[pyo3(signature = (size, **options))]
+    fn new(py: Python, size: &Object, options: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
+        let choices: Choices = parse("Offscreen", options)?;
+        args!(size: PixelSize);
+        let mut options = OffscreenOptions { level: choices.gl, ..Default::default() };
+        crate::class::assign!(options, choices; scale_factor, smooth);
+        let make = || Ok(Surface::Offscreen(Offscreen::with_options(size.0, options)?.into()));
+        Ok(PyClassInitializer::from(PyCanvas(Handle::open(py, make)?)).add_subclass(Self))
+    }
+
+    /// The picture as a new uint8 array of shape (height, width, 4): RGBA, top row first.
+    fn pixels<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        image_array(this.py(), Self::image(this)?)
+    }
+
+    /// Writes a .png or .jpg file. If that fails, an earlier file of the name stays whole.
+    fn save(this: &Bound<Self>, path: &Object) -> PyResult<()> {
+        args!(path: PathBuf);
+        Self::run(this, |offscreen| offscreen.save(path))
+    }
+
+    /// Starts a black picture of `size`, with no transform or clip. It costs far less than a new
+    /// Offscreen.
+    fn reset(this: &Bound<Self>, size: &Object) -> PyResult<()> {
+        args!(size: PixelSize);
+        Self::run(this, |offscreen| offscreen.reset(size.0))
+    }
+
+    /// Sends what has been drawn to the renderer, which ends any 3D scene.
+    fn flush(this: &Bound<Self>) -> PyResult<()> {
+        Self::run(this, Offscreen::flush)
+    }
+
+    /// Flushes, and waits until the driver has finished: for timing.
+    fn wait(this: &Bound<Self>) -> PyResult<()> {
+        Self::run(this, Offscreen::wait)
+    }
+
+    /// The GL driver in use.
+    #[getter]
+    fn gl(this: &Bound<Self>) -> PyResult<PyGlInfo> {
+        Self::run(this, |offscreen| Ok(PyGlInfo(offscreen.info().clone())))
+    }
+
+    /// What flushes have asked of the driver since this was last called.
+    fn take_counts(this: &Bound<Self>) -> PyResult<BTreeMap<&'static str, u64>> {
+        let counts = Self::run(this, |offscreen| Ok(offscreen.take_counts()))?;
+        Ok(BTreeMap::from([
+            ("draw_calls", counts.draw_calls),
+            ("bytes_uploaded", counts.bytes_uploaded),
+            ("objects_created", counts.objects_created),
+            ("uniform_lookups", counts.uniform_lookups),
+            ("live_objects", counts.live_objects),
+        ]))
+    }
+
+    /// Frees the picture and its GL context now. Closing twice does nothing.
+    fn close(this: &Bound<Self>) -> PyResult<()> {
+        this.as_super().get().0.close(this.py(), false)
+    }
+
+    fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(this: &Bound<Self>, _exception: &Bound<PyTuple>) -> PyResult<()> {
+        Self::close(this)
+    }
+
+    /// The picture as a PNG file's bytes, for Jupyter.
+    fn _repr_png_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyBytes>> {
+        let image = Self::image(this)?;
+        Ok(PyBytes::new(this.py(), &unlocked(this.py(), || image.to_png())?))
+    }
+}

@@ -1,0 +1,179 @@
+//! The 3D scene: its transforms, lights and background here, and what it draws in the modules.
+
+mod model;
+mod pick;
+mod solids;
+
+pub use pick::{PyHit, PyRay};
+
+use crate::canvas::PyCanvas;
+use crate::convert::{Convert, Keywords, Object, Triple, args, options, parse};
+use crate::home::Handle;
+use glisk::glam::{DAffine3, DQuat, DVec3};
+use glisk::{Bounds, Camera, Color, Light, Scene, SceneId, Texture};
+use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use std::sync::Arc;
+
+/// Bounds as Python gets them.
+pub fn corners(bounds: Bounds) -> (Triple, Triple) {
+    (bounds.min.into(), bounds.max.into())
+}
+
+/// Draws in 3D; see `Canvas.scene`. It is right-handed with y up, and angles are radians. Nearer
+/// things hide farther ones in whatever order they are drawn. It lasts until its frame is shown.
+#[pyclass(name = "Scene", module = "glisk")]
+pub struct PyScene {
+    handle: Arc<Handle>,
+    id: SceneId,
+    /// The transforms that open scopes go back to.
+    saved: Vec<SceneId>,
+}
+
+impl PyScene {
+    #[inline]
+    fn with<T>(&self, visit: impl FnOnce(&mut Scene) -> T) -> PyResult<T> {
+        let result = self.handle.draw(|canvas| canvas.resume_scene(self.id).as_mut().map(visit))?;
+        result.ok_or_else(|| {
+            PyRuntimeError::new_err("this scene's frame has been shown; call canvas.scene again")
+        })
+    }
+
+    #[inline]
+    pub fn draw(&self, draw: impl FnOnce(&mut Scene)) -> PyResult<()> {
+        self.with(draw)
+    }
+
+    fn shift(&mut self, change: impl FnOnce(&mut Scene) -> SceneId) -> PyResult<()> {
+        self.with(change).map(|id| self.id = id)
+    }
+}
+
+#[pymethods]
+impl PyCanvas {
+    /// Starts a 3D scene, seen by a Camera or an Orbit. It paints over earlier 2D calls.
+    fn scene(&self, camera: &Object) -> PyResult<PyScene> {
+        args!(camera: Camera);
+        let id = self.0.draw(|canvas| canvas.scene(camera).id())?;
+        Ok(PyScene { handle: self.0.clone(), id, saved: Vec::new() })
+    }
+}
+
+options! {
+    struct Lamp { direction: DVec3, position: DVec3, color: Color, intensity: f64, reach: f64, shadow: bool }
+}
+
+#[pymethods]
+impl PyScene {
+    /// A `with` block whose transforms end with it.
+    fn scope(this: Py<Self>) -> SceneScope {
+        SceneScope(this)
+    }
+
+    /// Moves the origin.
+    fn translate(&mut self, offset: &Object) -> PyResult<()> {
+        args!(offset: DVec3);
+        self.shift(|scene| scene.translate(offset).id())
+    }
+
+    /// Turns by a quaternion (x, y, z, w), as from `glisk.rotation`, or by a 3x3 matrix.
+    fn rotate(&mut self, rotation: &Object) -> PyResult<()> {
+        args!(rotation: DQuat);
+        self.shift(|scene| scene.rotate(rotation).id())
+    }
+
+    /// Turns about x by `angle` radians.
+    fn rotate_x(&mut self, angle: &Object) -> PyResult<()> {
+        args!(angle: f64);
+        self.shift(|scene| scene.rotate_x(angle).id())
+    }
+
+    /// Turns about y by `angle` radians.
+    fn rotate_y(&mut self, angle: &Object) -> PyResult<()> {
+        args!(angle: f64);
+        self.shift(|scene| scene.rotate_y(angle).id())
+    }
+
+    /// Turns about z by `angle` radians.
+    fn rotate_z(&mut self, angle: &Object) -> PyResult<()> {
+        args!(angle: f64);
+        self.shift(|scene| scene.rotate_z(angle).id())
+    }
+
+    /// Magnifies about the origin.
+    fn scale(&mut self, factor: &Object) -> PyResult<()> {
+        args!(factor: f64);
+        self.shift(|scene| scene.scale(factor).id())
+    }
+
+    /// Applies a 4x4 affine matrix, whose last column is the translation.
+    fn transform(&mut self, matrix: &Object) -> PyResult<()> {
+        args!(matrix: DAffine3);
+        self.shift(|scene| scene.transform(matrix).id())
+    }
+
+    /// Fills the viewport behind the scene with one colour, or from `top` to `bottom`.
+    #[pyo3(signature = (top, bottom=None))]
+    fn background(&self, top: &Object, bottom: Option<&Object>) -> PyResult<()> {
+        args!(top: Color, bottom: Color);
+        self.draw(|scene| scene.background(top, bottom.unwrap_or(top)))
+    }
+
+    /// Covers the viewport behind the scene with `texture`, cropped to keep its proportions.
+    fn background_image(&self, texture: &Object) -> PyResult<()> {
+        args!(texture: Texture);
+        self.draw(|scene| scene.background_image(&texture))
+    }
+
+    /// Adds a light, and switches the default one off. It travels along `direction`, or spreads
+    /// from `position`; with neither it shines along the line of sight.
+    ///
+    /// Other options: color, intensity, reach (how far a point light carries) and shadow.
+    #[pyo3(signature = (**options))]
+    fn light(&self, options: Option<&Keywords>) -> PyResult<()> {
+        let lamp: Lamp = parse("light", options)?;
+        let mut light = match (lamp.direction, lamp.position) {
+            (Some(direction), None) => Light::directional(direction),
+            (None, Some(position)) => Light::point(position),
+            (None, None) => Light::headlight(),
+            _ => return Err(PyTypeError::new_err("give a direction or a position, not both")),
+        };
+        light = lamp.color.map_or(light, |color| light.color(color));
+        light = lamp.intensity.map_or(light, |intensity| light.intensity(intensity));
+        light = lamp.reach.map_or(light, |reach| light.reach(reach));
+        self.draw(|scene| scene.light(if lamp.shadow == Some(true) { light.shadow() } else { light }))
+    }
+
+    /// Sets the ambient light: a level of 0 to 1, or the colours that reach surfaces facing up
+    /// (`sky`) and down (`ground`).
+    #[pyo3(signature = (sky, ground=None))]
+    fn ambient(&self, sky: &Object, ground: Option<&Object>) -> PyResult<()> {
+        if ground.is_none() && sky.len().is_err() {
+            let level = f64::convert(sky, "sky")?;
+            return self.draw(|scene| scene.ambient_level(level));
+        }
+        args!(sky: Color, ground: Color);
+        self.draw(|scene| scene.ambient(sky, ground.unwrap_or(sky)))
+    }
+}
+
+/// A `with` block on a scene; see `Scene.scope`.
+#[pyclass(module = "glisk", frozen)]
+pub struct SceneScope(Py<PyScene>);
+
+#[pymethods]
+impl SceneScope {
+    fn __enter__(&self, py: Python) -> PyResult<Py<PyScene>> {
+        let scene = &mut *self.0.try_borrow_mut(py)?;
+        scene.saved.push(scene.id);
+        Ok(self.0.clone_ref(py))
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, py: Python, _exception: &Bound<PyTuple>) -> PyResult<()> {
+        let scene = &mut *self.0.try_borrow_mut(py)?;
+        scene.id = scene.saved.pop().unwrap_or(scene.id);
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! The panel of sliders and buttons.
+
+use crate::canvas::PyCanvas;
+use crate::class::getters;
+use crate::convert::{Convert, Object, Text, args, wrong_value};
+use crate::home::{Handle, Surface, no_frame};
+use glisk::{Controls, Input, Rect};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::types::PyTuple;
+use pyo3::{IntoPyObjectExt, prelude::*};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+/// What a panel of sliders and buttons remembers from frame to frame. Keep one for each panel.
+#[pyclass(name = "Controls", module = "glisk")]
+pub struct PyControls(Controls);
+
+getters!(PyControls, |controls| {
+    /// Whether the panel has more to show. A program that idles should draw another frame first.
+    is_changing: bool = controls.is_changing(),
+});
+
+#[pymethods]
+impl PyControls {
+    #[new]
+    fn new() -> Self {
+        Self(Controls::new())
+    }
+
+    /// A `with` block in which to add this frame's controls. They flow in rows from the top left
+    /// of `area`, and answer the input of the canvas's window.
+    fn panel(this: Py<Self>, canvas: &Object, area: &Object) -> PyResult<Panel> {
+        args!(canvas: PyRef<PyCanvas>, area: Rect);
+        Ok(Panel { controls: this, handle: canvas.0.clone(), area, open: false })
+    }
+}
+
+/// One frame's controls; see `Controls.panel`. Each takes its value and returns the new one.
+#[pyclass(module = "glisk")]
+pub struct Panel {
+    controls: Py<PyControls>,
+    handle: Arc<Handle>,
+    area: Rect,
+    open: bool,
+}
+
+impl Panel {
+    fn add<T>(&self, py: Python, add: impl FnOnce(&mut Controls) -> T) -> PyResult<T> {
+        if !self.open {
+            return Err(PyRuntimeError::new_err("add controls inside `with controls.panel(...)`"));
+        }
+        Ok(add(&mut self.controls.try_borrow_mut(py)?.0))
+    }
+}
+
+#[pymethods]
+impl Panel {
+    fn __enter__(mut this: PyRefMut<'_, Self>) -> PyResult<PyRefMut<'_, Self>> {
+        let (mut controls, area) = (this.controls.bind(this.py()).try_borrow_mut()?, this.area);
+        this.handle.with(|surface| match surface {
+            Surface::Window(window) => (window.frame().ok_or_else(no_frame))
+                .map(|frame| controls.0.begin(frame.canvas, frame.input, area)),
+            Surface::Offscreen(canvas) => {
+                controls.0.begin(canvas, &Input::new(canvas.size()), area);
+                Ok(())
+            }
+        })?;
+        this.open = true;
+        Ok(this)
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&mut self, py: Python, _exception: &Bound<PyTuple>) -> PyResult<()> {
+        self.open = false;
+        let controls = &mut self.controls.try_borrow_mut(py)?.0;
+        if self.handle.is_closed() {
+            // A "quit" button may close the window inside the block.
+            *controls = Controls::new();
+            return Ok(());
+        }
+        self.handle.draw(|canvas| controls.end(canvas))
+    }
+
+    /// A slider over `range`, a least and a greatest value. If those and `value` are all integers,
+    /// so is the result. With `log`, equal ratios are equally far apart.
+    #[pyo3(signature = (label, value, range, *, log=false))]
+    fn slider(&self, label: &Object, value: &Object, range: &Object, log: bool) -> PyResult<Py<PyAny>> {
+        let py = label.py();
+        args!(label: Text);
+        macro_rules! slide {
+            ($value:expr, $range:expr) => {{
+                let (mut value, range) = ($value, $range);
+                let slider = if log { Controls::log_slider } else { Controls::slider };
+                self.add(py, |controls| slider(controls, &label, &mut value, range))?;
+                value.into_py_any(py)
+            }};
+        }
+        match (value.extract::<i64>(), range.extract::<[i64; 2]>()) {
+            (Ok(whole), Ok([least, most])) => slide!(whole, least..=most),
+            _ => slide!(f64::convert(value, "value")?, RangeInclusive::convert(range, "range")?),
+        }
+    }
+
+    /// A box to tick.
+    fn checkbox(&self, py: Python, label: &Object, value: &Object) -> PyResult<bool> {
+        args!(label: Text, value: bool);
+        let mut value = value;
+        self.add(py, |controls| controls.checkbox(&label, &mut value)).map(|_| value)
+    }
+
+    /// A button. True in the frame in which it is clicked or tapped.
+    fn button(&self, py: Python, label: &Object) -> PyResult<bool> {
+        args!(label: Text);
+        self.add(py, |controls| controls.button(&label))
+    }
+
+    /// A button for each of `options`, of which `selected` is lit. It returns the chosen option.
+    fn choice(&self, py: Python, label: &Object, selected: &Object, options: &Object) -> PyResult<String> {
+        let chosen = String::convert(selected, "selected")?;
+        args!(label: Text, options: Vec<String>);
+        let index = options.iter().position(|option| *option == chosen);
+        let mut index = index.ok_or_else(|| wrong_value("selected", "one of the options", selected))?;
+        self.add(py, |controls| controls.choice(&label, &mut index, &options))?;
+        Ok(options[index].clone())
+    }
+
+    /// Text on a row of its own.
+    fn label(&self, py: Python, text: &Object) -> PyResult<()> {
+        args!(text: Text);
+        self.add(py, |controls| controls.label(&text))
+    }
+}

@@ -1,0 +1,159 @@
+//! Keys, pointer and touches.
+
+use crate::class::getters;
+use crate::convert::{Object, Pair, args};
+use crate::home::Handle;
+use glisk::{Button, Event, Input, Rect, Switch};
+use pyo3::prelude::*;
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+/// What the user is doing, as of its window's latest frame.
+///
+/// Keys go by name: "a", "7", "space", "left", "enter", "shift", "f1" and so on. Buttons are
+/// "mouse_left" (or a finger), "mouse_right" and "mouse_middle".
+#[pyclass(name = "Input", module = "glisk", frozen)]
+pub struct PyInput(pub Arc<Handle>);
+
+impl PyInput {
+    pub fn read<T>(&self, read: impl FnOnce(&Input) -> T) -> PyResult<T> {
+        self.0.with(|surface| Ok(read(surface.window().input())))
+    }
+}
+
+#[pymethods]
+impl PyInput {
+    /// Whether a key or button is held.
+    fn down(&self, key: &Object) -> PyResult<bool> {
+        args!(key: Switch);
+        self.read(|input| input.down(key))
+    }
+
+    /// Whether a key or button went down since the frame before.
+    fn pressed(&self, key: &Object) -> PyResult<bool> {
+        args!(key: Switch);
+        self.read(|input| input.pressed(key))
+    }
+
+    /// Whether a key or button came up since the frame before.
+    fn released(&self, key: &Object) -> PyResult<bool> {
+        args!(key: Switch);
+        self.read(|input| input.released(key))
+    }
+
+    /// While `button` ("left" by default, "right" or "middle") is held: where it went down, and
+    /// this frame's movement. Otherwise None.
+    #[pyo3(signature = (button=None))]
+    fn drag(&self, button: Option<&Object>) -> PyResult<Option<(Pair, Pair)>> {
+        args!(button: Button);
+        let drag = self.read(|input| input.drag(button.unwrap_or(Button::Left)))?;
+        Ok(drag.map(|drag| (drag.start.into(), drag.delta.into())))
+    }
+
+    /// Keeps drags, pinches and the wheel inside `rect` from reaching cameras in this frame.
+    fn claim(&self, rect: &Object) -> PyResult<()> {
+        args!(rect: Rect);
+        self.read(|input| input.claim([rect.min.x, rect.min.y, rect.width(), rect.height()]))
+    }
+}
+
+macro_rules! readings {
+    (|$input:ident| $($(#[doc = $doc:tt])* $name:ident: $type:ty = $value:expr,)*) => {
+        #[pymethods]
+        impl PyInput {
+            $($(#[doc = $doc])*
+            #[getter]
+            fn $name(&self) -> PyResult<$type> {
+                self.read(|$input| $value)
+            })*
+        }
+    };
+}
+
+readings! { |input|
+    /// Where the mouse or the first finger is.
+    pointer: Pair = input.pointer().into(),
+    /// How far the pointer moved since the frame before.
+    pointer_delta: Pair = input.pointer_delta().into(),
+    /// Notches that the wheel turned; positive y is away from the user.
+    wheel: Pair = input.wheel().into(),
+    /// Each finger's position, by an id that it keeps until it lifts.
+    touches: BTreeMap<u64, Pair> = input.touches().iter().map(|one| (one.id, one.position.into())).collect(),
+    /// This frame's zoom factor from two fingers or a trackpad; 1 if there is none.
+    pinch: f64 = input.pinch(),
+    /// The middle of the pinch.
+    pinch_center: Pair = input.pinch_center().into(),
+    /// How far the middle of the pinch moved.
+    pinch_pan: Pair = input.pinch_pan().into(),
+    /// What was typed since the frame before.
+    text: String = input.text().into(),
+    /// Files dropped on the window since the frame before.
+    dropped_files: Vec<PathBuf> = input.dropped_files().to_vec(),
+    /// Everything that happened since the frame before, in order.
+    events: Vec<PyEvent> = input.events().iter().cloned().map(PyEvent).collect(),
+}
+
+/// One thing that the user did. Attributes that its `type` does not have are None.
+#[pyclass(name = "Event", module = "glisk", frozen)]
+pub struct PyEvent(Event);
+
+getters!(PyEvent, |event| {
+    /// key_down, key_up, text, pointer_moved, button_down, button_up, wheel, zoom, touch_down,
+    /// touch_moved, touch_up, file_dropped, resized or focus_lost.
+    r#type: &'static str = match event {
+        Event::KeyDown(_) => "key_down",
+        Event::KeyUp(_) => "key_up",
+        Event::Text(_) => "text",
+        Event::PointerMoved(_) => "pointer_moved",
+        Event::ButtonDown(_) => "button_down",
+        Event::ButtonUp(_) => "button_up",
+        Event::Wheel(_) => "wheel",
+        Event::Zoom(_) => "zoom",
+        Event::TouchDown(_) => "touch_down",
+        Event::TouchMoved(_) => "touch_moved",
+        Event::TouchUp(_) => "touch_up",
+        Event::FileDropped(_) => "file_dropped",
+        Event::Resized(_) => "resized",
+        Event::FocusLost => "focus_lost",
+        _ => "other",
+    },
+    /// The key's or button's name, as `Input.down` takes it.
+    key: Option<&'static str> = match event {
+        Event::KeyDown(key) | Event::KeyUp(key) => Some(key.name()),
+        Event::ButtonDown(button) | Event::ButtonUp(button) => Some(match button {
+            Button::Left => "mouse_left",
+            Button::Right => "mouse_right",
+            Button::Middle => "mouse_middle",
+        }),
+        _ => None,
+    },
+    /// The character typed.
+    text: Option<char> = if let Event::Text(character) = event { Some(*character) } else { None },
+    /// Where the pointer or finger is.
+    position: Option<Pair> = match event {
+        Event::PointerMoved(position) => Some((*position).into()),
+        Event::TouchDown(touch) | Event::TouchMoved(touch) | Event::TouchUp(touch) => {
+            Some(touch.position.into())
+        }
+        _ => None,
+    },
+    /// The finger's id.
+    touch: Option<u64> = match event {
+        Event::TouchDown(touch) | Event::TouchMoved(touch) | Event::TouchUp(touch) => Some(touch.id),
+        _ => None,
+    },
+    /// The wheel's notches.
+    wheel: Option<Pair> = if let Event::Wheel(turn) = event { Some((*turn).into()) } else { None },
+    /// A trackpad's zoom factor.
+    zoom: Option<f64> = if let Event::Zoom(factor) = event { Some(*factor) } else { None },
+    /// The window's new size.
+    size: Option<Pair> = if let Event::Resized(size) = event { Some((*size).into()) } else { None },
+    /// The file dropped.
+    path: Option<PathBuf> = if let Event::FileDropped(path) = event { Some(path.clone()) } else { None },
+});
+
+#[pymethods]
+impl PyEvent {
+    fn __repr__(&self) -> String {
+        format!("<Event {:?}>", self.0)
+    }
+}

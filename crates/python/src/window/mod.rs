@@ -1,0 +1,239 @@
+//! The window and its loop.
+
+mod controls;
+mod input;
+mod reports;
+mod settings;
+
+pub use controls::{Panel, PyControls};
+pub use input::{PyEvent, PyInput};
+pub use reports::{PyDisplayInfo, PyFrameStats, PyGlInfo, PyStatistics, PyTiming};
+
+use crate::canvas::PyCanvas;
+use crate::class::attribute;
+use crate::convert::{Keywords, Object, Pair, PixelSize, Text, args, options, parse};
+use crate::error::raise;
+use crate::home::{Handle, Surface, no_frame};
+use glisk::{Control, Settings, Vsync, Waker, Window};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+impl Surface {
+    fn window(&mut self) -> &mut Window {
+        match self {
+            Self::Window(window) => window,
+            Self::Offscreen(_) => unreachable!("only a window's handle is asked for one"),
+        }
+    }
+}
+
+/// A place to draw frame after frame: a desktop window, a whole screen with no desktop, or a file.
+///
+/// Looping over it gives each frame's Canvas, and ends at Escape, the close button or `quit`.
+/// Ctrl-C completes any recording, then raises KeyboardInterrupt.
+///
+/// Settings: display, gl, vsync, rotate, device, connector, calibration, fullscreen, escape, fps,
+/// frames, time, output and stats. The variables GLISK_DISPLAY and so on override them.
+#[pyclass(name = "Window", module = "glisk", frozen)]
+pub struct PyWindow {
+    handle: Arc<Handle>,
+    canvas: Py<PyCanvas>,
+    input: Py<PyInput>,
+    waker: Waker,
+}
+
+impl PyWindow {
+    fn control<T>(&self, visit: impl FnOnce(&mut Control) -> T) -> PyResult<T> {
+        self.handle.with(|surface| Ok(visit(surface.window().control())))
+    }
+
+    /// As [`control`](Self::control), for what is worth knowing after the window has closed.
+    fn report<T>(&self, visit: impl FnOnce(&mut Control) -> T) -> PyResult<T> {
+        self.handle.inspect(|surface| Ok(visit(surface.window().control())))
+    }
+}
+
+options! {
+    struct Changes<'py> { title: Text, vsync: Object<'py>, fps: Object<'py>, fullscreen: bool, blank: bool, overlay: bool }
+}
+
+#[pymethods]
+impl PyWindow {
+    #[new]
+    #[pyo3(signature = (title, size, **settings))]
+    fn new(py: Python, title: &Object, size: &Object, settings: Option<&Keywords>) -> PyResult<Self> {
+        let settings: Settings = parse("Window", settings)?;
+        args!(title: Text, size: PixelSize);
+        let make = || Ok(Surface::Window(Window::with_settings(&title, size.0, settings)?.into()));
+        let handle = Handle::open(py, make)?;
+        Ok(Self {
+            canvas: Py::new(py, PyCanvas(handle.clone()))?,
+            input: Py::new(py, PyInput(handle.clone()))?,
+            waker: handle.with(|surface| Ok(surface.window().control().waker()))?,
+            handle,
+        })
+    }
+
+    fn __iter__(this: Bound<'_, Self>) -> PyResult<Bound<'_, Self>> {
+        this.get().control(|_| ()).map(|()| this)
+    }
+
+    fn __next__(&self, py: Python) -> PyResult<Option<Py<PyCanvas>>> {
+        let next = |surface: &mut Surface| Ok(surface.window().next_frame().map_err(raise)?.is_some());
+        let going_on = !self.handle.is_closed() && self.handle.unlocked(py, next)?;
+        Ok(going_on.then(|| self.canvas.clone_ref(py)))
+    }
+
+    /// Shows the frame being drawn, completes the output file and gives the display back. Closing
+    /// twice does nothing. Statistics can still be read.
+    fn close(&self, py: Python) -> PyResult<()> {
+        self.handle.close(py, false)
+    }
+
+    fn __enter__(this: Bound<'_, Self>) -> PyResult<Bound<'_, Self>> {
+        Self::__iter__(this)
+    }
+
+    #[pyo3(signature = (*exception))]
+    fn __exit__(&self, py: Python, exception: &Bound<PyTuple>) -> PyResult<()> {
+        self.handle.close(py, exception.iter().any(|part| !part.is_none()))
+    }
+
+    /// Keys, pointer and touches, always as of the latest frame.
+    #[getter]
+    fn input(&self, py: Python) -> PyResult<Py<PyInput>> {
+        self.control(|_| ()).map(|()| self.input.clone_ref(py))
+    }
+
+    /// This frame's clock, in seconds. It steps evenly when headless or recording.
+    #[getter]
+    fn time(&self) -> PyResult<f64> {
+        self.input.get().read(glisk::Input::time)
+    }
+
+    /// Seconds since the frame before.
+    #[getter]
+    fn dt(&self) -> PyResult<f64> {
+        self.input.get().read(glisk::Input::dt)
+    }
+
+    /// This frame's number, from 0.
+    #[getter]
+    fn frame(&self) -> PyResult<u64> {
+        self.input.get().read(glisk::Input::frame)
+    }
+
+    /// Width and height in logical pixels.
+    #[getter]
+    fn size(&self) -> PyResult<Pair> {
+        self.input.get().read(|input| input.size().into())
+    }
+
+    /// A desktop window's name. It can be set.
+    #[getter]
+    fn title(&self) -> PyResult<String> {
+        self.control(|control| control.title().into())
+    }
+
+    /// "on", "off" or "adaptive". It can be set, to True or False too.
+    #[getter]
+    fn vsync(&self) -> PyResult<&'static str> {
+        self.control(|control| match control.vsync() {
+            Vsync::On => "on",
+            Vsync::Off => "off",
+            Vsync::Adaptive => "adaptive",
+        })
+    }
+
+    /// The most frames a second, or None for no cap. It can be set.
+    #[getter]
+    fn fps(&self) -> PyResult<Option<f64>> {
+        self.control(|control| control.fps())
+    }
+
+    /// Whether a desktop window covers its monitor. It can be set.
+    #[getter]
+    fn fullscreen(&self) -> PyResult<bool> {
+        self.control(|control| control.fullscreen())
+    }
+
+    /// Whether the screen is black and, where possible, powered down. It can be set.
+    #[getter]
+    fn blank(&self) -> PyResult<bool> {
+        self.control(|control| control.blank())
+    }
+
+    /// Whether frame statistics show over the picture. It can be set.
+    #[getter]
+    fn overlay(&self) -> PyResult<bool> {
+        self.control(|control| control.overlay())
+    }
+
+    fn __setattr__(&self, name: &str, value: &Object) -> PyResult<()> {
+        let changes: Changes = attribute(name, value)?;
+        let mut settings = Settings::default();
+        if changes.vsync.is_some() || changes.fps.is_some() {
+            crate::convert::Options::set(&mut settings, name, value)?;
+        }
+        self.control(|control| {
+            changes.title.iter().for_each(|title| control.set_title(title));
+            changes.vsync.iter().for_each(|_| control.set_vsync(settings.vsync));
+            changes.fullscreen.into_iter().for_each(|on| control.set_fullscreen(on));
+            changes.blank.into_iter().for_each(|on| control.set_blank(on));
+            changes.overlay.into_iter().for_each(|on| control.set_overlay(on));
+            if name == "fps" {
+                control.set_fps(settings.fps.unwrap_or_default());
+            }
+        })
+    }
+
+    /// Makes this frame the last.
+    fn quit(&self) -> PyResult<()> {
+        self.control(Control::quit)
+    }
+
+    /// Saves this frame, once it is complete, as a .png or .jpg.
+    fn screenshot(&self, path: &Object) -> PyResult<()> {
+        args!(path: PathBuf);
+        self.handle.with(|surface| {
+            surface.window().frame().map(|frame| frame.control.screenshot(path)).ok_or_else(no_frame)
+        })
+    }
+
+    /// After this frame, sleeps until there is input, `wake` is called or `seconds` have passed.
+    /// Headless and recording windows never sleep.
+    #[pyo3(signature = (seconds=None))]
+    fn idle(&self, seconds: Option<&Object>) -> PyResult<()> {
+        args!(seconds: f64);
+        self.control(|control| control.idle(seconds.unwrap_or(f64::INFINITY)))
+    }
+
+    /// Ends `idle`. It is the one method that other threads may call.
+    fn wake(&self) {
+        self.waker.wake();
+    }
+
+    /// The display, its size and the GL driver.
+    #[getter]
+    fn info(&self) -> PyResult<PyDisplayInfo> {
+        self.report(|control| PyDisplayInfo(control.info().clone()))
+    }
+
+    /// What the frame before this one took. Cheap enough for every frame.
+    #[getter]
+    fn last_frame(&self) -> PyResult<PyFrameStats> {
+        self.report(|control| PyFrameStats(control.last_frame()))
+    }
+
+    /// A summary of the frames since the start, or since `take_statistics`.
+    fn statistics(&self) -> PyResult<PyStatistics> {
+        self.report(|control| PyStatistics(control.statistics()))
+    }
+
+    /// The same summary, after which counting starts again.
+    fn take_statistics(&self) -> PyResult<PyStatistics> {
+        self.report(|control| PyStatistics(control.take_statistics()))
+    }
+}

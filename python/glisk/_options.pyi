@@ -1,0 +1,257 @@
+"""The keyword arguments of each call. A test checks them against the module's own lists."""
+
+from typing import Any, Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+from ._glisk import Camera2D, Font, Material, Pose
+from .typing import (
+    Cmap, Color, Colors, FilePath, Number, Numbers, Point, RectLike, Size, Sizes, TextureLike,
+)
+
+class Stroke(TypedDict, total=False):
+    join: Literal["miter", "round", "bevel"] | None
+    cap: Literal["butt", "round", "square"] | None
+    dash: Numbers | None
+
+class Text(TypedDict, total=False):
+    font: Font | None
+    align: Literal["left", "center", "right"] | None
+    valign: Literal["top", "middle", "center", "baseline", "bottom"] | None
+    rotation: Number | None
+
+class Filtered(TypedDict, total=False):
+    interpolation: Literal["linear", "bilinear", "nearest"] | None
+
+class Picture(Filtered, total=False):
+    source: RectLike | None
+    tint: Color | None
+
+class Image(Picture, total=False):
+    rotation: Number | None
+    flip_x: bool | None
+    flip_y: bool | None
+
+class Sprites(Picture, total=False):
+    size: Point | None
+    scales: ArrayLike | None
+    rotations: ArrayLike | None
+    tints: Colors | None
+
+class Sampling(Filtered, total=False):
+    wrap: Literal["repeat", "mirror", "clamp"] | None
+    mipmaps: bool | None
+
+class Mapping(TypedDict, total=False):
+    log: bool | None
+    symmetric: bool | None
+    nan_color: Color | None
+
+class Range(Mapping, total=False):
+    vmin: Number | None
+    vmax: Number | None
+
+class Scale(Range, total=False):
+    cmap: Cmap | None
+
+class Coloring(Scale, total=False):
+    colors: Colors | None
+    values: ArrayLike | None
+
+class KeptMarks(Coloring, total=False):
+    sizes: ArrayLike | None
+
+class Tint(TypedDict, total=False):
+    color: Color | None
+
+class Points(Coloring, Tint, total=False):
+    radius: Sizes | None
+
+class Lines(Coloring, Tint, total=False):
+    width: Sizes | None
+
+class Spheres(Points, total=False):
+    material: Material | None
+
+class AnyMarks(Spheres, total=False):
+    width: Sizes | None
+
+class Origin(TypedDict, total=False):
+    origin: Literal["upper", "lower"] | None
+
+class Mask(TypedDict, total=False):
+    mask: ArrayLike | None
+
+class Solid(Mask, total=False):
+    mask_color: Color | None
+
+class Field(Range, Filtered, Origin, Solid): ...
+
+class Isolines(Scale, Mask, Tint, total=False):
+    levels: int | Numbers | None
+    width: Size | None
+    dash: Numbers | None
+
+class Contours(Isolines, Origin): ...
+
+class Places(TypedDict, total=False):
+    x: ArrayLike | None
+    y: ArrayLike | None
+    points: ArrayLike | None
+    triangles: ArrayLike | None
+
+class MeshField(Places, Range, Solid, total=False):
+    edge_width: Size | None
+    edge_color: Color | None
+
+class MeshContours(Places, Isolines): ...
+
+class Vectors(Scale, Mask, Origin, Tint, total=False):
+    spacing: Number | None
+    width: Size | None
+
+class Quiver(Vectors, total=False):
+    reference: Number | None
+
+class Streamlines(Vectors, total=False):
+    arrowheads: bool | None
+
+class Ink(TypedDict, total=False):
+    ink: Color | None
+    text_size: Number | None
+
+class ColorBar(Ink, total=False):
+    label: str | None
+
+class Axes(Ink, total=False):
+    title: str | None
+    xlabel: str | None
+    ylabel: str | None
+    grid: bool | None
+    logx: bool | None
+    logy: bool | None
+
+class Chart(Axes, total=False):
+    xlim: Numbers | None
+    ylim: Numbers | None
+    span: Number | None
+    camera: Camera2D | None
+
+class Pen(Tint, total=False):
+    label: str | None
+    width: Number | None
+    dash: Numbers | None
+    dots: bool | None
+
+class Layout(TypedDict, total=False):
+    color_bar: bool | None
+    fit: Point | None
+
+class Placed(TypedDict, total=False):
+    position: Point | None
+    rotation: ArrayLike | None
+    scale: Number | None
+    transform: ArrayLike | None
+    opacity: Number | None
+    material: Material | None
+    texture: TextureLike | None
+    wireframe: Size | None
+
+class Object(Placed, Scale, total=False):
+    stretch: Point | None
+    unlit: bool | None
+    instances: ArrayLike | None
+    instance_colors: Colors | None
+
+class Posed(Placed, Tint, total=False):
+    animate: str | int | None
+    time: Number | None
+    pose: Pose | None
+    point_radius: Size | None
+
+class Node(TypedDict, total=False):
+    translation: Point | None
+    rotation: ArrayLike | None
+    scale: Point | None
+    weights: Numbers | None
+
+class Light(Tint, total=False):
+    direction: Point | None
+    position: Point | None
+    intensity: Number | None
+    reach: Number | None
+    shadow: bool | None
+
+class View(TypedDict, total=False):
+    up: Point | None
+    fov: Number | None
+    viewport: RectLike | None
+
+class Lens(View, total=False):
+    span: Literal["vertical", "horizontal", "shorter"] | None
+    depth: Numbers | None
+
+class Circling(View, total=False):
+    yaw: Number | None
+    pitch: Number | None
+    orthographic: bool | None
+
+class Surface(TypedDict, total=False):
+    ambient: Color | None
+    specular: Color | None
+    shininess: Number | None
+    emission: Color | None
+    opacity: Number | None
+    alpha: Literal["auto", "opaque", "blend"] | Number | None
+    unlit: bool | None
+    two_sided: bool | None
+    metallic: Number | None
+    roughness: Number | None
+    texture: TextureLike | None
+    emission_map: TextureLike | None
+    normal_map: TextureLike | None
+    normal_scale: Number | None
+    occlusion_map: TextureLike | None
+    occlusion_strength: Number | None
+    metallic_roughness_map: TextureLike | None
+
+class VertexArrays(TypedDict, total=False):
+    normals: ArrayLike | None
+    colors: Colors | None
+    uvs: ArrayLike | None
+    values: ArrayLike | None
+    crease_angle: Number | None
+    attributes: dict[str, Any] | None
+
+class IndexedArrays(VertexArrays, total=False):
+    indices: ArrayLike | None
+
+class MeshArrays(IndexedArrays, total=False):
+    positions: ArrayLike | None
+
+class Pass(TypedDict, total=False):
+    uniforms: dict[str, Any] | None
+    cull: Literal["none", "back", "front"] | None
+    depth_test: bool | None
+    blend: Literal["off", "normal", "add"] | None
+
+class Offscreen(TypedDict, total=False):
+    gl: Literal["gl3", "es3", "es2"] | None
+    scale_factor: Number | None
+    smooth: bool | None
+
+class Settings(TypedDict, total=False):
+    display: Literal["auto", "window", "kms", "fbdev", "headless"] | None
+    gl: Literal["auto", "gl3", "es3", "es2"] | None
+    vsync: bool | Literal["on", "off", "adaptive"] | None
+    rotate: Literal[0, 90, 180, 270] | None
+    device: FilePath | None
+    connector: str | None
+    calibration: Numbers | None
+    fullscreen: bool | None
+    escape: bool | None
+    fps: Number | None
+    frames: int | None
+    time: Number | None
+    output: FilePath | None
+    stats: bool | Literal["on", "off", "overlay"] | None
