@@ -20,6 +20,9 @@ const INSISTING_AFTER_MS: u32 = 1000;
 static SIGNALS_SEEN: AtomicUsize = AtomicUsize::new(0);
 /// When the first unanswered signal came, in wrapping milliseconds; 0 if there is none.
 static FIRST_SEEN_MS: AtomicU32 = AtomicU32::new(0);
+/// The process that last made a guard. A forked child inherits the handler, but not the loop that
+/// would answer it.
+static CATCHER: AtomicU32 = AtomicU32::new(0);
 /// How many guards live, and what each signal did before the first.
 static INSTALLED: Mutex<(usize, Vec<(c_int, os::Action)>)> = Mutex::new((0, Vec::new()));
 
@@ -35,6 +38,7 @@ impl Interrupt {
     /// Starts catching.
     pub fn catch() -> Self {
         let seen_before = SIGNALS_SEEN.load(SeqCst);
+        CATCHER.store(std::process::id(), SeqCst);
         let (guards, earlier) = &mut *INSTALLED.lock().unwrap_or_else(PoisonError::into_inner);
         if *guards == 0 {
             FIRST_SEEN_MS.store(0, SeqCst);
@@ -67,16 +71,19 @@ static EARLIER: [AtomicUsize; SIGNALS.len()] = [const { AtomicUsize::new(0) }; S
 /// Only async-signal-safe calls are allowed here.
 fn note(signal: c_int) -> Option<usize> {
     SIGNALS_SEEN.fetch_add(1, SeqCst);
+    let inherited = CATCHER.load(SeqCst) != std::process::id();
     // A program too busy to look at the flag may be killed next.
     #[cfg(target_os = "linux")]
-    crate::direct::console::restore();
+    if !inherited {
+        crate::direct::console::restore();
+    }
     let index = SIGNALS.iter().position(|&known| known == signal)?;
     if EARLIER[index].load(SeqCst) != 0 {
         return Some(index);
     }
     let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |t| t.as_millis() as u32) | 1;
     let first = FIRST_SEEN_MS.compare_exchange(0, now, SeqCst, SeqCst);
-    if first.is_err_and(|first| now.wrapping_sub(first) >= INSISTING_AFTER_MS) {
+    if inherited || first.is_err_and(|first| now.wrapping_sub(first) >= INSISTING_AFTER_MS) {
         // SAFETY: both calls are async-signal-safe.
         unsafe {
             libc::signal(signal, libc::SIG_DFL);
