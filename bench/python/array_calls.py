@@ -5,9 +5,8 @@ import subprocess
 import time
 from pathlib import Path
 
-import numpy as np
-
 import glisk
+import numpy as np
 
 COUNT, SIDE, SIZE, ROUNDS = 1_000_000, 1024, (1280, 720), 60
 

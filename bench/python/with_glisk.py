@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
+import glisk
 import numpy as np
 import scenes as s
-
-import glisk
 
 
 def run(folder: Path) -> dict[str, float]:

@@ -1,10 +1,9 @@
 """Two streams shear past each other and roll up: 2D Navier-Stokes, solved with FFTs."""
 
+import glisk
 import numpy as np
 from numpy.fft import irfft2, rfft2
 from numpy.typing import NDArray
-
-import glisk
 
 Spectrum = NDArray[np.complex128]
 ROWS, COLUMNS, WORLD, DT = 96, 192, (0, 0, 2, 1), 0.003
@@ -28,14 +27,14 @@ def change(spin: Spectrum) -> Spectrum:
 
 spin, viscosity = start, 1e-4
 scale, controls = glisk.ColorScale("coolwarm", -40, 40), glisk.Controls()
-with glisk.Window("Shear layers", (960, 560)) as window:
+with glisk.Window("Shear layers", (960, 550)) as window:
     for canvas in window:
         for _ in range(2):
             spin = spin + change(spin + change(spin + change(spin) / 3) / 2)
             spin = spin * np.exp(-viscosity * k2 * DT)
 
         canvas.clear("#14161c")
-        top, rest = canvas.area.split_y(80)
+        top, rest = canvas.area.split_y(62)
         figure = glisk.Figure(rest, color_bar=True, fit=WORLD[2:])
         camera = glisk.Camera2D.fit(WORLD, figure.plot)
         with canvas.view(camera):

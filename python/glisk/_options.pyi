@@ -6,7 +6,17 @@ from numpy.typing import ArrayLike
 
 from ._glisk import Camera2D, Font, Material, Pose
 from .typing import (
-    Cmap, Color, Colors, FilePath, Number, Numbers, Point, RectLike, Size, Sizes, TextureLike,
+    Cmap,
+    Color,
+    Colors,
+    FilePath,
+    Number,
+    Numbers,
+    Point,
+    RectLike,
+    Size,
+    Sizes,
+    TextureLike,
 )
 
 class Stroke(TypedDict, total=False):

@@ -9,11 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import glisk
 import numpy as np
 import pytest
 from numpy.typing import NDArray
-
-import glisk
 
 ROOT = Path(__file__).parents[2]
 SIZE, AREA = (64, 48), (0, 0, 64, 48)

@@ -4,13 +4,12 @@ import tracemalloc
 from collections.abc import Callable
 from typing import Any
 
+import glisk
 import numpy as np
 import pytest
+from glisk import Offscreen
 from numpy.typing import NDArray
 from support import AREA, BLACK, BLUE, RED, WHITE, at, ink, picture
-
-import glisk
-from glisk import Offscreen
 
 GRID = np.arange(12.0).reshape(3, 4)
 XY = np.array([[8.0, 8], [50, 12], [30, 40]])
@@ -97,7 +96,9 @@ def test_changing_an_array_after_the_call_changes_nothing(canvas: Offscreen) -> 
 
 
 @pytest.mark.parametrize(("form", "copies"), [("f4", 0), ("read-only", 0), ("transposed", 1)])
-def test_numpy_copies_only_what_is_not_contiguous(canvas: Offscreen, form: str, copies: int) -> None:
+def test_numpy_copies_only_what_is_not_contiguous(
+    canvas: Offscreen, form: str, copies: int
+) -> None:
     grid = FORMS[form](np.zeros((500, 400)))
     tracemalloc.start()
     canvas.field(grid, AREA)
@@ -135,4 +136,6 @@ def test_empty_arrays_draw_nothing(canvas: Offscreen) -> None:
     "cmap", ["gray_r", ["white", "black"], lambda t: np.stack([1 - t] * 3, axis=1)]
 )
 def test_a_map_may_be_reversed_listed_or_computed(cmap: Any) -> None:
-    assert glisk.ColorScale(cmap).fit([0, 10]).color(2) == pytest.approx((204, 204, 204, 255), abs=1)
+    assert glisk.ColorScale(cmap).fit([0, 10]).color(2) == pytest.approx(
+        (204, 204, 204, 255), abs=1
+    )

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import glisk
 import numpy as np
 import pytest
-from support import AREA, RED, SIZE, at, headless, ink
-
-import glisk
 from glisk import Offscreen
+from support import AREA, RED, SIZE, at, headless, ink
 
 XY, GRID = np.zeros((5, 2)), np.zeros((3, 4))
 EYE = glisk.Orbit((0, 0, 0), 5)
@@ -34,19 +33,31 @@ G: Any = glisk
         (lambda c: c.clear((256, 0, 0)), ValueError, "color: * 0 to 255* got (256, 0, 0)"),
         (lambda c: c.clear((255, 0, 0, 0.5)), ValueError, "color: * floats of 0 to 1"),
         (lambda c: c.text(42, (0, 0)), TypeError, "text: expected a str, got 42"),
-        (lambda c: c.points(XY.T), ValueError, "positions: expected shape (n, 2), got shape (2, 5)"),
+        (
+            lambda c: c.points(XY.T),
+            ValueError,
+            "positions: expected shape (n, 2), got shape (2, 5)",
+        ),
         (lambda c: c.points([(1, 2), (3,)]), ValueError, "positions: expected an array"),
         (lambda c: c.points(XY, values=[1, 2]), ValueError, "values: has 2 entries for 5"),
         (lambda c: c.points(XY, radius=[1, 2]), ValueError, "radius: has 2 entries for 5"),
         (lambda c: c.points(XY, colors=np.full((5, 3), 99.0)), ValueError, "colors: * got 99.0"),
-        (lambda c: c.lines(XY, XY[:2]), ValueError, "ends: expected shape (5, 2), got shape (2, 2)"),
+        (
+            lambda c: c.lines(XY, XY[:2]),
+            ValueError,
+            "ends: expected shape (5, 2), got shape (2, 2)",
+        ),
         (lambda c: c.field(XY[:, 0], AREA), ValueError, "grid: * (rows, columns), got shape (5,)"),
         (lambda c: c.field(GRID * 1j, AREA), TypeError, "grid: * real numbers, * complex128"),
         (lambda c: c.field(None, AREA), TypeError, "grid: * got None"),
         (lambda c: c.field(GRID, AREA, cmap="nope"), ValueError, "cmap: * viridis* got 'nope'"),
         (lambda c: c.field(GRID, AREA, vmin=math.nan), ValueError, "vmin*NaN"),
         (lambda c: c.field(GRID, AREA, interpolation="x"), ValueError, "interpolation: *'nearest'"),
-        (lambda c: c.field(GRID, AREA, mask=GRID.T), ValueError, "mask: * (3, 4), got shape (4, 3)"),
+        (
+            lambda c: c.field(GRID, AREA, mask=GRID.T),
+            ValueError,
+            "mask: * (3, 4), got shape (4, 3)",
+        ),
         (lambda c: c.quiver(GRID, GRID.T, AREA), ValueError, "v: * (3, 4), got shape (4, 3)"),
         (lambda c: c.image("a.png", AREA), TypeError, "texture: *Texture.load"),
         (lambda c: c.color_bar(glisk.ColorScale(), AREA), ValueError, "color_bar*fit"),
@@ -103,7 +114,17 @@ def test_an_array_may_draw_while_it_is_being_read(canvas: Offscreen) -> None:
 
 def test_arbitrary_arguments_raise_or_draw_and_the_next_picture_is_right(canvas: Offscreen) -> None:
     odd = [math.nan, math.inf, -1, 0, 1e30, 3]
-    values: list[Any] = [None, "red", [], XY, GRID, GRID.T, np.zeros((0, 0)), EYE, glisk.Mesh.cube()]
+    values: list[Any] = [
+        None,
+        "red",
+        [],
+        XY,
+        GRID,
+        GRID.T,
+        np.zeros((0, 0)),
+        EYE,
+        glisk.Mesh.cube(),
+    ]
     values += [(value,) * count for value in odd for count in (2, 3, 4)] + odd * 2
     chance, drawn = random.Random(1), 0
     for kind in (glisk.Canvas, glisk.Scene):

@@ -6,12 +6,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import glisk
 import numpy as np
 import pytest
-from support import ROOT
-
-import glisk
 from glisk import Offscreen
+from support import ROOT
 
 STUBS = ROOT / "python" / "glisk"
 
@@ -39,7 +38,7 @@ def test_the_stubs_list_exactly_the_keywords_that_calls_take(canvas: Offscreen) 
         for stub in node.body:
             if not isinstance(stub, ast.FunctionDef) or not stub.args.kwarg:
                 continue
-            call = owner if stub.name == "__new__" else getattr(owner, stub.name)
+            call = getattr(glisk, name) if stub.name == "__new__" else getattr(owner, stub.name)
             named = inspect.signature(call).parameters
             positional = [p for p in named.values() if p.kind <= p.POSITIONAL_OR_KEYWORD]
             with pytest.raises(TypeError, match="unexpected keyword argument 'wrong'") as error:
@@ -66,7 +65,14 @@ CAMERA, EYE = glisk.Camera2D.stretch((1, 1, 2, 2), BOX), glisk.Orbit((0, 0, 0), 
 SCALE = {"cmap": "jet", "vmin": 1, "vmax": 2, "log": True, "symmetric": True}
 INK = {"ink": "red", "text_size": 16}
 AXES = {"title": "t", "xlabel": "x", "ylabel": "y", "logx": True, "logy": True, **INK}
-VECTORS = {"spacing": 9, "width": 3, "color": "red", "mask": X > 2, "origin": "lower", "cmap": "jet"}
+VECTORS = {
+    "spacing": 9,
+    "width": 3,
+    "color": "red",
+    "mask": X > 2,
+    "origin": "lower",
+    "cmap": "jet",
+}
 PLACED = {
     "position": (1, 0, 0),
     "rotation": (1, 1, 0, 1),
@@ -110,7 +116,13 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "arrows": (lambda c, **o: c.arrows(XY[:1], XY[1:], **o), {"width": [4], "colors": ["red"]}),
     "field": (
         lambda c, **o: c.field(X * Y, BOX, **{"mask": X > 3, **o}),
-        {"interpolation": "nearest", "origin": "lower", "mask": X > 2, "mask_color": "red", **SCALE},
+        {
+            "interpolation": "nearest",
+            "origin": "lower",
+            "mask": X > 2,
+            "mask_color": "red",
+            **SCALE,
+        },
     ),
     "contours": (
         lambda c, **o: c.contours(X * Y, BOX, **o),
@@ -121,7 +133,10 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
         lambda c, **o: c.mesh_field(X * Y, x=X * 50, y=Y * 50, **o),
         {"edge_width": 2, "edge_color": "red", "mask": X > 2, "cmap": "jet"},
     ),
-    "mesh_contours": (lambda c, **o: c.mesh_contours(X * Y, x=X * 50, y=Y * 50, **o), {"levels": [1]}),
+    "mesh_contours": (
+        lambda c, **o: c.mesh_contours(X * Y, x=X * 50, y=Y * 50, **o),
+        {"levels": [1]},
+    ),
     "quiver": (lambda c, **o: c.quiver(X, Y, BOX, **o), {"reference": 9, **VECTORS}),
     "streamlines": (lambda c, **o: c.streamlines(X, Y, BOX, **o), {"arrowheads": False, **VECTORS}),
     "color_bar": (

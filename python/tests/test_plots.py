@@ -1,11 +1,10 @@
 """Contours, vector fields, meshes of values and charts."""
 
+import glisk
 import numpy as np
 import pytest
-from support import AREA, BLUE, RED, at, picture
-
-import glisk
 from glisk import Offscreen
+from support import AREA, BLUE, RED, at, picture
 
 Y, X = np.mgrid[:48, :64] + 0.5
 

@@ -8,10 +8,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import glisk
 import pytest
 from support import SIZE, at, film_frames, headless, needs_fork, run, script
-
-import glisk
 
 
 def shade(level: int) -> int:
@@ -82,7 +81,8 @@ def test_a_forked_child_is_told_to_spawn_and_spoils_nothing(tmp_path: Path) -> N
     source = """
         import os, sys, glisk
         canvas = glisk.Offscreen((64, 48))
-        with glisk.Window("Test", (64, 48), output="a.mp4") as window, glisk.Recorder("b.gif") as gif:
+        gif = glisk.Recorder("b.gif")
+        with glisk.Window("Test", (64, 48), output="a.mp4") as window, gif:
             next(window).clear("red")
             if os.fork() == 0:
                 for use in [canvas.clear, canvas.pixels, window.__next__, lambda: gif.push([[0]]),
@@ -144,7 +144,9 @@ def test_ctrl_c_raises_and_completes_the_film(tmp_path: Path, opening: str, body
                     {body}
     """.replace("WINDOW", 'glisk.Window("Test", (64, 48), output="a.mp4", frames=10**9)')
     pipe = subprocess.PIPE
-    with subprocess.Popen(script(tmp_path, source), cwd=tmp_path, stdout=pipe, stderr=pipe) as child:
+    with subprocess.Popen(
+        script(tmp_path, source), cwd=tmp_path, stdout=pipe, stderr=pipe
+    ) as child:
         assert child.stdout is not None
         child.stdout.readline()
         child.send_signal(signal.SIGINT)

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import glisk
 import numpy as np
 import pytest
-from support import AREA, BLACK, BLUE, RED, WHITE, at, ink, picture
-
-import glisk
 from glisk import Offscreen
+from support import AREA, BLACK, BLUE, RED, WHITE, at, ink, picture
 
 # Eight pixels to a unit, with the origin at (32, 24).
 FRONT = glisk.Camera.orthographic((0, 0, 10), (0, 0, 0), 6)
@@ -29,14 +28,19 @@ RIGHT = np.array([[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
         (lambda s: s.spheres([(0, 0, 0)], radius=2, material=glisk.Material(unlit=True)), 12.57),
         (lambda s: s.cylinder((0, -2, 0), (0, 2, 0), 1, unlit=True), 8),
         (lambda s: s.cone((0, -2, 0), (0, 2, 0), 1, unlit=True), 4),
-        (lambda s: s.plane((0, 0, 0), (2, 3), unlit=True, rotation=glisk.rotation((1, 0, 0), 1)), 5.05),
+        (
+            lambda s: s.plane((0, 0, 0), (2, 3), unlit=True, rotation=glisk.rotation((1, 0, 0), 1)),
+            5.05,
+        ),
         (lambda s: s.polygon(TRIANGLE[:, :2], 1, unlit=True, scale=2), 8),
         (lambda s: s.mesh(glisk.Mesh(TRIANGLE, [[0, 1, 2]]), unlit=True, stretch=(3, 1, 1)), 6),
         (lambda s: s.cube((0, 0, 0), 1, unlit=True, instances=[(-2, 0, 0), (2, 0, 0)]), 2),
         (lambda s: s.line((-2, 0, 0), (2, 0, 0), width=4), 2),
     ],
 )
-def test_a_solid_has_its_silhouette(canvas: Offscreen, draw: Callable[[Any], None], area: float) -> None:
+def test_a_solid_has_its_silhouette(
+    canvas: Offscreen, draw: Callable[[Any], None], area: float
+) -> None:
     draw(canvas.scene(FRONT))
     assert ink(canvas.pixels()) / 64 == pytest.approx(area, rel=0.04)
 
@@ -112,7 +116,9 @@ def sliding_triangle() -> bytes:
         "scenes": [{"nodes": [0]}],
         "nodes": [{"name": "sail", "mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "animations": [{"name": "slide", "channels": [channel], "samplers": [{"input": 1, "output": 2}]}],
+        "animations": [
+            {"name": "slide", "channels": [channel], "samplers": [{"input": 1, "output": 2}]}
+        ],
         "buffers": [{"byteLength": len(data), "uri": uri}],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
         "accessors": [
@@ -127,7 +133,11 @@ def sliding_triangle() -> bytes:
 def test_a_model_is_drawn_where_its_clip_or_pose_puts_it(canvas: Offscreen, tmp_path: Path) -> None:
     (tmp_path / "sail.gltf").write_bytes(sliding_triangle())
     model = glisk.Model.load(tmp_path / "sail.gltf")
-    assert (model.clips, model.duration(0), model.bounds) == (["slide"], 2, ((-1, -1, 0), (1, 1, 0)))
+    assert (model.clips, model.duration(0), model.bounds) == (
+        ["slide"],
+        2,
+        ((-1, -1, 0), (1, 1, 0)),
+    )
     blended, placed, flat = model.pose(), model.pose(), glisk.Material("red", unlit=True)
     blended.blend("slide", 1.5, 2 / 3)
     placed.set_node("sail", translation=(2, 0, 0))
@@ -155,7 +165,9 @@ def test_a_model_is_drawn_where_its_clip_or_pose_puts_it(canvas: Offscreen, tmp_
         ("sampler2D u", "texture2D(u, uv).rgb", glisk.Texture([[RED]])),
     ],
 )
-def test_uniforms_reach_the_shader(canvas: Offscreen, declaration: str, expression: str, value: Any) -> None:
+def test_uniforms_reach_the_shader(
+    canvas: Offscreen, declaration: str, expression: str, value: Any
+) -> None:
     source = f"uniform {declaration}; vec4 effect(vec2 uv) {{ return vec4({expression}, 1); }}"
     canvas.effect(glisk.Shader.effect(source), AREA, uniforms={"u": value})
     assert at(canvas.pixels(), 9, 9) == RED

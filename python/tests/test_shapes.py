@@ -6,12 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import glisk
 import numpy as np
 import pytest
-from support import AREA, BLACK, BLUE, RED, WHITE, at, ink, picture, read
-
-import glisk
 from glisk import Offscreen
+from support import AREA, BLACK, BLUE, RED, WHITE, at, ink, picture, read
 
 SQUARE = [(10, 10), (30, 10), (30, 30), (10, 30)]
 HOLE = [(15, 15), (25, 15), (25, 25), (15, 25)]
@@ -147,7 +146,11 @@ def test_jupyter_gets_a_png(canvas: Offscreen) -> None:
 
 def test_scale_factor_multiplies_the_pixels() -> None:
     with Offscreen((20, 10), scale_factor=2, gl="es2") as canvas:
-        assert (canvas.pixels().shape, canvas.size, canvas.gl.level) == ((20, 40, 4), (20, 10), "es2")
+        assert (canvas.pixels().shape, canvas.size, canvas.gl.level) == (
+            (20, 40, 4),
+            (20, 10),
+            "es2",
+        )
 
 
 def test_a_rect_unpacks_splits_and_pickles() -> None:

@@ -3,11 +3,10 @@
 import sys
 from pathlib import Path
 
+import glisk
 import numpy as np
 import pytest
 from support import BLUE, RED, SIZE, XVFB, at, film_frames, headless, needs_xvfb, read, run, script
-
-import glisk
 
 
 def test_a_headless_loop_steps_its_clock_and_saves_its_last_frame(tmp_path: Path) -> None:
@@ -70,7 +69,12 @@ def test_settings_can_be_changed_and_read_back() -> None:
     with headless(vsync=False) as window:
         assert (window.vsync, window.fps, window.info.headless) == ("off", None, True)
         window.title, window.vsync, window.fps, window.overlay = "New", "adaptive", 30, True
-        assert [window.title, window.vsync, window.fps, window.overlay] == ["New", "adaptive", 30, True]
+        assert [window.title, window.vsync, window.fps, window.overlay] == [
+            "New",
+            "adaptive",
+            30,
+            True,
+        ]
         with pytest.raises(ValueError, match="fps"):
             window.fps = -1
         with pytest.raises(AttributeError, match="titel"):
@@ -111,7 +115,8 @@ def test_real_keys_and_clicks_arrive_in_each_of_two_windows(tmp_path: Path) -> N
                     if window.frame == 3:
                         subprocess.run(
                             f"xdotool search --sync --name ^{title}$ windowfocus --sync "
-                            "mousemove --window %1 250 30 click --window 0 1 key --window 0 a".split(),
+                            "mousemove --window %1 250 30 click --window 0 1 "
+                            "key --window 0 a".split(),
                             check=True,
                         )
                     keys += [event.key for event in window.input.events if event.type == "key_down"]
@@ -125,6 +130,6 @@ def test_real_keys_and_clicks_arrive_in_each_of_two_windows(tmp_path: Path) -> N
 
 def test_the_command_runs_from_python(tmp_path: Path) -> None:
     command = [sys.executable, "-m", "glisk"]
-    assert "cube" in run([*command, "demo", "--list"], tmp_path).split()
+    assert "triangle" in run([*command, "demo", "--list"], tmp_path).split()
     assert "missing.obj" in run([*command, "info", "missing.obj"], tmp_path, status=1)
     assert "Usage: glisk" in run([*command, "--nonsense"], tmp_path, status=2)

@@ -9,7 +9,8 @@ fn main() -> Result<()> {
     let load = |name: &str| Array::load(folder.join(name).with_extension("npy")).map(|a| a.values);
     let single = |values: &[f64]| values.iter().map(|&value| value as f32).collect::<Vec<_>>();
     let (doubles, grid) = (load("xy")?, single(&load("grid")?));
-    let (singles, ends, values) = (single(&doubles), single(&load("ends")?), single(&load("values")?));
+    let (singles, ends, values) =
+        (single(&doubles), single(&load("ends")?), single(&load("values")?));
     let (xy, ends) = (singles.as_chunks::<2>().0, ends.as_chunks::<2>().0);
     let (scale, side) = (ColorScale::new(Colormap::Viridis, 0.0..=1.0), grid.len().isqrt());
     let mut canvas = Canvas::default();

@@ -139,7 +139,12 @@ impl PyCamera {
     /// A parallel view, `height` world units high.
     #[staticmethod]
     #[pyo3(signature = (eye, target, height, **options))]
-    fn orthographic(eye: &Object, target: &Object, height: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+    fn orthographic(
+        eye: &Object,
+        target: &Object,
+        height: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
         let lens: Lens = parse("orthographic", options)?;
         args!(eye: DVec3, target: DVec3, height: f64);
         lens.mount(Camera::orthographic(eye, target, height))

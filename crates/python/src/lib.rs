@@ -46,6 +46,12 @@ mod _glisk {
         },
     };
 
+    /// Runs the `glisk` command, and returns its exit status. `arguments` begins with its name.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| glisk_cli::run(arguments))
+    }
+
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.setattr("VERSION", env!("CARGO_PKG_VERSION"))?;

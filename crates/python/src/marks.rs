@@ -71,7 +71,8 @@ struct Look<'py> {
 
 impl<'py> Look<'py> {
     fn parse<K: Kind<'py>>(call: &str, options: Option<&Keywords<'py>>) -> PyResult<Self> {
-        let (kind, Tint { color }, coloring, scale): (K, _, _, ScaleOptions) = parse(call, options)?;
+        let (kind, Tint { color }, coloring, scale): (K, _, _, ScaleOptions) =
+            parse(call, options)?;
         let (sizes, size_name, material) = kind.parts();
         Ok(Self { sizes, size_name, material, color, coloring, scale: scale.scale()? })
     }
@@ -199,7 +200,11 @@ options! {
 }
 
 impl PyMarks {
-    fn keep(call: &str, options: Option<&Keywords>, make: impl FnOnce() -> PyResult<Marks>) -> PyResult<Self> {
+    fn keep(
+        call: &str,
+        options: Option<&Keywords>,
+        make: impl FnOnce() -> PyResult<Marks>,
+    ) -> PyResult<Self> {
         let (KeptSizes { sizes }, Coloring { colors, values }, scale): (_, _, ScaleOptions) =
             parse(call, options)?;
         let (mut marks, scale) = (make()?, scale.scale()?);
@@ -210,7 +215,8 @@ impl PyMarks {
             marks = marks.colors(colors.get()).map_err(raise)?;
         }
         if let Some(values) = values {
-            marks = either!(values.get(), values => marks.color_by(values, &scale)).map_err(raise)?;
+            marks =
+                either!(values.get(), values => marks.color_by(values, &scale)).map_err(raise)?;
         }
         Ok(Self(marks))
     }

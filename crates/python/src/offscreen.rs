@@ -44,7 +44,11 @@ impl PyOffscreen {
 impl PyOffscreen {
     #[new]
     #[pyo3(signature = (size, **options))]
-    fn new(py: Python, size: &Object, options: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
+    fn new(
+        py: Python,
+        size: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<PyClassInitializer<Self>> {
         let choices: Choices = parse("Offscreen", options)?;
         args!(size: PixelSize);
         let mut options = OffscreenOptions { level: choices.gl, ..Default::default() };

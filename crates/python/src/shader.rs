@@ -1,5 +1,6 @@
 //! The user's own shaders.
 
+use crate::assets::{PyLayer, PyTexture};
 use crate::canvas::PyCanvas;
 use crate::class::getters;
 use crate::convert::{
@@ -7,8 +8,9 @@ use crate::convert::{
 };
 use crate::error::unlocked;
 use crate::scene::PyScene;
-use crate::assets::{PyLayer, PyTexture};
-use glisk::{Blend, Color, Cull, Mesh, Rect, ShadedCall, Shader, Texture, UniformValue, list::Uniform};
+use glisk::{
+    Blend, Color, Cull, Mesh, Rect, ShadedCall, Shader, Texture, UniformValue, list::Uniform,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use std::path::PathBuf;
@@ -76,7 +78,9 @@ impl Convert<'_> for Value {
             [rows @ 2..=4, side] | [_, rows @ 2..=4, side] if rows == side => {
                 for matrix in all.chunks_mut(side * side) {
                     let cells = (0..side).flat_map(|row| (0..row).map(move |column| (row, column)));
-                    cells.for_each(|(row, column)| matrix.swap(row * side + column, column * side + row));
+                    cells.for_each(|(row, column)| {
+                        matrix.swap(row * side + column, column * side + row)
+                    });
                 }
                 side * side
             }

@@ -48,7 +48,9 @@ impl MeshArrays<'_> {
             refill(&mut data.positions, &positions.0, From::<[f32; 3]>::from);
             data.normals.clear();
         }
-        self.normals.iter().for_each(|all| refill(&mut data.normals, &all.0, From::<[f32; 3]>::from));
+        self.normals
+            .iter()
+            .for_each(|all| refill(&mut data.normals, &all.0, From::<[f32; 3]>::from));
         self.uvs.iter().for_each(|all| refill(&mut data.uvs, &all.0, From::<[f32; 2]>::from));
         self.values.iter().for_each(|all| refill(&mut data.values, &all.0, |[value]| value));
         self.indices.iter().for_each(|indices| indices.get().clone_into(&mut data.indices));
@@ -126,10 +128,17 @@ impl PyMesh {
 impl PyMesh {
     #[new]
     #[pyo3(signature = (positions, indices=None, **arrays))]
-    fn new(positions: &Object, indices: Option<&Object>, arrays: Option<&Keywords>) -> PyResult<Self> {
+    fn new(
+        positions: &Object,
+        indices: Option<&Object>,
+        arrays: Option<&Keywords>,
+    ) -> PyResult<Self> {
         let arrays: MeshArrays = parse("Mesh", arrays)?;
         args!(positions: Rows<3>, indices: Indices);
-        Self::build(MeshData::default(), MeshArrays { positions: Some(positions), indices, ..arrays })
+        Self::build(
+            MeshData::default(),
+            MeshArrays { positions: Some(positions), indices, ..arrays },
+        )
     }
 
     /// A sheet through `points`, of shape (rows, columns, 3). Other arrays run row by row.

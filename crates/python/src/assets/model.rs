@@ -132,7 +132,11 @@ impl PyPose {
     }
 
     /// The 4x4 matrix from the node called `name` to the model's space.
-    fn transform<'py>(&self, py: Python<'py>, name: &Object) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    fn transform<'py>(
+        &self,
+        py: Python<'py>,
+        name: &Object,
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         args!(name: Text);
         let matrix = DMat4::from(self.0.transform(&name).map_err(raise)?);
         PyArray1::from_slice(py, &matrix.transpose().to_cols_array()).reshape([4, 4])

@@ -107,7 +107,11 @@ pub struct Series {
 impl Series {
     #[new]
     #[pyo3(signature = (first, second=None, /, **options))]
-    fn new(first: Py<PyAny>, second: Option<Py<PyAny>>, options: Option<&Keywords>) -> PyResult<Self> {
+    fn new(
+        first: Py<PyAny>,
+        second: Option<Py<PyAny>>,
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
         let pen: Pen = parse("Series", options)?;
         match second {
             Some(y) => Ok(Self { x: Some(first), y, pen }),
@@ -206,7 +210,12 @@ impl PyCanvas {
     /// Options: those of `axes`; xlim and ylim; span (shows only so much of the latest x); and
     /// camera (a Camera2D that gives the plot's place and limits, for panning and zooming).
     #[pyo3(signature = (rect, *series, **options))]
-    fn chart(&self, rect: &Object, series: &Bound<PyTuple>, options: Option<&Keywords>) -> PyResult<()> {
+    fn chart(
+        &self,
+        rect: &Object,
+        series: &Bound<PyTuple>,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
         let (axes, limits): (Axes, Limits) = parse("chart", options)?;
         let series = series.as_any();
         args!(rect: Rect, series: Vec<Plotted>);

@@ -6,7 +6,9 @@ use crate::convert::{
 };
 use crate::error::raise;
 use crate::scale::ScaleOptions;
-use glisk::{Cells, Color, ColorScale, ContoursCall, Filter, Origin, Plot, Rect, Size, glam::DVec2};
+use glisk::{
+    Cells, Color, ColorScale, ContoursCall, Filter, Origin, Plot, Rect, Size, glam::DVec2,
+};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 

@@ -58,7 +58,12 @@ impl PyCanvas {
     /// Options: size (of one sprite), source, tint and interpolation; and scales, rotations and
     /// tints, which have an entry for each sprite.
     #[pyo3(signature = (texture, centers, **options))]
-    fn sprites(&self, texture: &Object, centers: &Object, options: Option<&Keywords>) -> PyResult<()> {
+    fn sprites(
+        &self,
+        texture: &Object,
+        centers: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
         let (picture, each): (Picture, Each) = parse("sprites", options)?;
         args!(texture: Texture, centers: Rows<2>);
         let (scales, rotations) = (singles(&each.scales), singles(&each.rotations));

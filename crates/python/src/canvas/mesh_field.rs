@@ -89,7 +89,12 @@ impl PyCanvas {
     /// shape (n, 3), `values` has an entry for each point or each triangle. Other options: cmap,
     /// vmin, vmax, log, symmetric, nan_color, mask, mask_color, edge_width and edge_color.
     #[pyo3(signature = (values, cmap=None, **options))]
-    fn mesh_field(&self, values: &Object, cmap: Option<&Object>, options: Option<&Keywords>) -> PyResult<()> {
+    fn mesh_field(
+        &self,
+        values: &Object,
+        cmap: Option<&Object>,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
         let (places, scale, solid, edges): (Places, ScaleOptions, Solid, Edges) =
             parse("mesh_field", options)?;
         args!(values: Floats);

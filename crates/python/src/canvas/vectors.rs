@@ -64,7 +64,13 @@ impl PyCanvas {
     /// Options: spacing (pixels), reference (the length that just fills the gap; by default the
     /// longest), width, color, mask and origin. Any of cmap, vmin, vmax and log colours by length.
     #[pyo3(signature = (u, v, rect, **options))]
-    fn quiver(&self, u: &Object, v: &Object, rect: &Object, options: Option<&Keywords>) -> PyResult<()> {
+    fn quiver(
+        &self,
+        u: &Object,
+        v: &Object,
+        rect: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
         let (view, own, scale): (View, Quiver, ScaleOptions) = parse("quiver", options)?;
         vector_call!(self.quiver(u, v, rect), view, scale, call => {
             apply!(call, own; reference);
@@ -74,7 +80,13 @@ impl PyCanvas {
     /// Lines that follow `u` and `v`, about 18 pixels apart. The options are those of `quiver`,
     /// with arrowheads (True by default) in place of reference.
     #[pyo3(signature = (u, v, rect, **options))]
-    fn streamlines(&self, u: &Object, v: &Object, rect: &Object, options: Option<&Keywords>) -> PyResult<()> {
+    fn streamlines(
+        &self,
+        u: &Object,
+        v: &Object,
+        rect: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
         self.flow_lines("streamlines", (u, v, rect), options, false).map(drop)
     }
 

@@ -44,7 +44,9 @@ impl Convert<'_> for Rect {
     fn convert(value: &Object, name: &str) -> PyResult<Self> {
         match value.cast_exact::<PyRect>() {
             Ok(rect) => Ok(rect.get().0),
-            Err(_) => numbers::<4>(value, name, "a rectangle (x, y, width, height)").map(Self::from),
+            Err(_) => {
+                numbers::<4>(value, name, "a rectangle (x, y, width, height)").map(Self::from)
+            }
         }
     }
 }

@@ -8,8 +8,8 @@ mod options;
 mod pixels;
 mod words;
 
-pub use array::{Either, Floats, Indices, Mask, Rows, Table, Values};
 pub(crate) use array::either;
+pub use array::{Either, Floats, Indices, Mask, Rows, Table, Values};
 pub use color::{Rgba, rgba};
 pub use geometry::{Pair, PixelSize, Sizes, Triple, World, rotation};
 pub use options::{Keywords, Options, parse};

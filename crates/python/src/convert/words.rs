@@ -61,7 +61,9 @@ impl Convert<'_> for AlphaMode {
             Ok("opaque") => Ok(Self::Opaque),
             Ok("blend") => Ok(Self::Blend),
             Ok(_) => Err(wrong_value(name, expected, value)),
-            Err(_) => value.extract().map(Self::Mask).map_err(|_| wrong_type(name, expected, value)),
+            Err(_) => {
+                value.extract().map(Self::Mask).map_err(|_| wrong_type(name, expected, value))
+            }
         }
     }
 }

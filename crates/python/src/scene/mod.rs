@@ -142,7 +142,9 @@ impl PyScene {
         light = lamp.color.map_or(light, |color| light.color(color));
         light = lamp.intensity.map_or(light, |intensity| light.intensity(intensity));
         light = lamp.reach.map_or(light, |reach| light.reach(reach));
-        self.draw(|scene| scene.light(if lamp.shadow == Some(true) { light.shadow() } else { light }))
+        self.draw(|scene| {
+            scene.light(if lamp.shadow == Some(true) { light.shadow() } else { light })
+        })
     }
 
     /// Sets the ambient light: a level of 0 to 1, or the colours that reach surfaces facing up

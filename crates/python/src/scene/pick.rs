@@ -29,13 +29,23 @@ impl PyScene {
     }
 
     /// The index of the position that shows nearest to `pointer`, within `pixels` of it; or None.
-    fn pick_point(&self, pointer: &Object, positions: &Object, pixels: &Object) -> PyResult<Option<usize>> {
+    fn pick_point(
+        &self,
+        pointer: &Object,
+        positions: &Object,
+        pixels: &Object,
+    ) -> PyResult<Option<usize>> {
         args!(pointer: DVec2, positions: Rows<3>, pixels: f64);
         self.with(|scene| either!(positions.get(), all => scene.pick_point(pointer, all, pixels)))
     }
 
     /// The index of the front sphere under `pointer`, or None. `radius` is a number or an array.
-    fn pick_sphere(&self, pointer: &Object, centers: &Object, radius: &Object) -> PyResult<Option<usize>> {
+    fn pick_sphere(
+        &self,
+        pointer: &Object,
+        centers: &Object,
+        radius: &Object,
+    ) -> PyResult<Option<usize>> {
         args!(pointer: DVec2, centers: Rows<3>, radius: Sizes);
         let Sizes { all: Size::Pixels(all) | Size::World(all), each } = radius;
         let count = each.as_ref().map_or(centers.count(), |each| each.count());

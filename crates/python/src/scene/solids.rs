@@ -148,7 +148,12 @@ impl PyScene {
     /// Triangles for this frame only. Every three of `positions`, of shape (n, 3), make one.
     /// `arrays` are those of `Mesh`, such as colors, uvs and normals.
     #[pyo3(signature = (positions, color=None, **arrays))]
-    fn triangles(&self, positions: &Object, color: Option<&Object>, arrays: Option<&Keywords>) -> PyResult<()> {
+    fn triangles(
+        &self,
+        positions: &Object,
+        color: Option<&Object>,
+        arrays: Option<&Keywords>,
+    ) -> PyResult<()> {
         let arrays: MeshArrays = parse("triangles", arrays)?;
         let style = Style::new("triangles", color, None)?;
         args!(positions: Rows<3>);

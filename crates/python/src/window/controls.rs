@@ -84,7 +84,13 @@ impl Panel {
     /// A slider over `range`, a least and a greatest value. If those and `value` are all integers,
     /// so is the result. With `log`, equal ratios are equally far apart.
     #[pyo3(signature = (label, value, range, *, log=false))]
-    fn slider(&self, label: &Object, value: &Object, range: &Object, log: bool) -> PyResult<Py<PyAny>> {
+    fn slider(
+        &self,
+        label: &Object,
+        value: &Object,
+        range: &Object,
+        log: bool,
+    ) -> PyResult<Py<PyAny>> {
         let py = label.py();
         args!(label: Text);
         macro_rules! slide {
@@ -115,11 +121,18 @@ impl Panel {
     }
 
     /// A button for each of `options`, of which `selected` is lit. It returns the chosen option.
-    fn choice(&self, py: Python, label: &Object, selected: &Object, options: &Object) -> PyResult<String> {
+    fn choice(
+        &self,
+        py: Python,
+        label: &Object,
+        selected: &Object,
+        options: &Object,
+    ) -> PyResult<String> {
         let chosen = String::convert(selected, "selected")?;
         args!(label: Text, options: Vec<String>);
         let index = options.iter().position(|option| *option == chosen);
-        let mut index = index.ok_or_else(|| wrong_value("selected", "one of the options", selected))?;
+        let mut index =
+            index.ok_or_else(|| wrong_value("selected", "one of the options", selected))?;
         self.add(py, |controls| controls.choice(&label, &mut index, &options))?;
         Ok(options[index].clone())
     }

@@ -63,7 +63,12 @@ options! {
 impl PyWindow {
     #[new]
     #[pyo3(signature = (title, size, **settings))]
-    fn new(py: Python, title: &Object, size: &Object, settings: Option<&Keywords>) -> PyResult<Self> {
+    fn new(
+        py: Python,
+        title: &Object,
+        size: &Object,
+        settings: Option<&Keywords>,
+    ) -> PyResult<Self> {
         let settings: Settings = parse("Window", settings)?;
         args!(title: Text, size: PixelSize);
         let make = || Ok(Surface::Window(Window::with_settings(&title, size.0, settings)?.into()));
@@ -81,7 +86,8 @@ impl PyWindow {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<Py<PyCanvas>>> {
-        let next = |surface: &mut Surface| Ok(surface.window().next_frame().map_err(raise)?.is_some());
+        let next =
+            |surface: &mut Surface| Ok(surface.window().next_frame().map_err(raise)?.is_some());
         let going_on = !self.handle.is_closed() && self.handle.unlocked(py, next)?;
         Ok(going_on.then(|| self.canvas.clone_ref(py)))
     }
@@ -198,7 +204,11 @@ impl PyWindow {
     fn screenshot(&self, path: &Object) -> PyResult<()> {
         args!(path: PathBuf);
         self.handle.with(|surface| {
-            surface.window().frame().map(|frame| frame.control.screenshot(path)).ok_or_else(no_frame)
+            surface
+                .window()
+                .frame()
+                .map(|frame| frame.control.screenshot(path))
+                .ok_or_else(no_frame)
         })
     }
 
