@@ -22,7 +22,8 @@ def velocity(spin: Spectrum) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 def change(spin: Spectrum) -> Spectrum:
     u, v = velocity(spin)
-    return -DT * rfft2(u * irfft2(1j * kx * spin) + v * irfft2(1j * ky * spin)) * resolved
+    carried: Spectrum = rfft2(u * irfft2(1j * kx * spin) + v * irfft2(1j * ky * spin)) * resolved
+    return -DT * carried
 
 
 spin, viscosity = start, 1e-4

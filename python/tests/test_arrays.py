@@ -35,7 +35,7 @@ def unaligned(array: NDArray[Any]) -> NDArray[Any]:
 
 FORMS: dict[str, Callable[[NDArray[Any]], Any]] = {
     **{
-        dtype: lambda a, dtype=dtype: a.astype(dtype)  # type: ignore[misc]
+        dtype: lambda a, dtype=dtype: a.astype(dtype)
         for dtype in ["f2", "f4", "g", ">f4", ">f8", "u1", "i2", "i4", "i8", "u8"]
     },
     "strided": lambda a: np.repeat(a, 2, axis=-1)[..., ::2],

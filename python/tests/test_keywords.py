@@ -87,7 +87,7 @@ PLACED = {
 SAIL = glisk.Model.from_bytes(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
 
 
-def lit(canvas: Any, **light: Any) -> None:
+def lit(canvas: Any, /, **light: Any) -> Any:
     scene = canvas.scene(EYE)
     scene.light(**light)
     scene.cube((0, 0, 0), 1)

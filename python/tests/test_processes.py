@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import glisk
 import pytest
@@ -26,7 +27,8 @@ def test_each_thread_may_have_its_own_picture() -> None:
 
 def test_another_thread_is_refused(canvas: glisk.Offscreen) -> None:
     with headless() as window, ThreadPoolExecutor(1) as pool:
-        for use in [canvas.clear, canvas.pixels, canvas.close, window.__next__, window.close]:
+        uses: list[Any] = [canvas.clear, canvas.pixels, canvas.close, window.__next__, window.close]
+        for use in uses:
             with pytest.raises(RuntimeError, match="another thread"):
                 pool.submit(use).result()
         pool.submit(window.wake).result()

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import glisk
 import numpy as np
@@ -23,11 +24,11 @@ def test_a_headless_loop_steps_its_clock_and_saves_its_last_frame(tmp_path: Path
 
 
 def test_quit_and_close_end_the_loop_and_another_window_opens() -> None:
-    for stop in (glisk.Window.quit, glisk.Window.close):
+    for stop in ("quit", "close"):
         window, count = headless(), 0
         for _ in window:
             count += 1
-            stop(window)
+            getattr(window, stop)()
         assert count == 1
 
 
@@ -36,7 +37,8 @@ def test_a_closed_window_or_picture_raises() -> None:
         canvas, keys = next(window), window.input
     window.close()
     offscreen.close()
-    for use in [canvas.clear, window.__iter__, window.quit, keys.drag, offscreen.pixels]:
+    uses: list[Any] = [canvas.clear, window.__iter__, window.quit, keys.drag, offscreen.pixels]
+    for use in uses:
         with pytest.raises(RuntimeError, match="closed"):
             use()
 
