@@ -8,6 +8,8 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import f3d
@@ -32,6 +34,14 @@ def disagreement(a: Image.Image, b: Image.Image) -> float:
     return stray / total if total else 1.0
 
 
+@cache
+def shared_engine() -> f3d.Engine:
+    f3d.Log.set_verbose_level(f3d.Log.QUIET)
+    engine = f3d.Engine.create(True)
+    engine.window.size = SIDE, SIDE
+    return engine
+
+
 def poses(engine: f3d.Engine, model: Path, clips: int) -> Iterator[list[str]]:
     """Loads each pose into F3D, and yields Glisk's flags for it."""
     for clip in range(max(clips, 1)):
@@ -48,10 +58,11 @@ def poses(engine: f3d.Engine, model: Path, clips: int) -> Iterator[list[str]]:
             yield ["--clip", str(clip), "--time", str(time)]
 
 
-def compare(glisk: str, engine: f3d.Engine, model: Path, output: Path) -> Iterator[tuple[str, float]]:
+def compare(glisk: str, model: Path, output: Path) -> list[tuple[str, float]]:
+    engine, results = shared_engine(), []
     info = json.loads(subprocess.run([glisk, "info", model, "--json"], capture_output=True, check=True).stdout)
     if not info["triangles"]:
-        return
+        return []
     low, high = np.array(info["min"]), np.array(info["max"])
     target = (low + high) / 2
     eye = target + np.array([0.5, 0.4, 0.77]) * np.linalg.norm(high - low) * 2.2
@@ -63,23 +74,24 @@ def compare(glisk: str, engine: f3d.Engine, model: Path, output: Path) -> Iterat
         subprocess.run([glisk, "render", model, "-o", ours, "--size", f"{SIDE}x{SIDE}", "--transparent", "--up", "y",
                         "--fov", "30", "--eye=" + ",".join(map(str, eye)), "--target=" + ",".join(map(str, target)),
                         *flags], capture_output=True, check=True)
-        yield " ".join([model.name, *flags]), disagreement(covered(ours), covered(theirs))
+        results.append((" ".join([model.name, *flags]), disagreement(covered(ours), covered(theirs))))
+    return results
 
 
 def main(glisk: str, work: Path, paths: list[Path]) -> None:
     output = work / "silhouettes"
     output.mkdir(exist_ok=True)
-    f3d.Log.set_verbose_level(f3d.Log.QUIET)
-    engine = f3d.Engine.create(True)
-    engine.window.size = SIDE, SIDE
+    # F3D crashes on some files, so it runs in a process that can be replaced.
+    worker = ProcessPoolExecutor(1)
     files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
     results = []
     for model in (file for file in files if file.suffix.lower() in EXTENSIONS):
         try:
-            for name, share in compare(glisk, engine, model, output):
+            for name, share in worker.submit(compare, glisk, model, output).result():
                 results.append(share <= TOLERANCE)
                 print(f"{'agrees ' if results[-1] else 'DIFFERS'} {share:7.2%}  {name}", flush=True)
-        except RuntimeError:
+        except RuntimeError as error:
+            worker = ProcessPoolExecutor(1) if isinstance(error, BrokenExecutor) else worker
             print(f"skipped, as F3D cannot read it: {model.name}")
     print(f"{sum(results)} of {len(results)} agree. The pictures are in {output}.")
     sys.exit(0 if results and all(results) else 1)

@@ -8,7 +8,7 @@ const FADE_SECONDS: f64 = 0.4;
 pub fn main() -> glisk::Result<()> {
     let astronaut = Model::from_bytes(include_bytes!("character.glb"))?;
     let mut window = Window::open("character", [960, 540])?;
-    let mut orbit = Orbit { yaw: 0.25, pitch: 0.2, ..Orbit::new([0.0, 0.75, 0.0], 4.4) };
+    let mut orbit = Orbit { yaw: 0.0, pitch: 0.2, fov: 0.42, ..Orbit::new([0.0, 0.72, 0.0], 6.6) };
     let floor = Material::matte(Color::hex(0x56648c));
     let (mut shift, mut shifted_at) = (0, f64::MIN);
 

@@ -6,7 +6,7 @@ use glisk::{Bounds, Orbit, Result};
 
 /// The share of the picture that the model spans.
 const FILL: f64 = 0.88;
-/// How many poses stand for a whole clip, at most, and how many vertices they may add up to.
+/// How many poses stand for a whole clip, at most, and how many triangles they may add up to.
 const POSES: u64 = 48;
 const POSED_TRIANGLES: u64 = 20_000_000;
 
@@ -54,16 +54,25 @@ impl Exhibit {
         let level = Orbit { target: DVec3::ZERO, distance: 1.0, ..*orbit };
         let axes: DMat3 = level.camera().view().matrix3.transpose();
         let half = size / size.min_element() * (orbit.fov / 2.0).tan() * FILL;
-        let slope = if orbit.orthographic { DVec2::ZERO } else { half };
-        let sides = [(1.0, 0), (-1.0, 0), (1.0, 1), (-1.0, 1)]
-            .map(|(sign, axis)| axes.col(axis) * sign + axes.z_axis * slope[axis]);
-        let [right, left, top, bottom] = self.farthest_along(sides, reach)?.to_array();
-
-        let needed = DVec2::new(right + left, top + bottom) / 2.0 / half;
-        orbit.target = bounds.center() + axes * DVec3::new(right - left, top - bottom, 0.0) / 2.0;
-        // A single point, or a rod seen from its end, has no width to go by.
-        let least = if bounds.radius() > 0.0 { bounds.radius() * 1.1 } else { 1.0 };
-        orbit.distance = needed.max_element().max(least);
+        // The distance that each of the picture's axes needs, and the shift that centres it.
+        let fit = |half: DVec2| -> Result<(DVec2, DVec2)> {
+            let slope = if orbit.orthographic { DVec2::ZERO } else { half };
+            let sides = [(1.0, 0), (-1.0, 0), (1.0, 1), (-1.0, 1)]
+                .map(|(sign, axis)| axes.col(axis) * sign + axes.z_axis * slope[axis]);
+            let [right, left, top, bottom] = self.farthest_along(sides, reach)?.to_array();
+            let (across, down) = (DVec2::new(right, top), DVec2::new(left, bottom));
+            Ok(((across + down) / 2.0 / half, (across - down) / 2.0))
+        };
+        let (needed, mut shift) = fit(half)?;
+        let distance = needed.max_element();
+        // A single point has no width to go by.
+        let has_width = distance > bounds.radius() * 1e-6;
+        if has_width {
+            // The axis with room to spare is seen from farther off, through a narrower angle.
+            shift = fit(half * needed / distance)?.1;
+        }
+        orbit.target = bounds.center() + axes * shift.extend(0.0);
+        orbit.distance = if has_width { distance } else { bounds.radius().max(1.0) };
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use glisk::glam::DVec3;
 use glisk::{Color, ColorScale, Colormap};
 use std::path::PathBuf;
 
-const BACKGROUND: Color = Color::hex(0x292d35);
+const BACKGROUND: Color = Color::hex(0x464c59);
 
 /// How a model or an array is shown.
 #[derive(Clone, clap::Args)]

@@ -27,12 +27,13 @@ fn every_real_model_is_framed_and_visible() {
 fn the_khronos_tests_show_their_green_marks_and_no_red_cross() {
     let sandbox = Sandbox::new();
     let is_green = |color: Color| color.g > 100 && color.r < color.g / 2 && color.b < color.g / 2;
-    for level in ["gl3", "es2"] {
-        let path = corpus().join("gltf/NegativeScaleTest/NegativeScaleTest.glb");
+    let names = ["NegativeScaleTest", "TextureSettingsTest", "AlphaBlendModeTest"];
+    for (name, level) in names.into_iter().flat_map(|name| [(name, "gl3"), (name, "es2")]) {
+        let path = corpus().join(format!("gltf/{name}/{name}.glb"));
         let mut command =
             sandbox.command(&format!("render -o out.png --view front --orthographic --gl {level}"));
         assert!(command.arg(path).status().unwrap().success());
         let image = sandbox.image("out.png");
-        assert!(count(&image, is_green) > 500 && count(&image, is_red) == 0, "{level}");
+        assert!(count(&image, is_green) > 100 && count(&image, is_red) == 0, "{name} {level}");
     }
 }

@@ -49,7 +49,10 @@ pub fn load(libraries: &[String], names: &[&str], builder: &mut Builder) -> Vec<
     let mut used = Vec::new();
     let numbers = names.iter().map(|&name| {
         let found = exact.get(name).or_else(|| folded.get(&name.to_lowercase()));
-        if found.is_none() && complete && !matches!(name, "" | "(null)" | "None" | "default") {
+        if found.is_none()
+            && complete
+            && !matches!(name.to_lowercase().as_str(), "" | "(null)" | "none" | "default")
+        {
             builder.warn(format!("material \"{name}\" is in no material library"));
         }
         used.push(*found?);
