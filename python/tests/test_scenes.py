@@ -35,7 +35,7 @@ RIGHT = np.array([[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
         (lambda s: s.polygon(TRIANGLE[:, :2], 1, unlit=True, scale=2), 8),
         (lambda s: s.mesh(glisk.Mesh(TRIANGLE, [[0, 1, 2]]), unlit=True, stretch=(3, 1, 1)), 6),
         (lambda s: s.cube((0, 0, 0), 1, unlit=True, instances=[(-2, 0, 0), (2, 0, 0)]), 2),
-        (lambda s: s.line((-2, 0, 0), (2, 0, 0), width=4), 2),
+        (lambda s: s.line((-2, 0, 0), (2, 0, 0), width=4), 2 + math.pi / 16),  # Round ends.
     ],
 )
 def test_a_solid_has_its_silhouette(
