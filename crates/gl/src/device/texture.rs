@@ -122,6 +122,14 @@ impl Device {
         }
     }
 
+    /// Has the driver make every smaller level from the first, for pixels that only it holds.
+    pub fn generate_mipmaps(&mut self, texture: &mut GlTexture) {
+        self.select(self.upload_unit(), texture);
+        texture.levels = texture.size[0].max(texture.size[1]).ilog2() + 1;
+        // SAFETY: no memory is passed.
+        unsafe { self.gl.generate_mipmap(glow::TEXTURE_2D) }
+    }
+
     /// Binds `texture`, and makes its unit the active one.
     fn select(&mut self, unit: u32, texture: &GlTexture) {
         self.state.textures[unit as usize] = texture.name;

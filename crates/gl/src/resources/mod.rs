@@ -39,8 +39,9 @@ impl<K: Hash + Eq, V> Cache<K, V> {
 pub struct Resources {
     /// By id, and whether premultiplied.
     textures: Cache<(usize, bool), textures::Picture>,
-    /// By id, with the revision that each was cleared for.
-    layers: Cache<usize, (usize, Target)>,
+    /// By id.
+    layers: Cache<usize, textures::Layer>,
+    resampler: resample::Resampler,
     /// For each atlas page: its id, and how many of its additions are uploaded.
     pages: Vec<(usize, usize, GlTexture)>,
     /// One for each field tile of the last frame, and how many this frame has used.
@@ -61,7 +62,7 @@ impl Resources {
     pub fn sweep(&mut self, device: &mut Device, list: Option<&DrawList>) {
         let all = list.is_none();
         self.textures.sweep(all, |picture| device.delete_texture(&picture.texture));
-        self.layers.sweep(all, |(_, target)| device.delete_target(&target));
+        self.layers.sweep(all, |layer| device.delete_target(&layer.target));
         self.meshes.sweep(all, |mesh| mesh.delete(device));
         self.columns.sweep(all, |buffer| device.delete_buffer(buffer));
         self.programs.sweep(all, |program| program.delete(device));
@@ -76,6 +77,7 @@ impl Resources {
             .chain(blank)
             .for_each(|texture| device.delete_texture(&texture));
         recycle(&mut self.staging);
+        self.resampler.recycle();
     }
 
     /// The buffer of a kept array. For `quads` without instancing, each `stride` bytes repeat.

@@ -2,7 +2,8 @@
 //! sRGB textures, so the driver's own mipmaps would come out too dark.
 
 use glam::{Vec4, vec4};
-use glisk_paint::{Color, Image, linear_to_srgb, srgb_to_linear};
+use glisk_paint::list::recycle;
+use glisk_paint::{Color, linear_to_srgb, srgb_to_linear};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -20,27 +21,59 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
         .collect(),
 });
 
-/// Each new pixel is the mean of those that it overlaps, weighted by their alpha.
-pub fn resized(image: &Image, size: [u32; 2]) -> Image {
-    let ([width, height], tables) = (image.size(), &*TABLES);
-    let spans = |from: u32, to: u32| -> Vec<Range<usize>> {
-        let (from, to) = (u64::from(from), u64::from(to));
-        (0..to).map(|i| (i * from / to) as usize..((i + 1) * from).div_ceil(to) as usize).collect()
-    };
-    let (columns, rows, pixels) = (spans(width, size[0]), spans(height, size[1]), image.pixels());
-    Image::from_fn(size, |x, y| {
-        let (across, down, mut sum) = (&columns[x as usize], &rows[y as usize], Vec4::ZERO);
-        for row in down.clone() {
-            for pixel in &pixels[row * width as usize..][across.clone()] {
-                let light = |byte: u8| tables.light[usize::from(byte)];
-                // A little weight keeps the colour of what is wholly transparent.
-                sum += vec4(light(pixel.r), light(pixel.g), light(pixel.b), 1.0)
-                    * (f32::from(pixel.a) + 0.01);
-            }
+/// Keeps its buffers, since a video drawn small is resampled in every frame.
+#[derive(Default)]
+pub struct Resampler {
+    result: Vec<Color>,
+    spare: Vec<Color>,
+    columns: Vec<Range<usize>>,
+}
+
+impl Resampler {
+    /// Takes `pixels`, or else the last result, from one size to another. Each new pixel is the
+    /// mean of those that it overlaps, weighted by their alpha.
+    pub fn resize(&mut self, pixels: Option<&[Color]>, from: [u32; 2], to: [u32; 2]) -> &[Color] {
+        let spans = |axis: usize| {
+            let (from, to) = (u64::from(from[axis]), u64::from(to[axis]));
+            (0..to).map(move |i| (i * from / to) as usize..((i + 1) * from).div_ceil(to) as usize)
+        };
+        std::mem::swap(&mut self.result, &mut self.spare);
+        let (pixels, width, tables) = (pixels.unwrap_or(&self.spare), from[0] as usize, &*TABLES);
+        self.result.clear();
+        self.columns.clear();
+        self.columns.extend(spans(0));
+        for down in spans(1) {
+            let rows = || down.clone().map(|row| &pixels[row * width..]);
+            self.result.extend(self.columns.iter().map(|across| {
+                let mut sum = Vec4::ZERO;
+                for row in rows() {
+                    row[across.clone()].iter().for_each(|&pixel| sum += tables.weighted(pixel));
+                }
+                tables.mean(sum, across.len() * down.len())
+            }));
         }
+        &self.result
+    }
+
+    /// Gives back the memory of a large picture.
+    pub fn recycle(&mut self) {
+        [&mut self.result, &mut self.spare].into_iter().for_each(recycle);
+    }
+}
+
+impl Tables {
+    #[inline]
+    fn weighted(&self, pixel: Color) -> Vec4 {
+        let light = |byte: u8| self.light[usize::from(byte)];
+        // A little weight keeps the colour of what is wholly transparent.
+        vec4(light(pixel.r), light(pixel.g), light(pixel.b), 1.0) * (f32::from(pixel.a) + 0.01)
+    }
+
+    #[inline]
+    fn mean(&self, sum: Vec4, count: usize) -> Color {
         let [r, g, b, _] = (sum * (LIGHT_STEPS as f32 / sum.w) + 0.5)
             .to_array()
-            .map(|step| tables.byte[(step as i32 as usize).min(LIGHT_STEPS)]);
-        Color::rgba(r, g, b, (sum.w / (across.len() * down.len()) as f32 + 0.49) as u8)
-    })
+            .map(|step| self.byte[(step as i32 as usize).min(LIGHT_STEPS)]);
+        Color::rgba(r, g, b, (sum.w / count as f32 + 0.49) as u8)
+    }
 }

@@ -1,14 +1,19 @@
 //! Textures, layers, atlas pages and field tiles on the GPU.
 
 use super::Resources;
-use super::resample::resized;
 use crate::device::{Device, Format, GlTexture, Target, TargetKind};
 use glisk_paint::list::{Page, TextureData, TextureUse, Version};
-use glisk_paint::{Image, Sampler, Wrap};
-use std::borrow::Cow;
+use glisk_paint::{Color, Sampler, Wrap};
 
 pub(super) struct Picture {
     pub texture: GlTexture,
+    revision: usize,
+    has_mipmaps: bool,
+}
+
+pub(super) struct Layer {
+    pub target: Target,
+    /// The one that it was cleared for.
     revision: usize,
     has_mipmaps: bool,
 }
@@ -32,13 +37,15 @@ impl Resources {
         let (data, mut sampler) = (&*used.data, used.sampler);
         let Some(image) = data.image() else {
             if !device.capabilities.any_texture_size {
-                sampler.wrap = [Wrap::Clamp; 2];
+                (sampler.wrap, sampler.mipmaps) = ([Wrap::Clamp; 2], false);
             }
-            let drawn = self.layers.0.contains_key(&data.id);
-            return (
-                if drawn { &self.layers.0[&data.id].1.1.texture } else { self.blank(device) },
-                sampler,
-            );
+            let Some((_, layer)) = self.layers.0.get_mut(&data.id) else {
+                return (self.blank(device), sampler);
+            };
+            if sampler.mipmaps && !std::mem::replace(&mut layer.has_mipmaps, true) {
+                device.generate_mipmaps(&mut layer.target.texture);
+            }
+            return (&self.layers.0[&data.id].1.target.texture, sampler);
         };
         if image.bytes().is_empty() {
             return (self.blank(device), sampler);
@@ -55,22 +62,23 @@ impl Resources {
             size = size.map(u32::next_power_of_two);
         }
         if picture.revision != data.revision || (sampler.mipmaps && !picture.has_mipmaps) {
-            let mut level = if size == image.size() {
-                Cow::Borrowed(image)
-            } else {
-                Cow::Owned(resized(image, size))
-            };
+            let mut level = (image.pixels(), image.size());
+            if size != image.size() {
+                level = (self.resampler.resize(Some(level.0), level.1, size), size);
+            }
             device.reshape_texture(&mut picture.texture, size);
             let levels = if sampler.mipmaps { size[0].max(size[1]).ilog2() + 1 } else { 1 };
             for number in 0..levels {
                 if number > 0 {
-                    level = Cow::Owned(resized(&level, picture.texture.level_size(number)));
+                    let (from, to) = (level.1, picture.texture.level_size(number));
+                    let original = (number == 1 && size == image.size()).then(|| image.pixels());
+                    level = (self.resampler.resize(original, from, to), to);
                 }
                 if number > 0 || picture.revision != data.revision {
                     let bytes = if premultiply {
-                        premultiplied_bytes(&level, &mut self.staging)
+                        premultiplied_bytes(level.0, &mut self.staging)
                     } else {
-                        level.bytes()
+                        bytemuck::cast_slice(level.0)
                     };
                     device.write_texture(&mut picture.texture, number, Some(bytes));
                 }
@@ -91,13 +99,17 @@ impl Resources {
     /// A layer's target, and whether it is new and must be cleared.
     pub fn layer(&mut self, device: &mut Device, layer: &Version<TextureData>) -> (&Target, bool) {
         let size = fitted(layer.size(), device);
-        let (revision, target) = self
-            .layers
-            .entry(layer.id, layer, || (0, device.create_target(size, TargetKind::Color)));
+        let Layer { target, revision, has_mipmaps } =
+            self.layers.entry(layer.id, layer, || Layer {
+                target: device.create_target(size, TargetKind::Color),
+                revision: 0,
+                has_mipmaps: false,
+            });
         if target.size != size {
             device.delete_target(target);
             *target = device.create_target(size, TargetKind::Color);
         }
+        *has_mipmaps = false;
         (target, std::mem::replace(revision, layer.revision) != layer.revision)
     }
 
@@ -149,9 +161,9 @@ impl Resources {
     }
 }
 
-fn premultiplied_bytes<'a>(image: &Image, staging: &'a mut Vec<u8>) -> &'a [u8] {
+fn premultiplied_bytes<'a>(pixels: &[Color], staging: &'a mut Vec<u8>) -> &'a [u8] {
     staging.clear();
-    staging.extend(image.pixels().iter().flat_map(|pixel| {
+    staging.extend(pixels.iter().flat_map(|pixel| {
         let times_alpha =
             |channel: u8| ((u16::from(channel) * u16::from(pixel.a) + 127) / 255) as u8;
         [times_alpha(pixel.r), times_alpha(pixel.g), times_alpha(pixel.b), pixel.a]

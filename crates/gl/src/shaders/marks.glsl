@@ -57,7 +57,9 @@ void main() {
     // A short arrow shrinks whole, so that its head never passes its tail.
     v_shape = vec4(span, vec3(0.5 * width, head.x, 0.5 * head.y) * min(0.6 * span / head.x, 1.0));
 #else
-    v_shape = vec4(span, 0.5 * width, 0.0, 0.0);
+    // A hairline is a paler line of one pixel, which does not break up into steps.
+    v_color.a *= min(width, 1.0);
+    v_shape = vec4(span, 0.5 * max(width, 1.0), 0.0, 0.0);
 #endif
     v_frame = vec4(end.xy, direction);
     vec2 reach = vec2(0.5, max(v_shape.y, v_shape.w) + 0.5);

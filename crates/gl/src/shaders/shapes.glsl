@@ -23,7 +23,7 @@ FLAT varying vec4 v_frame; // the centre, and the distances from it to the edges
 FLAT varying vec4 v_normals; // of the two pairs of edges
 FLAT varying vec4 v_detail; // UV at the centre and UV a pixel; or corner radius and border
 FLAT varying vec4 v_choice; // kind; texture slot or depth in a union; how far UV may stray
-varying vec3 v_edges; // a triangle's three coverages; a patch's offset, fade and half width
+varying vec3 v_edges; // a triangle's three coverages, longest side first; a patch's offset, fade and half width
 
 #ifdef GLISK_VERTEX
 
@@ -94,7 +94,9 @@ void triangle() {
     vec2 offset = CORNER * vec2(longest + 1.0, abs(area) / longest + 1.0) - 0.5;
     vec2 pixel = base.xy + along * offset.x + perp(along) * sign(area) * offset.y;
     vec3 sides = vec3(dot(perp(b - a), pixel - a), dot(perp(c - b), pixel - b), dot(perp(a - c), pixel - c));
-    v_edges = sides * sign(area) / lengths + 0.5;
+    sides = sides * sign(area) / lengths + 0.5;
+    v_edges = lengths.x == longest ? sides : lengths.y == longest ? sides.yzx : sides.zxy;
+    v_color *= min(longest, 1.0);
     gl_Position = abs(area) > 1e-6 ? glisk_place(pixel, 0.0) : glisk_nowhere;
 }
 
@@ -104,7 +106,8 @@ void piece() {
     float pattern = a_kind.y, reach = a_third.x + 0.5;
     bool fades = pattern == 1.0 || pattern == 4.0;
     float across = pattern < 1.5 ? 2.0 * corner.x - 1.0 : 1.0 - corner.x * (1.0 - corner.y);
-    v_edges = pattern < 2.5 ? vec3(across * reach, 1.0, a_third.x) : vec3(0.0, 1.0, 1.0);
+    if (pattern == 5.0) across = (2.0 * corner.x - 1.0) * (1.0 - corner.y);
+    v_edges = pattern < 2.5 || pattern == 5.0 ? vec3(across * reach, 1.0, a_third.x) : vec3(0.0, 1.0, 1.0);
     if (fades) v_edges.y -= corner.y;
     gl_Position = glisk_place(corner.x < 0.5 ? rib.xy : rib.zw, 0.0);
 }
@@ -212,7 +215,7 @@ void main() {
     }
 #endif
 #ifdef TRIANGLES
-    if (IS(TRIANGLE)) coverage = max(dot(clamp(v_edges, 0.0, 1.0), vec3(1.0)) - 2.0, 0.0);
+    if (IS(TRIANGLE)) coverage = max(min(v_edges.x, 1.0) + min(min(v_edges.y, v_edges.z), 1.0) - 1.0, 0.0);
 #endif
 #ifdef PATCHES
     if (IS(PATCH)) coverage = glisk_band(v_edges.x, v_edges.z) * clamp(v_edges.y, 0.0, 1.0);

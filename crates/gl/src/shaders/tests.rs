@@ -12,12 +12,32 @@ use glisk_paint::{GlLevel, Gradient};
 
 fn features(family: Family) -> &'static [Feature] {
     match family {
-        Family::Shapes => &[Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Unions, Sprite],
-        Family::Marks => &[Sprite, Perspective, Solid, Sizes, Colors, Values, Lines, Arrows, RoundEnds],
-        Family::Spheres => &[Sprite, Perspective, Solid, Sizes, Colors, Values, Specular, Pbr, PointLights, Shadow],
+        Family::Shapes => {
+            &[Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Unions, Sprite]
+        }
+        Family::Marks => {
+            &[Sprite, Perspective, Solid, Sizes, Colors, Values, Lines, Arrows, RoundEnds]
+        }
+        Family::Spheres => {
+            &[Sprite, Perspective, Solid, Sizes, Colors, Values, Specular, Pbr, PointLights, Shadow]
+        }
         Family::Mesh => &[
-            Perspective, Solid, Colors, Values, Copied, TwoSided, Mask, Specular, Pbr, PointLights, Shadow,
-            ColorMap, EmissionMap, NormalMap, OcclusionMap, MetalMap,
+            Perspective,
+            Solid,
+            Colors,
+            Values,
+            Copied,
+            TwoSided,
+            Mask,
+            Specular,
+            Pbr,
+            PointLights,
+            Shadow,
+            ColorMap,
+            EmissionMap,
+            NormalMap,
+            OcclusionMap,
+            MetalMap,
         ],
         Family::Field => &[Interpolate, Gaps, Solid],
         Family::Fill => &[ColorMap],
@@ -26,14 +46,25 @@ fn features(family: Family) -> &'static [Feature] {
 
 /// The variant with the features in `chosen`, as the passes would ask for it. `count` picks each
 /// count, given the most.
-fn variant(family: Family, chosen: u64, device: &Device, mut count: impl FnMut(usize) -> usize) -> Variant {
-    let wanted = |feature| features(family).iter().position(|other| *other == feature).is_some_and(|bit| chosen >> bit & 1 == 1);
+fn variant(
+    family: Family,
+    chosen: u64,
+    device: &Device,
+    mut count: impl FnMut(usize) -> usize,
+) -> Variant {
+    let wanted = |feature| {
+        features(family)
+            .iter()
+            .position(|other| *other == feature)
+            .is_some_and(|bit| chosen >> bit & 1 == 1)
+    };
     let quads_only = [Triangles, Patches, Unions, Lines].into_iter().any(wanted);
-    let mut variant = features(family).iter().fold(Variant::new(family), |variant, &feature| match feature {
-        Sprite => variant.with(Sprite, wanted(Sprite) && !quads_only),
-        Copied if device.capabilities.instancing => variant.with(Instanced, wanted(Copied)),
-        _ => variant.with(feature, wanted(feature)),
-    });
+    let mut variant =
+        features(family).iter().fold(Variant::new(family), |variant, &feature| match feature {
+            Sprite => variant.with(Sprite, wanted(Sprite) && !quads_only),
+            Copied if device.capabilities.instancing => variant.with(Instanced, wanted(Copied)),
+            _ => variant.with(feature, wanted(feature)),
+        });
     variant.clip_bands = 2 * count(Clip::MAX_TURNED) as u8;
     match family {
         Family::Shapes => {
@@ -41,7 +72,9 @@ fn variant(family: Family, chosen: u64, device: &Device, mut count: impl FnMut(u
             variant.stops = count(Gradient::MAX_STOPS) as u8;
             variant.with(OneKind, (chosen & 127).count_ones() == 1)
         }
-        Family::Spheres | Family::Mesh => Variant { lights: count(SceneData::MAX_LIGHTS) as u8, ..variant },
+        Family::Spheres | Family::Mesh => {
+            Variant { lights: count(SceneData::MAX_LIGHTS) as u8, ..variant }
+        }
         Family::Field => variant.with(Packed, !device.capabilities.float_textures),
         _ => variant,
     }
@@ -52,14 +85,23 @@ fn variant(family: Family, chosen: u64, device: &Device, mut count: impl FnMut(u
 fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
     let most: u64 = std::env::var("GLISK_VARIANTS").map_or(6, |text| text.parse().unwrap());
     let mut tried = 0;
-    for context in GlLevel::ALL.into_iter().filter_map(|level| Headless::context(Some(level)).ok()) {
+    for context in GlLevel::ALL.into_iter().filter_map(|level| Headless::context(Some(level)).ok())
+    {
         // SAFETY: the context is current until the next one is made.
-        let mut device = unsafe { Device::new(|name| context.proc_address(name), context.level()) }.unwrap();
+        let mut device =
+            unsafe { Device::new(|name| context.proc_address(name), context.level()) }.unwrap();
         device.begin();
         device.create_target([4, 4], TargetKind::Color);
         device.set_raster(Raster::flat(Blending::Over));
         let mut random = fastrand::Rng::with_seed(7);
-        for family in [Family::Shapes, Family::Marks, Family::Spheres, Family::Mesh, Family::Field, Family::Fill] {
+        for family in [
+            Family::Shapes,
+            Family::Marks,
+            Family::Spheres,
+            Family::Mesh,
+            Family::Field,
+            Family::Fill,
+        ] {
             let all = (1u64 << features(family).len()) - 1;
             for number in 0..most.min(all + 1) {
                 let chosen = match number {
@@ -67,7 +109,9 @@ fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
                     _ if all < most || number == 1 => number - 1,
                     _ => random.u64(..=all),
                 };
-                let variant = variant(family, chosen, &device, |most| if number == 0 { most } else { random.usize(..=most.min(3)) });
+                let variant = variant(family, chosen, &device, |most| {
+                    if number == 0 { most } else { random.usize(..=most.min(3)) }
+                });
                 device.use_variant(variant).unwrap();
                 let attributes = &[Attribute::new(location::FIRST, 4, Component::Float, 0)];
                 let stream = Stream { source: Source::Bytes(&[0; 16]), stride: 16, attributes };

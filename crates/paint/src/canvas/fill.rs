@@ -1,9 +1,11 @@
 //! Fills contours: solid triangles half a pixel inside the edge, and a fringe that fades across it.
 //!
 //! The shrunken contours are triangulated afresh. Moving the vertices of the first triangulation
-//! would fold its slivers over each other, which shows in a translucent fill.
+//! would fold its slivers over each other, which shows in a translucent fill. A shape with no room
+//! for a fringe, such as one with needles or crossings, is filled as [`Spans`] instead.
 
 use super::outline::{Outline, Side};
+use super::spans::Spans;
 use super::stroke::patch;
 use super::{Contours, Triangulator};
 use crate::list::{Patch, Shape, recycle};
@@ -12,12 +14,15 @@ use glam::{DVec2, Vec2};
 
 /// Points nearer than this to the one before add nothing visible, in pixels.
 const LEAST_STEP: f32 = 0.05;
+/// The cosine of the sharpest turn that a fringe can follow: a corner of 35 degrees.
+const SHARPEST_TURN: f32 = -0.82;
 
 #[derive(Default)]
 pub(crate) struct Filler {
     pub triangulator: Triangulator,
     pub contours: Contours,
     inner: Contours,
+    spans: Spans,
     clipped: [Vec<DVec2>; 2],
 }
 
@@ -33,34 +38,41 @@ impl Filler {
             return;
         }
         let convex = self.contours.len() == 1 && make_convex_positive(&mut self.contours.points);
+        let mut touches_itself = false;
         if !convex {
             self.triangulator.run(&self.contours, rule);
-            self.triangulator.border(&mut self.contours, LEAST_STEP);
+            touches_itself = self.triangulator.border(&mut self.contours);
         }
-        // A shape under a pixel thick has no room to shrink, and fades instead.
-        let thickness = thickness(&self.contours).min(1.0);
-        let color = Color { a: (f32::from(color.a) * thickness + 0.5) as u8, ..color };
-        if color.a == 0 {
-            return;
+        let start = shapes.len();
+        if touches_itself || !self.fill_with_fringe(convex, color, shapes) {
+            shapes.truncate(start);
+            self.spans.fill(self.contours.iter().flat_map(edges).map(Into::into), color, shapes);
         }
+    }
+
+    /// False if some part is too thin or too sharp.
+    fn fill_with_fringe(&mut self, convex: bool, color: Color, shapes: &mut Vec<Shape>) -> bool {
         self.inner.clear();
-        for contour in self.contours.iter() {
-            add_fringe(contour, thickness / 2.0, color, &mut self.inner, shapes);
+        if !self.contours.iter().all(|contour| add_fringe(contour, color, &mut self.inner, shapes))
+        {
+            return false;
         }
-        if convex && is_convex(&self.inner.points) != 0 {
-            let points = &self.inner.points;
+        let points = &self.inner.points;
+        if convex {
             shapes.extend((1..points.len().saturating_sub(1)).step_by(2).map(|i| {
                 let last = points[(i + 2).min(points.len() - 1)];
                 patch(Patch::Solid, [points[i], points[0]], [points[i + 1], last], color)
             }));
-        } else {
-            self.triangulator.run(&self.inner, FillRule::NonZero);
-            shapes.extend(
-                self.triangulator
-                    .triangles()
-                    .map(|[a, b, c]| patch(Patch::Solid, [a, b], [c, c], color)),
-            );
+            return true;
         }
+        self.triangulator.run(&self.inner, FillRule::NonZero);
+        // Where a part is under a pixel thick, its shrunken sides cross or change places.
+        let mut surplus = -self.inner.iter().map(twice_area).sum::<f64>();
+        for [a, b, c] in self.triangulator.triangles() {
+            surplus += twice_area(&[a, b, c]);
+            shapes.push(patch(Patch::Solid, [a, b], [c, c], color));
+        }
+        self.triangulator.vertex_count() == points.len() && surplus < 0.1
     }
 
     /// Takes the visible part of the outline. False if there is none, or a point is not finite.
@@ -112,7 +124,7 @@ fn is_convex(points: &[Vec2]) -> i32 {
         let after = to - from;
         let turn = before.perp_dot(after);
         turns[0] |= turn > 1e-4;
-        turns[1] |= turn < -1e-4;
+        turns[1] |= turn < -1e-4 || (turn <= 1e-4 && before.dot(after) < 0.0);
         // A star turns one way throughout, but goes round more than once.
         if after.x != 0.0 {
             reversals += usize::from(after.x * heading < 0.0);
@@ -131,49 +143,39 @@ fn make_convex_positive(points: &mut [Vec2]) -> bool {
     turn != 0
 }
 
-/// The mean thickness: exact for a long thin strip.
-fn thickness(contours: &Contours) -> f32 {
-    let (mut twice_area, mut perimeter) = (0.0, f32::MIN_POSITIVE);
-    for contour in contours.iter() {
-        for (from, to) in edges(contour) {
-            twice_area += (from - contour[0]).perp_dot(to - from);
-            perimeter += from.distance(to);
-        }
-    }
-    twice_area / perimeter
+fn twice_area(contour: &[Vec2]) -> f64 {
+    edges(contour).map(|(from, to)| from.as_dvec2().perp_dot(to.as_dvec2())).sum()
 }
 
-/// Adds the fringe of one contour, and the contour `inset` pixels inside it.
+/// Adds the fringe of one contour, and the contour half a pixel inside it. False if a corner is too
+/// sharp, or an edge so short that its fringe would fold over.
 fn add_fringe(
     contour: &[Vec2],
-    inset: f32,
     color: Color,
     inner: &mut Contours,
     shapes: &mut Vec<Shape>,
-) {
+) -> bool {
     let count = contour.len();
-    let corner = |i: usize| {
-        let point = contour[i];
-        let before = point - contour[if i == 0 { count - 1 } else { i - 1 }];
-        let after = contour[if i + 1 == count { 0 } else { i + 1 }] - point;
-        let lengths = [before.length(), after.length()];
-        let normals = [before.perp() / lengths[0], after.perp() / lengths[1]];
-        let miter = (normals[0] + normals[1]) / (1.0 + normals[0].dot(normals[1])).max(1e-6);
-        // A needle's mitre is endless. It may run into the needle, but not far out of its tip.
-        let (room, tip) = ((lengths[0].min(lengths[1]) / 2.0).max(1.0), 2.0);
-        let (inward, outward) =
-            if before.perp_dot(after) > 0.0 { (room, tip) } else { (tip, room) };
-        [
-            point + (miter * inset).clamp_length_max(inward),
-            point - (miter * (1.0 - inset)).clamp_length_max(outward),
-        ]
+    let miter = |i: usize| {
+        let before = contour[i] - contour[if i == 0 { count - 1 } else { i - 1 }];
+        let after = contour[if i + 1 == count { 0 } else { i + 1 }] - contour[i];
+        let [before, after] = [before, after].map(|edge| edge.perp().normalize());
+        let cos = before.dot(after);
+        (cos > SHARPEST_TURN).then(|| (before + after) * (0.5 / (1.0 + cos)))
     };
-    let mut from = corner(count - 1);
-    for i in 0..count {
-        let to = corner(i);
-        shapes.push(patch(Patch::Fringe, [from[0], to[0]], [from[1], to[1]], color));
-        inner.add(to[0], 0.0);
-        from = to;
+    let Some(mut start) = miter(count - 1) else { return false };
+    for (i, (from, to)) in edges(contour).enumerate() {
+        let fits = |end: &Vec2| (*end - start).dot(to - from).abs() < from.distance_squared(to);
+        let Some(end) = miter(i).filter(fits) else { return false };
+        shapes.push(patch(
+            Patch::Fringe,
+            [from + start, to + end],
+            [from - start, to - end],
+            color,
+        ));
+        inner.add(to + end, 0.0);
+        start = end;
     }
     inner.close(0.0);
+    true
 }

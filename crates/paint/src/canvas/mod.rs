@@ -6,6 +6,7 @@ mod fill;
 mod image;
 mod outline;
 mod shapes;
+mod spans;
 mod state;
 mod stroke;
 mod triangulate;
@@ -86,6 +87,11 @@ impl Canvas {
     /// Forgets everything drawn, and keeps the transforms, clips and blend mode.
     pub fn discard_drawing(&mut self) {
         let list = &mut self.list;
+        // The pools are trimmed to what was used, so a second call would empty them.
+        let used = list.ops.len() + list.floats.len() + list.uniforms.len();
+        if used + self.scratch_mesh_count == 0 {
+            return;
+        }
         recycle(&mut list.ops);
         recycle(&mut list.clips);
         recycle(&mut list.shapes);

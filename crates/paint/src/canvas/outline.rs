@@ -17,6 +17,8 @@ pub(crate) struct Outline {
     points: Vec<DVec2>,
     /// Where each contour ends in `points`, and whether it is closed.
     ends: Vec<(usize, bool)>,
+    /// Which points lie within a curve, and so are not corners. It stops at the last that does.
+    smooth: Vec<bool>,
 }
 
 impl Outline {
@@ -24,12 +26,19 @@ impl Outline {
         (self.transform, self.visible) = (transform, visible);
         recycle(&mut self.points);
         recycle(&mut self.ends);
+        recycle(&mut self.smooth);
     }
 
     pub(super) fn contours(&self) -> impl Iterator<Item = (&[DVec2], bool)> {
         self.ends.iter().scan(0, |start, &(end, closed)| {
             Some((&self.points[std::mem::replace(start, end)..end], closed))
         })
+    }
+
+    /// Whether the point at `index`, counting through all the contours, lies within a curve.
+    #[inline]
+    pub(super) fn is_smooth(&self, index: usize) -> bool {
+        self.smooth.get(index) == Some(&true)
     }
 
     pub fn end_contour(&mut self, closed: bool) {
@@ -81,9 +90,17 @@ impl Outline {
     }
 
     /// Adds the curve after its first point. `bend` bounds its second derivative.
-    fn curve(&mut self, at: &impl Fn(f64) -> DVec2, Range { start, end }: Range<f64>, bend: f64) {
+    fn curve(&mut self, at: &impl Fn(f64) -> DVec2, range: Range<f64>, bend: f64) {
+        self.smooth.resize(self.points.len(), false);
+        self.flatten(at, range, bend);
+        self.smooth.resize(self.points.len().saturating_sub(1).max(self.smooth.len()), true);
+    }
+
+    fn flatten(&mut self, at: &impl Fn(f64) -> DVec2, Range { start, end }: Range<f64>, bend: f64) {
         let sag = bend * (end - start).powi(2) / 8.0;
-        let steps = (sag / TOLERANCE).sqrt().ceil();
+        // Round a vast stroke the view is vast too, and `f32` holds no finer detail than this.
+        let tolerance = TOLERANCE.max(self.visible.width() * 1e-6);
+        let steps = (sag / tolerance).sqrt().ceil();
         if steps <= 64.0 {
             self.points
                 .extend((1..=steps as usize).map(|i| at(start + (end - start) * i as f64 / steps)));
@@ -93,8 +110,8 @@ impl Outline {
         let around = Rect::between(at(start), at(end)).inset(-sag);
         if sag < 1e18 && around.overlaps(self.visible) {
             let middle = (start + end) / 2.0;
-            self.curve(at, start..middle, bend);
-            self.curve(at, middle..end, bend);
+            self.flatten(at, start..middle, bend);
+            self.flatten(at, middle..end, bend);
         } else {
             self.points.push(at(end));
         }

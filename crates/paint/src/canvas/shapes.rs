@@ -3,6 +3,7 @@
 use super::Canvas;
 use super::batch::{HUGE, Placement, fits_sprite};
 use super::outline::{Outline, clip_segment};
+use super::stroke::hairline;
 use crate::list::{Shape, ShapeKind};
 use crate::{Cap, Error, FillRule, Join, Paint, Path, Point, Rect, Scalar, Stroke, xy};
 use glam::{DVec2, dvec2};
@@ -13,6 +14,8 @@ use std::ops::Range;
 pub const HEAD_WIDTHS: [f64; 2] = [3.0, 2.5];
 /// See [`HEAD_WIDTHS`].
 pub const HEAD_PIXELS: f64 = 3.0;
+/// The squares of a wider stroke's lengths, in pixels, would overflow `f32`.
+const WIDEST: f64 = 1e15;
 
 impl Canvas {
     /// A circle. Its radius is in the same units as its centre.
@@ -104,7 +107,9 @@ impl Canvas {
         let paint = paint.into();
         let plain = paint.pen.dash.is_none() && paint.pen.cap == Cap::Butt;
         let (start, end) = (self.state.place(from), self.state.place(to));
-        if !(plain && self.try_box(bar(start, end, self.state.pixels(paint.pen.width)), paint)) {
+        let (width, color) = hairline(self.state.pixels(paint.pen.width), paint.pen.color);
+        let thinned = Paint { pen: Stroke { color, ..paint.pen }, ..paint };
+        if !(plain && self.try_box(bar(start, end, width), thinned)) {
             self.polyline(&[xy(from), xy(to)], paint);
         }
     }
@@ -281,6 +286,7 @@ impl Canvas {
     fn try_rounded(&mut self, rect: Rect, radius: f64, paint: Paint) -> bool {
         let (pen, unit) = (paint.pen, self.state.unit);
         let width = if paint.filled { 0.0 } else { self.state.pixels(pen.width) };
+        let (width, color) = hairline(width, pen.color);
         let placement = self.place_rect(rect.inset(-width / unit / 2.0));
         let square = radius == 0.0;
         let simple = pen.dash.is_none() && !(square && pen.join == Join::Bevel);
@@ -290,7 +296,7 @@ impl Canvas {
         if (paint.filled || width > 0.0) && self.shows(placement.center, placement.reach()) {
             let corner =
                 if square && pen.join == Join::Miter { 0.0 } else { radius * unit + width / 2.0 };
-            let shape = placement.shape(ShapeKind::Rounded, pen.color);
+            let shape = placement.shape(ShapeKind::Rounded, color);
             self.add_shape(Shape { c: [corner as f32, width as f32], ..shape }, paint.gradient);
         }
         true
@@ -305,7 +311,7 @@ impl Canvas {
         trace: impl FnOnce(&mut Outline),
     ) {
         let width = if paint.filled { 0.0 } else { self.state.pixels(paint.pen.width) };
-        if !(paint.filled || (width > 0.0 && width.is_finite())) {
+        if !(paint.filled || (width > 0.0 && width < WIDEST)) || self.state.clip.rect.is_empty() {
             return;
         }
         if let Some(dash) =

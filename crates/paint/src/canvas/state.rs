@@ -198,7 +198,8 @@ impl Canvas {
     pub fn clip(&mut self, rect: impl Into<Rect>) -> &mut Self {
         let (rect, transform) = (rect.into(), self.state.transform);
         let DMat2 { x_axis, y_axis } = transform.matrix2;
-        let outer = rect.transformed(transform);
+        let valid = rect.size().is_finite() && !rect.is_empty();
+        let outer = if valid { rect.transformed(transform) } else { Rect::default() };
         let clip = &mut self.state.clip;
         self.batch_open = false;
         let along_an_axis = |axis: DVec2| axis.abs().min_element() <= 1e-9 * axis.length();

@@ -14,13 +14,19 @@ use std::f32::consts::{PI, TAU};
 const LEAST_STEP: f32 = 0.2;
 /// The longest mitre, in half widths from the corner, as in SVG.
 const MITER_LIMIT: f32 = 4.0;
+/// How far the two sides of a sharp corner run on under its wedge, in pixels. GL rounds corners to
+/// a sixteenth of a pixel at worst, which would open pinholes where they only met.
+const LAP: f32 = 1.0 / 16.0;
 
 #[derive(Default)]
 pub(super) struct Stroker {
     /// The visible, unbroken stretch being gathered.
-    run: Vec<Vec2>,
-    dash: Vec<Vec2>,
+    run: Vec<Knot>,
+    dash: Vec<Knot>,
 }
+
+/// A point, and whether it lies within a curve, where any join is round.
+type Knot = (Vec2, bool);
 
 struct Pen<'a> {
     half: f32,
@@ -50,15 +56,16 @@ impl Stroker {
         watch_overlaps: bool,
         shapes: &mut Vec<Shape>,
     ) -> bool {
-        let half = (unit * width / 2.0) as f32;
         let pattern = stroke.dash.map(|dash| dash.map(|length| length * unit));
-        let mut color = stroke.color;
-        // Dashes finer than a pixel show as a paler solid line.
-        let too_fine = pattern.filter(|[dash, gap]| dash + gap < 1.0 && *gap > 0.0);
+        let (width, mut color) = hairline(unit * width, stroke.color);
+        // Dashes too fine to tell apart show as a solid line: a paler one, unless caps fill the gaps.
+        let finest = (width * if stroke.cap == Cap::Butt { 1e-3 } else { 0.05 }).max(1.0);
+        let too_fine = pattern.filter(|[dash, gap]| dash + gap < finest && *gap > 0.0);
         if let (Some([dash, gap]), Cap::Butt) = (too_fine, stroke.cap) {
             color.a = (f64::from(color.a) * dash / (dash + gap)) as u8;
         }
-        let pattern = pattern.filter(|[dash, gap]| dash + gap >= 1.0 && *gap > 0.0);
+        let pattern = pattern.filter(|[dash, gap]| dash + gap >= finest && *gap > 0.0);
+        let half = (width / 2.0) as f32;
         let (join, cap, reach) = (stroke.join, stroke.cap, half + 0.5);
         let overlaps = outline.contours().count() > 1 || (pattern.is_some() && cap != Cap::Butt);
         let mut pen = Pen {
@@ -73,36 +80,49 @@ impl Stroker {
             overlaps,
             turning: 0.0,
         };
+        let mut start = 0;
         for (points, closed) in outline.contours() {
-            self.contour(points, closed, outline, &mut pen);
+            self.contour(points, closed, outline, |i| outline.is_smooth(start + i), &mut pen);
+            start += points.len();
             // Without turning this far a line cannot come back to itself.
             pen.overlaps |= pen.turning > if closed { TAU + 0.1 } else { PI };
         }
         pen.overlaps
     }
 
-    /// Splits a contour where it leaves the view or is not finite.
-    fn contour(&mut self, points: &[DVec2], closed: bool, outline: &Outline, pen: &mut Pen) {
+    /// Splits a contour where it leaves the view or, if it is open, is not finite.
+    fn contour(
+        &mut self,
+        points: &[DVec2],
+        closed: bool,
+        outline: &Outline,
+        smooth: impl Fn(usize) -> bool,
+        pen: &mut Pen,
+    ) {
         let visible = outline.visible;
         recycle(&mut self.run);
         // A closed contour that is cut open starts out of view, so that its seam does not show.
         let outside = points.iter().position(|&point| !visible.contains(point));
         if outside.is_none() && pen.pattern.is_none() {
-            points.iter().for_each(|point| add_point(&mut self.run, point.as_vec2()));
+            for (i, point) in points.iter().enumerate() {
+                add_point(&mut self.run, (point.as_vec2(), smooth(i)));
+            }
             return pen.run(&mut self.run, closed);
         }
+        if closed && !points.iter().all(|point| point.is_finite()) {
+            return;
+        }
         let first = outside.filter(|_| closed && pen.pattern.is_none()).unwrap_or(0);
-        let mut order = points[first..].iter().chain(&points[..first + usize::from(closed)]);
-        let Some(mut from) = order.next().copied() else { return };
-        let (mut travelled, mut run_start) = (0.0, 0.0);
-        for &to in order {
+        let (mut from, mut travelled, mut run_start) = (points[first], 0.0, 0.0);
+        for i in (first + 1..points.len()).chain(0..first + usize::from(closed)) {
+            let to = points[i];
             let inside = clip_segment(from, to, visible);
             if let Some([start, end]) = inside {
                 if self.run.is_empty() {
                     run_start = travelled + from.distance(start);
-                    self.run.push(start.as_vec2());
+                    self.run.push((start.as_vec2(), false));
                 }
-                add_point(&mut self.run, end.as_vec2());
+                add_point(&mut self.run, (end.as_vec2(), smooth(i)));
             }
             if inside.is_none_or(|[_, end]| end != to) {
                 pen.overlaps |= !self.run.is_empty();
@@ -126,9 +146,9 @@ impl Stroker {
                 self.dash.clear();
                 self.dash.push(self.run[0]);
                 for pair in self.run.windows(2) {
-                    let length = f64::from(pair[0].distance(pair[1]));
+                    let length = f64::from(pair[0].0.distance(pair[1].0));
                     while left < length {
-                        let point = pair[0].lerp(pair[1], (left / length) as f32);
+                        let point = (pair[0].0.lerp(pair[1].0, (left / length) as f32), false);
                         if down {
                             add_point(&mut self.dash, point);
                             pen.run(&mut self.dash, false);
@@ -151,10 +171,23 @@ impl Stroker {
     }
 }
 
+/// The width and colour at which to draw a line: one under a pixel wide is a paler one of a pixel.
+/// At its true width it would break up into steps.
 #[inline]
-fn add_point(points: &mut Vec<Vec2>, point: Vec2) {
-    if points.last().is_none_or(|last| last.distance_squared(point) >= LEAST_STEP * LEAST_STEP) {
-        points.push(point);
+pub(super) fn hairline(width: f64, color: Color) -> (f64, Color) {
+    if width > 0.0 && width < 1.0 {
+        return (1.0, Color { a: (f64::from(color.a) * width + 0.5) as u8, ..color });
+    }
+    (width, color)
+}
+
+#[inline]
+fn add_point(points: &mut Vec<Knot>, point: Knot) {
+    match points.last_mut() {
+        Some(last) if last.0.distance_squared(point.0) < LEAST_STEP * LEAST_STEP => {
+            last.1 &= point.1
+        }
+        _ => points.push(point),
     }
 }
 
@@ -176,14 +209,14 @@ impl Segment {
 type Rib = [Vec2; 2];
 
 impl Pen<'_> {
-    fn run(&mut self, points: &mut Vec<Vec2>, closed: bool) {
+    fn run(&mut self, points: &mut Vec<Knot>, closed: bool) {
         while closed
             && points.len() > 1
-            && points[0].distance(points[points.len() - 1]) < LEAST_STEP
+            && points[0].0.distance(points[points.len() - 1].0) < LEAST_STEP
         {
             points.pop();
         }
-        let (&[first, ..], &[.., last]) = (&points[..], &points[..]) else { return };
+        let (&[(first, _), ..], &[.., (last, _)]) = (&points[..], &points[..]) else { return };
         let count = points.len();
         if count == 1 && self.cap == Cap::Butt {
             return;
@@ -191,17 +224,18 @@ impl Pen<'_> {
         let closed = closed && count > 2;
         let mut segment = match count {
             1 => Segment { direction: Vec2::X, length: 0.0 },
-            _ => Segment::between(first, points[1]),
+            _ => Segment::between(first, points[1].0),
         };
         let [seam, mut rib] = match closed {
-            true => self.corner(first, Segment::between(last, first), segment),
+            true => self.corner(points[0], Segment::between(last, first), segment),
             false => [self.end(first, -segment.direction, segment.length); 2],
         };
         if !closed {
             rib.reverse();
         }
         for i in 1..count - usize::from(!closed) {
-            let next = Segment::between(points[i], points[if i + 1 == count { 0 } else { i + 1 }]);
+            let next =
+                Segment::between(points[i].0, points[if i + 1 == count { 0 } else { i + 1 }].0);
             let [arriving, leaving] = self.corner(points[i], segment, next);
             self.patch(Patch::Span, rib, arriving);
             (rib, segment) = (leaving, next);
@@ -215,8 +249,12 @@ impl Pen<'_> {
         let side = outward.perp() * self.reach;
         let rib = |at: Vec2| [at + side, at - side];
         if self.cap == Cap::Round {
-            self.fan(point, side, -side, -PI);
-            return rib(point);
+            // The line stops short, so that the fan's centre is a corner of its neighbour too.
+            let back = outward * (room / 4.0).min(2.0 * LAP);
+            let inner = rib(point - back);
+            self.patch(Patch::Notch, inner, [point; 2]);
+            self.fan(point, inner, side, -PI);
+            return inner;
         }
         let beyond = if self.cap == Cap::Square { self.half } else { 0.0 };
         let inner = rib(point + outward * (beyond - 0.5).max(-room / 2.0));
@@ -226,7 +264,7 @@ impl Pen<'_> {
 
     /// Adds any join, and gives the ribs at which the line arrives and leaves.
     #[inline]
-    fn corner(&mut self, point: Vec2, before: Segment, after: Segment) -> [Rib; 2] {
+    fn corner(&mut self, (point, smooth): Knot, before: Segment, after: Segment) -> [Rib; 2] {
         let (cos, sin) =
             (before.direction.dot(after.direction), before.direction.perp_dot(after.direction));
         if self.watch_overlaps {
@@ -234,8 +272,9 @@ impl Pen<'_> {
         }
         let sides = [before, after].map(|segment| segment.direction.perp() * self.reach);
         // The mitre's length in half widths, squared, is 2 / (1 + cos).
+        let join = if smooth { Join::Round } else { self.join };
         let longest =
-            if self.join == Join::Miter { MITER_LIMIT } else { 1.0 + TOLERANCE as f32 / self.half };
+            if join == Join::Miter { MITER_LIMIT } else { 1.0 + TOLERANCE as f32 / self.half };
         let mitred = (1.0 + cos) * longest.min(MITER_LIMIT).powi(2) >= 2.0;
         let miter = (sides[0] + sides[1]) / (1.0 + cos);
         let fits = self.reach * sin.abs() <= (1.0 + cos) * 0.5 * before.length.min(after.length);
@@ -245,31 +284,49 @@ impl Pen<'_> {
         self.overlaps = true;
         let outer = if sin > 0.0 { -1.0 } else { 1.0 };
         let [from, to] = sides.map(|side| side * outer);
+        let mut lap = LAP;
         if mitred {
-            self.wedge(point, [from, miter * outer, to]);
-        } else if self.join == Join::Round {
-            self.fan(point, from, to, -outer * sin.atan2(cos).abs());
+            self.wedge(point, [from, miter * outer, to].map(|spoke| point + spoke));
+        } else if join == Join::Round {
+            self.fan(point, [point + from, point + to], from, -outer * sin.atan2(cos).abs());
+        } else if cos > -0.5 || self.half < 1.0 {
+            self.wedge(point, [from, to, to].map(|spoke| point + spoke));
         } else {
-            self.wedge(point, [from, to, to]);
+            // So flat a wedge has no room to fade across, so the corner ends as a cap does.
+            let outward = (before.direction - after.direction).normalize();
+            let back = (0.5 + 0.5 * from.dot(outward) / self.reach) / before.direction.dot(outward);
+            let rib = [point + from - before.direction * back, point + to + after.direction * back];
+            let (c, root) =
+                ([rib[0].distance(rib[1]) / 2.0 - 0.5, 0.0], point - outward * 1.2 * back);
+            let beyond = [(Patch::Notch, [root; 2]), (Patch::End, rib.map(|at| at + outward))];
+            let color = self.color;
+            self.shapes
+                .extend(beyond.map(|(kind, far)| Shape { c, ..patch(kind, rib, far, color) }));
+            lap = (LAP - back).max(-before.length.min(after.length) / 2.0);
         }
-        sides.map(|side| [point + side, point - side])
+        let rib = |at: Vec2, side: Vec2| [at + side, at - side];
+        [
+            rib(point + before.direction * lap, sides[0]),
+            rib(point - after.direction * lap, sides[1]),
+        ]
     }
 
-    /// Fills the turn of `angle` radians between two spokes.
-    fn fan(&mut self, center: Vec2, mut from: Vec2, to: Vec2, angle: f32) {
+    /// Fills a turn of `angle` radians, which starts along `spoke`, between two corners.
+    fn fan(&mut self, center: Vec2, [mut from, to]: [Vec2; 2], mut spoke: Vec2, angle: f32) {
         let step = (8.0 * TOLERANCE as f32 / self.reach).sqrt();
         let wedges = (angle.abs() / (2.0 * step)).ceil().clamp(1.0, 256.0);
         let turn = Vec2::from_angle(angle / (2.0 * wedges));
         for left in (0..wedges as usize).rev() {
-            let middle = turn.rotate(from);
-            let next = if left == 0 { to } else { turn.rotate(middle) };
-            self.wedge(center, [from, middle, next]);
+            let middle = turn.rotate(spoke);
+            spoke = turn.rotate(middle);
+            let next = if left == 0 { to } else { center + spoke };
+            self.wedge(center, [from, center + middle, next]);
             from = next;
         }
     }
 
     fn wedge(&mut self, center: Vec2, [from, middle, to]: [Vec2; 3]) {
-        self.patch(Patch::Wedge, [center + from, center], [center + middle, center + to]);
+        self.patch(Patch::Wedge, [from, center], [middle, to]);
     }
 
     #[inline]

@@ -94,8 +94,14 @@ impl Triangulator {
         self.mesh.indices.as_chunks().0.iter().map(move |&[a, b, c]| [a, c, b].map(corner))
     }
 
+    /// The contours' points, and one more for each crossing.
+    pub fn vertex_count(&self) -> usize {
+        self.mesh.vertices.len()
+    }
+
     /// The edge of the triangles, as contours that never cross and have the inside on their `perp`.
-    pub fn border(&mut self, contours: &mut Contours, least_step: f32) {
+    /// True if they touch.
+    pub fn border(&mut self, contours: &mut Contours) -> bool {
         recycle(&mut self.edges);
         for &[a, b, c] in self.mesh.indices.as_chunks().0 {
             self.edges.extend(
@@ -105,9 +111,10 @@ impl Triangulator {
         self.edges.sort_unstable();
         recycle(&mut self.border);
         for twins in self.edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            if let [(low, high, rising)] = *twins {
-                self.border.push(if rising { (low, high, false) } else { (high, low, false) });
-            }
+            let ((low, high, _), rising) = (twins[0], twins.iter().filter(|edge| edge.2).count());
+            let falling = twins.len() - rising;
+            let edge = if rising > falling { (low, high, false) } else { (high, low, false) };
+            self.border.extend(std::iter::repeat_n(edge, rising.abs_diff(falling)));
         }
         self.border.sort_unstable();
         contours.clear();
@@ -115,11 +122,12 @@ impl Triangulator {
             let mut edge = Some(first);
             while let Some(index) = edge.filter(|&index| !self.border[index].2) {
                 self.border[index].2 = true;
-                contours.add(self.mesh.vertices[self.border[index].0 as usize], least_step);
+                contours.add(self.mesh.vertices[self.border[index].0 as usize], 0.0);
                 edge = self.edge_after(index);
             }
-            contours.close(least_step);
+            contours.close(0.0);
         }
+        self.border.windows(2).any(|pair| pair[0].0 == pair[1].0)
     }
 
     /// Where regions touch at a vertex, the sharpest inward turn stays with the same region.
@@ -135,6 +143,8 @@ impl Triangulator {
             let (before, after) = (direction(edge), direction(*next));
             before.perp_dot(after).atan2(before.dot(after))
         };
-        (start..start + count).max_by(|a, b| turn(a).total_cmp(&turn(b)))
+        (start..start + count)
+            .filter(|&next| !self.border[next].2)
+            .max_by(|a, b| turn(a).total_cmp(&turn(b)))
     }
 }

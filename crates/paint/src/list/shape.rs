@@ -38,6 +38,8 @@ pub enum Patch {
     Solid,
     /// As `Solid`, fading to nothing at corners 2 and 3.
     Fringe,
+    /// Corners 0 and 1 are on a stroke's two edges, and 2 and 3 on its centre line.
+    Notch,
 }
 
 /// One 2D shape, in device pixels.

@@ -243,7 +243,7 @@ impl Scene<'_> {
             filler.contours.close(0.0);
         }
         filler.triangulator.run(&filler.contours, FillRule::NonZero);
-        filler.triangulator.border(&mut filler.contours, 0.0);
+        filler.triangulator.border(&mut filler.contours);
         let (depth, size) = (depth.to_f64(), (area.size() / unit).as_vec2());
         let mesh = self.scratch_mesh(|data| {
             let mut pen = Vertices::new(data);

@@ -16,6 +16,7 @@ use swash::zeno::{Command, Format, PathData, Vector};
 pub(super) const SUBPIXELS: usize = 4;
 const PAGES_KEPT: usize = 8;
 const STRIKES_KEPT: usize = 1024;
+const DROPPED_FONTS_KEPT: usize = 15;
 
 /// One square of glyph coverage.
 #[derive(Debug)]
@@ -61,6 +62,7 @@ pub(crate) struct Atlas {
     /// For each strike, the slots by character number and subpixel.
     pub(super) strikes: Vec<Vec<Option<Slot>>>,
     strike_numbers: FxHashMap<StrikeKey, usize>,
+    fonts: FxHashMap<usize, std::sync::Weak<()>>,
     outlines: FxHashMap<(usize, GlyphId), std::sync::Arc<Path>>,
     /// The characters of the line being drawn: their numbers and offsets.
     pub(super) line: Vec<(u32, f32)>,
@@ -68,7 +70,11 @@ pub(crate) struct Atlas {
 
 impl Atlas {
     pub fn begin_frame(&mut self, pages: &mut Vec<Page>) {
-        if pages.len() > PAGES_KEPT || self.strikes.len().max(self.outlines.len()) > STRIKES_KEPT {
+        let dropped = self.fonts.values().filter(|font| font.strong_count() == 0).count();
+        if dropped > DROPPED_FONTS_KEPT
+            || pages.len() > PAGES_KEPT
+            || self.strikes.len().max(self.outlines.len()) > STRIKES_KEPT
+        {
             pages.clear();
             *self = Self::default();
         }
@@ -90,6 +96,7 @@ impl Atlas {
         glyph: GlyphId,
         index: usize,
     ) -> Slot {
+        self.fonts.entry(face.id).or_insert_with(|| std::sync::Arc::downgrade(&face.alive));
         let size = key.quarter_pixels as f32 / 4.0;
         let mut scaler = self.scaler.builder(face.tables()).size(size).hint(key.hinted).build();
         let shift = Vector::new((index % SUBPIXELS) as f32 / SUBPIXELS as f32, 0.0);

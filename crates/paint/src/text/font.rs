@@ -25,6 +25,8 @@ pub struct Font(pub(super) Arc<Face>);
 
 pub(super) struct Face {
     pub id: usize,
+    /// Lets an atlas see that the font is gone.
+    pub alive: Arc<()>,
     bytes: Cow<'static, [u8]>,
     offset: u32,
     key: CacheKey,
@@ -76,6 +78,7 @@ impl Font {
         let (offset, key) = (font.offset, font.key);
         Ok(Self(Arc::new(Face {
             id: unique(),
+            alive: Arc::new(()),
             bytes,
             offset,
             key,
