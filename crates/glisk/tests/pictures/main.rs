@@ -1,15 +1,26 @@
 //! Draws, reads the pixels back, and compares them with something independent, at every GL level.
 
 mod bad_scenes;
+mod bulk;
 mod cameras;
+mod counts;
+mod coverage;
+mod easel;
+mod fields;
 mod guest;
+mod images;
 mod lighting;
 mod meshes;
+mod old_driver;
+mod painting;
 mod plots;
 mod shaders;
 mod solids;
 mod spheres;
 mod support;
+mod survival;
+mod text;
 mod textures;
 mod tracer;
+mod transforms;
 mod window;

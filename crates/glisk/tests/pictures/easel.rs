@@ -1,0 +1,128 @@
+//! One renderer for many small 2D pictures, and an independent rasteriser to compare them with.
+
+use crate::support::offscreen;
+use fastrand::Rng;
+use glisk::GlLevel;
+use glisk::prelude::*;
+use tiny_skia as skia;
+
+pub const WHITE: Color = Color::WHITE;
+
+pub struct Easel {
+    pub canvas: Offscreen,
+    pub level: GlLevel,
+    size: [u32; 2],
+}
+
+impl Easel {
+    /// One for each GL level.
+    pub fn each(size: [u32; 2]) -> impl Iterator<Item = Self> {
+        GlLevel::ALL.into_iter().map(move |level| {
+            // Shown when a test fails.
+            println!("at {level:?}");
+            Self { canvas: offscreen(level, size), level, size }
+        })
+    }
+
+    /// What `draw` makes on black.
+    #[track_caller]
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Canvas)) -> Image {
+        self.canvas.reset(self.size).unwrap();
+        draw(&mut self.canvas);
+        self.canvas.pixels().unwrap().clone()
+    }
+}
+
+/// The seeds of a property test. `GLISK_TEST_SEEDS=N` multiplies their number by N.
+pub fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
+    let factor = std::env::var("GLISK_TEST_SEEDS").map_or(1, |text| text.parse().unwrap());
+    (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
+}
+
+pub fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    low + rng.f64() * (high - low)
+}
+
+pub fn point(rng: &mut Rng, low: f64, high: f64) -> DVec2 {
+    dvec2(between(rng, low, high), between(rng, low, high))
+}
+
+pub fn points(rng: &mut Rng, count: usize, low: f64, high: f64) -> Vec<DVec2> {
+    (0..count).map(|_| point(rng, low, high)).collect()
+}
+
+/// A picture of a formula, which is given each pixel's centre.
+pub fn formula(size: [u32; 2], color_at: impl Fn(DVec2) -> Color) -> Image {
+    Image::from_fn(size, |x, y| color_at(dvec2(x.into(), y.into()) + 0.5))
+}
+
+/// The box round the pixels with more red than `least`.
+pub fn ink_box(image: &Image, least: u8) -> Rect {
+    let [width, height] = image.size();
+    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| [x, y]));
+    let inked = pixels.filter(|&[x, y]| image.pixel(x, y).r > least);
+    Rect::around(inked.flat_map(|[x, y]| [[x, y], [x + 1, y + 1]]))
+}
+
+pub fn brightest(image: &Image) -> u8 {
+    image.pixels().iter().map(|pixel| pixel.r).max().unwrap()
+}
+
+/// tiny-skia's path through each of `contours`.
+pub fn skia_path(contours: &[&[DVec2]], closed: bool) -> skia::Path {
+    let mut path = skia::PathBuilder::new();
+    for contour in contours {
+        path.move_to(contour[0].x as f32, contour[0].y as f32);
+        contour[1..].iter().for_each(|point| path.line_to(point.x as f32, point.y as f32));
+        if closed {
+            path.close();
+        }
+    }
+    path.finish().unwrap()
+}
+
+/// The share of each pixel that tiny-skia fills, from 32 x 32 samples, as white on black.
+pub fn skia_fill(size: [u32; 2], path: &skia::Path, rule: FillRule) -> Image {
+    const FINE: u32 = 8;
+    let mut mask = skia::Mask::new(size[0] * FINE, size[1] * FINE).unwrap();
+    let rule = match rule {
+        FillRule::EvenOdd => skia::FillRule::EvenOdd,
+        FillRule::NonZero => skia::FillRule::Winding,
+    };
+    mask.fill_path(path, rule, true, skia::Transform::from_scale(FINE as f32, FINE as f32));
+    Image::from_fn(size, |x, y| {
+        let row = |row: u32| ((y * FINE + row) * mask.width() + x * FINE) as usize;
+        let samples = (0..FINE).flat_map(|i| &mask.data()[row(i)..][..FINE as usize]);
+        let sum: u32 = samples.map(|&sample| u32::from(sample)).sum();
+        Color::gray(sum as f32 / (255 * FINE * FINE) as f32)
+    })
+}
+
+/// As [`skia_fill`], for the stroke of a path. A hairline is a paler line of one pixel.
+pub fn skia_stroke(size: [u32; 2], path: &skia::Path, stroke: Stroke) -> Image {
+    let (Size::Pixels(width) | Size::World(width)) = stroke.width;
+    let pen = skia::Stroke {
+        width: width.max(1.0) as f32,
+        line_cap: match stroke.cap {
+            Cap::Butt => skia::LineCap::Butt,
+            Cap::Round => skia::LineCap::Round,
+            Cap::Square => skia::LineCap::Square,
+        },
+        line_join: match stroke.join {
+            Join::Miter => skia::LineJoin::Miter,
+            Join::Round => skia::LineJoin::Round,
+            Join::Bevel => skia::LineJoin::Bevel,
+        },
+        ..Default::default()
+    };
+    let dashed = stroke.dash.and_then(|lengths| {
+        path.dash(&skia::StrokeDash::new(lengths.map(|length| length as f32).into(), 0.0)?, 16.0)
+    });
+    let edge = dashed.as_ref().unwrap_or(path).stroke(&pen, 16.0).unwrap();
+    dimmed(&skia_fill(size, &edge, FillRule::NonZero), width.min(1.0))
+}
+
+/// A grey picture at a fraction of its strength.
+pub fn dimmed(image: &Image, strength: f64) -> Image {
+    Image::from_fn(image.size(), |x, y| Color::BLACK.mix(image.pixel(x, y), strength as f32))
+}

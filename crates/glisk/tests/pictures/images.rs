@@ -1,0 +1,233 @@
+//! Images, sprites and layers.
+
+use crate::easel::*;
+use crate::support::*;
+use glisk::prelude::*;
+use std::f64::consts::FRAC_PI_2;
+
+const SIZE: [u32; 2] = [48, 48];
+const ALL: [i32; 4] = [0, 0, 48, 48];
+
+fn texel(x: u32, y: u32) -> Color {
+    Color::rgb((x * 21) as u8, (y * 21) as u8, ((x * 7 + y * 13) % 5 * 60) as u8)
+}
+
+fn plain(color: Color) -> Texture {
+    Image::from_fn([2, 2], |_, _| color).into()
+}
+
+#[test]
+fn an_image_at_its_own_size_is_exact() {
+    let image = Image::from_fn(SIZE, texel);
+    for mut easel in Easel::each(SIZE) {
+        assert_alike(
+            "exact",
+            &easel.draw(|c| _ = c.image(&image.clone().into(), ALL)),
+            &image,
+            0,
+            0,
+        );
+    }
+}
+
+#[test]
+fn options_pick_turn_mirror_and_tint_the_texels() {
+    let texture = Texture::new(Image::from_fn([12, 12], texel)).with_filter(Filter::Nearest);
+    let camera = Camera2D::fit(ALL, ALL);
+    type Case<'a> = (&'a dyn Fn(&mut Canvas), fn(u32, u32) -> Color);
+    let cases: [Case; 7] = [
+        (&|c| _ = c.image(&texture, ALL), texel),
+        (&|c| _ = c.view(&camera).image(&texture, ALL), texel),
+        (&|c| _ = c.image(&texture, ALL).flip(true, false), |x, y| texel(11 - x, y)),
+        (&|c| _ = c.image(&texture, ALL).flip(false, true), |x, y| texel(x, 11 - y)),
+        (&|c| _ = c.image(&texture, ALL).rotation(FRAC_PI_2), |x, y| texel(y, 11 - x)),
+        (&|c| _ = c.image(&texture, ALL).source([3, 6, 6, 4]), |x, y| texel(3 + x / 2, 6 + y / 3)),
+        (&|c| _ = c.image(&texture, ALL).tint(Color::CYAN), |x, y| Color { r: 0, ..texel(x, y) }),
+    ];
+    for mut easel in Easel::each(SIZE) {
+        for (i, (draw, truth)) in cases.iter().enumerate() {
+            let truth = Image::from_fn(SIZE, |x, y| truth(x / 4, y / 4));
+            assert_alike(&format!("image option {i}"), &easel.draw(draw), &truth, 0, 0);
+        }
+    }
+}
+
+#[test]
+fn smooth_images_interpolate_without_bleeding_or_dark_fringes() {
+    let row = [Color::RED, Color::BLACK, WHITE, Color::TRANSPARENT];
+    let sheet = Texture::new(Image::from_fn([4, 1], |x, _| row[x as usize]));
+    for mut easel in Easel::each(SIZE) {
+        let image = easel.draw(|c| _ = c.image(&sheet, ALL).source([1, 0, 2, 1]));
+        assert_alike(
+            "smooth",
+            &image,
+            &formula(SIZE, |p| Color::gray((p.x as f32 - 12.0) / 24.0)),
+            2,
+            0,
+        );
+        let image = easel.draw(|canvas| {
+            canvas.clear(WHITE);
+            canvas.image(&sheet, ALL).source([2, 0, 2, 1]);
+        });
+        assert_alike("fringe", &image, &formula(SIZE, |_| WHITE), 1, 0);
+    }
+}
+
+#[test]
+fn a_shrunken_image_averages_its_light() {
+    let checks = Texture::new(Image::from_fn([500, 300], |x, y| Color::gray(((x + y) % 2) as f32)));
+    let half_light = formula(SIZE, |_| Color::rgb(188, 188, 188));
+    for mut easel in Easel::each(SIZE) {
+        assert_alike("shrunk", &easel.draw(|c| _ = c.image(&checks, ALL)), &half_light, 3, 0);
+    }
+}
+
+#[test]
+fn an_image_over_the_texture_limit_still_shows() {
+    let wide = Texture::new(Image::from_fn([20_000, 2], |x, _| Color::gray(x as f32 / 20_000.0)));
+    let ramp = formula(SIZE, |p| Color::gray(p.x as f32 / 48.0));
+    for mut easel in Easel::each(SIZE) {
+        assert_alike("wide", &easel.draw(|c| _ = c.image(&wide, ALL)), &ramp, 4, 0);
+    }
+}
+
+#[test]
+fn draw_update_draw_shows_both_versions() {
+    for mut easel in Easel::each(SIZE) {
+        let texture = plain(Color::RED);
+        let image = easel.draw(|canvas| {
+            canvas.image(&texture, [0, 0, 16, 48]);
+            texture.update(|pixels| pixels.fill(Color::LIME));
+            canvas.image(&texture, [16, 0, 16, 48]);
+            texture.set(Image::from_fn([3, 5], |_, _| Color::BLUE));
+            canvas.image(&texture, [32, 0, 16, 48]);
+        });
+        let truth = formula(SIZE, |p| [Color::RED, Color::LIME, Color::BLUE][p.x as usize / 16]);
+        assert_alike("versions", &image, &truth, 0, 0);
+    }
+}
+
+#[test]
+fn many_textures_in_one_frame_keep_their_places() {
+    let textures = Vec::from_iter((0..12).map(|i| plain(texel(i, 0))));
+    for mut easel in Easel::each(SIZE) {
+        let image = easel.draw(|canvas| {
+            for i in 0..144 {
+                canvas.image(&textures[i / 2 % 12], [i % 12 * 4, i / 12 * 4, 4, 4]);
+            }
+        });
+        let truth = Image::from_fn(SIZE, |x, y| texel((y / 4 * 12 + x / 4) / 2 % 12, 0));
+        assert_alike("many textures", &image, &truth, 0, 0);
+    }
+}
+
+#[test]
+fn sprites_look_like_single_images_even_over_the_edges() {
+    let texture = Texture::new(Image::from_fn([8, 8], texel));
+    let mut rng = fastrand::Rng::with_seed(3);
+    let centers = points(&mut rng, 200, -6.0, 54.0);
+    let [scales, angles] =
+        [(); 2].map(|()| Vec::from_iter((0..200).map(|_| 1.0 + rng.f32() * 0.5)));
+    let tints = Vec::from_iter((0..200).map(|i| Color::hsv(i as f32 * 9.0, 0.5, 1.0).alpha(0.6)));
+    for mut easel in Easel::each(SIZE) {
+        let bulk = easel.draw(|canvas| {
+            canvas
+                .sprites(&texture, &centers)
+                .size([9, 7])
+                .scales(&scales)
+                .rotations(&angles)
+                .tints(&tints);
+        });
+        easel.draw(|_| {});
+        for i in 0..200 {
+            let rect = Rect::centered(centers[i], dvec2(9.0, 7.0) * f64::from(scales[i]));
+            easel.canvas.image(&texture, rect).rotation(angles[i]).tint(tints[i]);
+            // Too few for point sprites.
+            if i % 50 == 49 {
+                easel.canvas.flush().unwrap();
+            }
+        }
+        assert_alike("sprites", &bulk, easel.canvas.pixels().unwrap(), 12, 4);
+        let natural = easel.draw(|c| _ = c.sprites(&plain(WHITE), &[[10, 20]]));
+        assert_eq!(ink_box(&natural, 0), Rect::new(9, 19, 2, 2));
+    }
+    let error = error_of(|c| _ = c.sprites(&texture, &centers).tints(&tints[1..]));
+    assert!(error.contains("sprites: tints: has 199 entries for 200 positions"), "{error}");
+}
+
+#[test]
+fn a_layer_shows_what_drawing_directly_would() {
+    for mut easel in Easel::each([64, 64]) {
+        let layer = Layer::new();
+        let direct = easel.draw(crate::transforms::sampler);
+        let layered = easel.draw(|canvas| {
+            crate::transforms::sampler(&mut canvas.layer(&layer));
+            canvas.image(&layer, [0, 0, 64, 64]);
+        });
+        assert_alike("layer", &layered, &direct, 2, 0);
+    }
+}
+
+#[test]
+fn a_layer_keeps_its_pixels_and_shows_them_as_they_were_at_each_call() {
+    for mut easel in Easel::each(SIZE) {
+        let layer = Layer::with_size([16, 16]);
+        easel.draw(|canvas| canvas.layer(&layer).rect([0, 0, 16, 8], Color::RED));
+        let image = easel.draw(|canvas| {
+            canvas.clear(Color::BLUE);
+            canvas.image(&layer, [0, 0, 16, 16]);
+            canvas.layer(&layer).rect([0, 8, 16, 8], Color::LIME);
+            canvas.image(&layer, [16, 0, 16, 16]);
+            canvas.image(&layer, [32, 0, 16, 8]).source([0, 8, 16, 8]);
+        });
+        let cells =
+            [[Color::RED, Color::RED, Color::LIME], [Color::BLUE, Color::LIME, Color::BLUE]];
+        let truth = formula(SIZE, |p| {
+            cells.get(p.y as usize / 8).map_or(Color::BLUE, |row| row[p.x as usize / 16])
+        });
+        assert_alike("kept layer", &image, &truth, 0, 0);
+    }
+}
+
+#[test]
+fn a_shrunken_layer_keeps_its_thin_lines() {
+    for mut easel in Easel::each(SIZE) {
+        let layer = Layer::with_size([384, 384]);
+        let image = easel.draw(|canvas| {
+            (0..48).for_each(|i| canvas.layer(&layer).rect([i * 8, 0, 2, 384], WHITE));
+            canvas.image(&layer, ALL);
+        });
+        assert!(image.pixels().iter().all(|pixel| (56..150).contains(&pixel.r)));
+    }
+}
+
+#[test]
+fn trails_fade_at_their_rate_and_end_in_nothing() {
+    for mut easel in Easel::each([8, 8]) {
+        for (amount, frames) in [(0.5, 9), (0.05, 70), (0.01, 150)] {
+            let layer = Layer::new();
+            easel.draw(|canvas| canvas.layer(&layer).clear(Color::ORANGE));
+            let mut step = || {
+                easel.draw(|canvas| {
+                    canvas.clear(Color::TRANSPARENT);
+                    canvas.layer(&layer).fade(amount);
+                    canvas.image(&layer, [0, 0, 8, 8]);
+                })
+            };
+            assert_pixel(&step(), [4, 4], Color::ORANGE.alpha(1.0 - amount), 3);
+            assert_pixel(
+                &(0..frames).map(|_| step()).last().unwrap(),
+                [4, 4],
+                Color::TRANSPARENT,
+                0,
+            );
+        }
+    }
+}
+
+#[test]
+fn bad_layers_name_their_cause() {
+    let layer = Layer::new();
+    assert!(error_of(|c| _ = c.layer(&layer).image(&layer, ALL)).contains("drawn into itself"));
+    assert!(error_of(|c| _ = c.layer(&Layer::with_size([0, 9]))).contains("layer size"));
+}

@@ -1,0 +1,203 @@
+//! Text, against its font's own outlines and metrics.
+
+use crate::easel::*;
+use crate::support::*;
+use glisk::prelude::*;
+use std::f64::consts::FRAC_PI_2;
+
+const SIZE: [u32; 2] = [128, 96];
+/// From DejaVu Sans, in 2048ths of an em.
+const ASCENT: f64 = 1901.0;
+const DESCENT: f64 = 483.0;
+const H_ADVANCE: f64 = 1540.0;
+const H_OUTLINE: [[i32; 2]; 12] = [
+    [201, 1493],
+    [403, 1493],
+    [403, 881],
+    [1137, 881],
+    [1137, 1493],
+    [1339, 1493],
+    [1339, 0],
+    [1137, 0],
+    [1137, 711],
+    [403, 711],
+    [403, 0],
+    [201, 0],
+];
+
+#[test]
+fn a_letter_covers_its_outline_at_any_size_and_angle() {
+    for mut easel in Easel::each(SIZE) {
+        for (size, angle) in
+            [(14.0, 0.0), (60.0, 0.0), (60.0, 0.5), (159.0, 0.0), (161.0, 0.0), (300.0, -0.3)]
+        {
+            let (origin, turn) = (dvec2(10.0, 60.0), DVec2::from_angle(angle));
+            let place = |[x, y]: [i32; 2]| origin + turn.rotate(glisk::xy([x, -y]) * size / 2048.0);
+            let truth =
+                skia_fill(SIZE, &skia_path(&[&H_OUTLINE.map(place)], true), FillRule::NonZero);
+            let image = easel.draw(|canvas| {
+                canvas
+                    .text("H", origin)
+                    .size(size)
+                    .rotation(angle)
+                    .align(Align::Left, VAlign::Baseline);
+            });
+            // Hinting moves the level edges of upright text onto whole pixels. Turned text is
+            // resampled, which rounds its corners.
+            let (name, hinted) = (format!("H {size} {angle}"), angle == 0.0 && size <= 160.0);
+            assert_alike(
+                &name,
+                &image,
+                &truth,
+                if hinted { 16 } else { 80 },
+                if hinted { (size * 1.4) as usize } else { 0 },
+            );
+            assert!((ink(&image) / ink(&truth) - 1.0).abs() < 0.06, "{name}");
+        }
+    }
+}
+
+#[test]
+fn upright_text_has_sharp_edges_wherever_it_is_put() {
+    for mut easel in Easel::each(SIZE) {
+        for (y, scale) in [(10.0, 1.0), (10.3, 1.0), (10.5, 1.0), (7.4, 1.5), (7.4, 2.0)] {
+            let image = easel.draw(|canvas| _ = canvas.scale(scale).text("E", (10, y)).size(24));
+            let x = ink_box(&image, 0).center().x as u32;
+            assert!((0..96).all(|y| !(16..240).contains(&image.pixel(x, y).r)), "{y} at {scale}");
+        }
+    }
+}
+
+#[test]
+fn measuring_follows_the_fonts_metrics_and_kerning() {
+    let font = Font::default();
+    let close =
+        |text, size: DVec2| assert!(font.measure(text, 2048).abs_diff_eq(size, 0.01), "{text:?}");
+    close("HHH", dvec2(3.0 * H_ADVANCE, ASCENT + DESCENT));
+    close("H\nHH", dvec2(H_ADVANCE, ASCENT + DESCENT) * 2.0);
+    close("H\r\nHH", dvec2(H_ADVANCE, ASCENT + DESCENT) * 2.0);
+    close("", dvec2(0.0, ASCENT + DESCENT));
+    // Each is 1401 wide, and the pair is kerned by -131.
+    close("AV", dvec2(2.0 * 1401.0 - 131.0, ASCENT + DESCENT));
+}
+
+#[test]
+fn drawn_text_is_kerned() {
+    for mut easel in Easel::each(SIZE) {
+        let pair = easel.draw(|canvas| _ = canvas.text("AV", [4, 4]).size(64));
+        let apart = easel.draw(|canvas| {
+            canvas.text("A", [4, 4]).size(64);
+            canvas.text("V", [4.0 + 1270.0 / 32.0, 4.0]).size(64);
+        });
+        assert_alike("kerning", &pair, &apart, 0, 0);
+    }
+}
+
+#[test]
+fn alignment_places_each_line() {
+    let em = 32.0 / 2048.0;
+    let (width, line, cap, bearing) =
+        (2.0 * H_ADVANCE * em, (ASCENT + DESCENT) * em, 1493.0 * em, 201.0 * em);
+    let across = [(Align::Left, 0.0), (Align::Center, -width / 2.0), (Align::Right, -width)];
+    let down = [
+        (VAlign::Top, ASCENT * em),
+        (VAlign::Middle, (cap - line) / 2.0),
+        (VAlign::Baseline, 0.0),
+        (VAlign::Bottom, -DESCENT * em - line),
+    ];
+    for mut easel in Easel::each([160, 160]) {
+        for ((align, left), (valign, baseline)) in across.iter().flat_map(|&a| down.map(|d| (a, d)))
+        {
+            let image = easel.draw(|c| _ = c.text("H\nHH", [80, 80]).size(32).align(align, valign));
+            let found = ink_box(&image, 127);
+            let corners = [
+                dvec2(left + bearing, baseline - cap),
+                dvec2(left + width - bearing, baseline + line),
+            ];
+            let fits = found.min.abs_diff_eq(corners[0] + 80.0, 1.2)
+                && found.max.abs_diff_eq(corners[1] + 80.0, 1.2);
+            assert!(fits, "{align:?} {valign:?}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_quarter_turn_and_a_camera_keep_the_same_pixels() {
+    for mut easel in Easel::each([96, 96]) {
+        let upright = easel.draw(|c| _ = c.text("Rω ∇q", [10, 20]));
+        let turned = easel.draw(|c| _ = c.text("Rω ∇q", [76, 10]).rotation(FRAC_PI_2));
+        assert_alike(
+            "turned",
+            &turned,
+            &Image::from_fn([96, 96], |x, y| upright.pixel(y, 95 - x)),
+            0,
+            0,
+        );
+        let camera = Camera2D::stretch([0, 0, 960, 12], [0, 0, 96, 96]);
+        let viewed = easel.draw(|c| _ = c.view(&camera).text("Rω ∇q", [100.0, 9.5]));
+        assert_alike("viewed", &viewed, &upright, 0, 0);
+    }
+}
+
+#[test]
+fn every_text_option_changes_the_picture() {
+    let mono = Font::from_bytes(dejavu::sans_mono::regular()).unwrap();
+    assert_eq!(mono.measure("iii", 20), mono.measure("WWW", 20));
+    assert_all_differ(
+        SIZE,
+        &[
+            ("nothing", &|_| {}),
+            ("plain", &|c| _ = c.text("Wide", [50, 40])),
+            ("size", &|c| _ = c.text("Wide", [50, 40]).size(17)),
+            ("world size", &|c| _ = c.scale(2).text("Wide", [25, 20]).size(Size::World(10.0))),
+            ("colour", &|c| _ = c.text("Wide", [50, 40]).color(Color::RED)),
+            ("font", &|c| _ = c.text("Wide", [50, 40]).font(&mono)),
+            ("rotation", &|c| _ = c.text("Wide", [50, 40]).rotation(0.2)),
+            ("centred", &|c| _ = c.text("Wide", [50, 40]).centered()),
+            ("a missing glyph", &|c| _ = c.text("Wide漢", [50, 40])),
+        ],
+    );
+}
+
+#[test]
+fn a_full_atlas_corrupts_no_glyph() {
+    let words = |canvas: &mut Canvas, y: i32| _ = canvas.text("Sphinx 123", [4, y]).size(20);
+    for mut easel in Easel::each(SIZE) {
+        let expected = easel.draw(|canvas| [4, 50].into_iter().for_each(|y| words(canvas, y)));
+        // Enough to fill several pages within a frame, and to pass the number that is kept.
+        for frame in 0..4 {
+            let image = easel.draw(|canvas| {
+                words(canvas, 4);
+                for (size, letter) in
+                    (0..16).flat_map(|size| ('A'..='Z').map(move |letter| (size, letter)))
+                {
+                    canvas
+                        .text(&letter.to_string(), [0, 0])
+                        .size(160 - 4 * size - frame)
+                        .color(Color::TRANSPARENT);
+                }
+                words(canvas, 50);
+                canvas.text("new", [200, 200]).size(21 + frame);
+            });
+            assert_alike("full atlas", &image, &expected, 0, 0);
+        }
+    }
+}
+
+#[test]
+fn the_middle_of_a_very_long_line_shows() {
+    let long = "H".repeat(100_000);
+    for mut easel in Easel::each(SIZE) {
+        // At this size a letter is exactly 12 pixels on from the last.
+        let size = 12.0 * 2048.0 / H_ADVANCE;
+        let image = easel.draw(|c| _ = c.text(&long, [-600_000, 4]).size(size));
+        let short = easel.draw(|c| _ = c.text(&long[..12], [0, 4]).size(size));
+        assert!((ink(&image) / ink(&short) - 1.0).abs() < 0.06);
+    }
+}
+
+#[test]
+fn a_bad_font_names_its_cause() {
+    assert!(Font::load("no-such.ttf").unwrap_err().to_string().contains("no-such.ttf"));
+    assert!(Font::from_bytes(&b"words"[..]).unwrap_err().to_string().contains("not a TrueType"));
+}
