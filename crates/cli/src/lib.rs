@@ -2,7 +2,10 @@
 //! Glisk's public API.
 #![forbid(unsafe_code)]
 
+mod bench;
+mod calibrate;
 mod demos;
+mod doctor;
 mod flags;
 mod info;
 mod render;
@@ -38,6 +41,9 @@ enum Command {
     View(view::View),
     Render(render::Render),
     Info(info::Info),
+    Bench(bench::Bench),
+    Doctor(doctor::Doctor),
+    Calibrate(calibrate::Calibrate),
     /// Print a shell's completion script
     #[command(after_help = "Example:
   glisk completions bash > ~/.local/share/bash-completion/completions/glisk")]
@@ -62,6 +68,9 @@ fn dispatch(arguments: impl Iterator<Item = OsString>) -> Result<(), Failure> {
         Command::View(view) => view.run(),
         Command::Render(render) => render.run(),
         Command::Info(info) => info.run(),
+        Command::Bench(bench) => bench.run(),
+        Command::Doctor(doctor) => doctor.run(),
+        Command::Calibrate(calibrate) => calibrate.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut definition, "glisk", &mut script);

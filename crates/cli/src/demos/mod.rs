@@ -8,7 +8,7 @@ type Entry = (&'static str, &'static str, fn() -> glisk::Result<()>);
 
 macro_rules! demos {
     ($($name:literal $module:ident $about:literal,)*) => {
-        $(mod $module;)*
+        $(pub mod $module;)*
         const DEMOS: &[Entry] = &[$(($name, $about, $module::main),)*];
     };
 }
@@ -16,11 +16,13 @@ macro_rules! demos {
 // The first is the default.
 demos! {
     "character" character "A skinned glTF model playing its clips",
+    "dashboard" dashboard "Instruments for a small touch panel, fed from standard input",
     "solids" solids "Every 3D solid, the lights and the materials",
     "galaxy" galaxy "200,000 orbiting stars, with trails, labels and picking",
     "triangle" triangle "A vertex and a fragment shader",
     "square" square "Four vertices and six indices",
     "spin" spin "A square turned by a matrix uniform",
+    "cube" cube "A spinning cube, with the GL driver and the frame rate",
     "two-cubes" two_cubes "Two cubes to drag with the mouse or a finger",
     "immediate" immediate "A triangle given vertex by vertex",
     "textured-cube" textured_cube "A cube of 24 vertices with a BMP on one face",

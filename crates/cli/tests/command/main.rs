@@ -5,6 +5,7 @@ mod films;
 mod info;
 mod models;
 mod render;
+mod screens;
 mod usage;
 #[cfg(target_os = "linux")]
 mod view;

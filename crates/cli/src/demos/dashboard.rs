@@ -1,0 +1,179 @@
+//! An instrument panel for a 480x320 touch screen, which sleeps while nothing changes.
+//!
+//! The board follows quaternions on standard input, `w x y z` a line with z up, as an IMU gives
+//! them. Until the first one comes, the motion is simulated.
+
+use glisk::{Waker, glam::EulerRot, prelude::*};
+use std::f64::consts::{FRAC_PI_2, PI};
+use std::io::{BufRead, IsTerminal, stdin};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::Duration;
+
+const SIZE: DVec2 = dvec2(480.0, 320.0);
+const CARD: Color = Color::hex(0x1b2230);
+const LINE: Color = Color::hex(0x323d52);
+const DIM: Color = Color::hex(0x93a1b8);
+const AXES: [(&str, Color); 3] =
+    [("roll", Color::hex(0xff7a6b)), ("pitch", Color::hex(0x5fd68b)), ("yaw", Color::hex(0x5cb3ff))];
+const CHART_SAMPLES: usize = 240;
+const SAMPLE_SECONDS: f64 = 1.0 / 30.0;
+
+pub fn main() -> glisk::Result<()> {
+    let mut window = Window::open("dashboard", [480, 320])?;
+    let sensor = read_sensor(window.control().waker());
+    // A picture saved at once should not depend on who wins the race to the first frame.
+    let patience = Duration::from_secs(window.control().info().headless.into());
+    let mut first = sensor.recv_timeout(patience).ok();
+    let (mut reading, mut level, mut has_sensor) = (DQuat::IDENTITY, DQuat::IDENTITY, false);
+    let (mut paused, mut power, mut wanted_power) = (false, 60.0, 60.0f64);
+    let mut histories = AXES.map(|_| History::new(CHART_SAMPLES + 1));
+    let (mut samples, mut sampled) = (0.0, f64::NEG_INFINITY);
+
+    while let Some(Frame { canvas, input, control }) = window.next_frame()? {
+        first = first.or_else(|| sensor.try_recv().ok());
+        if first.is_some() && !std::mem::replace(&mut has_sensor, true) {
+            histories.iter_mut().for_each(History::clear);
+            samples = 0.0;
+        }
+        let mut record = |attitude: DQuat| {
+            for (history, angle) in histories.iter_mut().zip(angles(level.inverse() * attitude)) {
+                history.push(samples, angle);
+            }
+            (reading, samples) = (attitude, samples + 1.0);
+        };
+        if let Some(first) = first.take() {
+            let waiting = std::iter::once(first).chain(sensor.try_iter()).take(CHART_SAMPLES);
+            waiting.filter(|_| !paused).for_each(&mut record);
+        }
+        let simulating = !has_sensor && !paused && !control.blank();
+        if simulating {
+            sampled = sampled.max(input.time() - SAMPLE_SECONDS * CHART_SAMPLES as f64);
+            for _ in 0..((input.time() - sampled) / SAMPLE_SECONDS) as usize {
+                sampled += SAMPLE_SECONDS;
+                record(simulate(sampled));
+            }
+            reading = simulate(input.time());
+        }
+        // The cap keeps the needle from jumping after a long sleep.
+        let reach = 40.0 * input.dt().min(0.05);
+        power += (wanted_power - power).clamp(-reach, reach);
+
+        let area = canvas.area().fit(SIZE);
+        let zoom = area.width() / SIZE.x;
+        canvas.clear(Color::hex(0x0e131c));
+        canvas.translate(area.min).scale(zoom);
+        let attitude = level.inverse() * reading;
+        for (index, (angle, (name, color))) in angles(attitude).into_iter().zip(AXES).enumerate() {
+            gauge(canvas, index, name, &format!("{}°", angle.round() as i32), 0.5..0.5 + angle / 360.0, color);
+        }
+        gauge(canvas, 3, "power", &format!("{power:.0}%"), 0.0..power / 100.0, Color::hex(0xffc857));
+        chart(canvas, Rect::new(220, 100, 252, 158), &histories);
+
+        // The tap that wakes the screen presses nothing.
+        let (pointer, awake) = ((input.pointer() - area.min) / zoom, !control.blank());
+        if input.pressed(Button::Left) || input.pressed(Key::Space) {
+            control.set_blank(false);
+        }
+        let mut button = |label, rect: [i32; 4]| {
+            let touched = awake && Rect::from(rect).contains(pointer);
+            let held = touched && input.down(Button::Left);
+            canvas.rounded_rect(rect, 8, if held { Color::hex(0x4d5f80) } else { LINE });
+            canvas.text(label, Rect::from(rect).center()).size(16).color(Color::WHITE).centered();
+            touched && input.pressed(Button::Left)
+        };
+        let step = f64::from(button("+", [400, 8, 72, 39])) - f64::from(button("−", [400, 53, 72, 39]));
+        wanted_power = (wanted_power + 10.0 * step).clamp(0.0, 100.0);
+        paused ^= button(if paused { "Resume" } else { "Pause" }, [220, 266, 80, 46]);
+        if button("Level", [306, 266, 80, 46]) {
+            level = reading;
+        }
+        if button("Sleep", [392, 266, 80, 46]) {
+            control.set_blank(true);
+        }
+
+        canvas.rounded_rect([8, 100, 204, 212], 8, CARD);
+        let source = if has_sensor { "standard input" } else { "simulated" };
+        canvas.text(source, [18, 290]).size(11).color(DIM);
+        board(canvas, Rect::new(8, 100, 204, 200), attitude);
+
+        // A press changes what the next frame shows, so that frame is not slept through.
+        if !simulating && power == wanted_power && !input.pressed(Button::Left) {
+            control.idle(f64::INFINITY);
+        }
+    }
+    Ok(())
+}
+
+/// Readings from standard input, each of which wakes the window.
+fn read_sensor(waker: Waker) -> Receiver<DQuat> {
+    let (sender, receiver) = sync_channel(CHART_SAMPLES / 2);
+    if !stdin().is_terminal() {
+        std::thread::spawn(move || {
+            let mut warned = false;
+            for line in stdin().lock().split(b'\n').map_while(Result::ok) {
+                let line = String::from_utf8_lossy(&line).replace([',', '\u{feff}'], " ");
+                let numbers: Result<Vec<f64>, _> = line.split_whitespace().map(str::parse).collect();
+                let unit = numbers.ok().filter(|n| n.len() == 4).and_then(|n| {
+                    glisk::glam::dvec4(n[1], n[2], n[3], n[0]).try_normalize().map(DQuat::from_vec4)
+                });
+                match unit {
+                    Some(attitude) if sender.send(attitude).is_ok() => waker.wake(),
+                    Some(_) => break,
+                    None if warned || line.trim().is_empty() => {}
+                    None => {
+                        glisk::warn(format_args!("skipping lines like {line:?}: expected w x y z"));
+                        warned = true;
+                    }
+                }
+            }
+        });
+    }
+    receiver
+}
+
+fn simulate(time: f64) -> DQuat {
+    let wave = |size: f64, speed: f64, phase: f64| size * (speed * time + phase).sin();
+    DQuat::from_euler(EulerRot::ZYX, wave(1.3, 0.6, 0.4), wave(0.4, 1.9, 2.4), wave(0.6, 1.3, 0.7))
+}
+
+/// Roll, pitch and yaw, in degrees.
+fn angles(attitude: DQuat) -> [f64; 3] {
+    let (yaw, pitch, roll) = attitude.to_euler(EulerRot::ZYX);
+    [roll, pitch, yaw].map(f64::to_degrees)
+}
+
+/// `filled` runs from 0 to 1 around the dial.
+fn gauge(canvas: &mut Canvas, slot: usize, name: &str, value: &str, filled: std::ops::Range<f64>, color: Color) {
+    let card = Rect::new(8.0 + 98.0 * slot as f64, 8, 92, 84);
+    let (center, angle) = (card.center() + DVec2::Y, |part: f64| PI * (0.75 + 1.5 * part));
+    let (from, to) = (filled.start.min(filled.end), filled.start.max(filled.end));
+    canvas.rounded_rect(card, 8, CARD);
+    canvas.arc(center, 31, angle(0.0)..angle(1.0), Stroke::new(6, LINE).round());
+    canvas.arc(center, 31, angle(from)..angle(to), Stroke::new(6, color).round());
+    canvas.circle(center + 31.0 * DVec2::from_angle(angle(filled.end)), 4.5, Color::WHITE);
+    canvas.text(value, center).size(16).color(Color::WHITE).centered();
+    canvas.text(name, center + dvec2(0.0, 31.0)).size(11).color(DIM).centered();
+}
+
+fn chart(canvas: &mut Canvas, card: Rect, histories: &[History; 3]) {
+    canvas.rounded_rect(card, 8, CARD);
+    let mut chart = canvas.chart(card.inset(4));
+    chart.span(CHART_SAMPLES as f64).text_size(10).ink(DIM);
+    for (history, (_, color)) in histories.iter().zip(AXES) {
+        chart.history("", history).color(color);
+    }
+}
+
+fn board(canvas: &mut Canvas, viewport: Rect, attitude: DQuat) {
+    let mut scene = canvas.scene(Camera::perspective([0.0, 3.1, 3.9], [0, 0, 0]).viewport(viewport));
+    scene.rotate_x(-FRAC_PI_2).rotate(attitude);
+    scene.cuboid([0, 0, 0], [2.4, 1.6, 0.06]).color(Color::hex(0x1f9d5c));
+    scene.cuboid([-0.35, -0.05, 0.07], [0.5, 0.5, 0.08]).color(Color::hex(0x2b2f38));
+    scene.cuboid([-0.25, 0.64, 0.11], [1.6, 0.16, 0.16]).color(Color::GOLD);
+    for y in [-0.5, 0.0, 0.5] {
+        scene.cuboid([1.0, y, 0.18], [0.5, 0.38, 0.3]).color(Color::SILVER);
+    }
+    for (tip, (_, color)) in [1.7 * DVec3::X, 1.4 * DVec3::Y, 1.1 * DVec3::Z].into_iter().zip(AXES) {
+        scene.arrow([0, 0, 0], tip, 0.03).color(color);
+    }
+}
