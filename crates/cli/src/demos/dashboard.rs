@@ -165,7 +165,7 @@ fn chart(canvas: &mut Canvas, card: Rect, histories: &[History; 3]) {
 }
 
 fn board(canvas: &mut Canvas, viewport: Rect, attitude: DQuat) {
-    let mut scene = canvas.scene(Camera::perspective([0.0, 3.1, 3.9], [0, 0, 0]).viewport(viewport));
+    let mut scene = canvas.scene(Camera::perspective([0.0, 4.0, 2.6], [0, 0, 0]).viewport(viewport));
     scene.rotate_x(-FRAC_PI_2).rotate(attitude);
     scene.cuboid([0, 0, 0], [2.4, 1.6, 0.06]).color(Color::hex(0x1f9d5c));
     scene.cuboid([-0.35, -0.05, 0.07], [0.5, 0.5, 0.08]).color(Color::hex(0x2b2f38));
