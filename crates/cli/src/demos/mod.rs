@@ -15,6 +15,8 @@ macro_rules! demos {
 
 // The first is the default.
 demos! {
+    "flow" flow "A live vortex street behind a cylinder",
+    "shapes" shapes "Every 2D shape, stroke style, text and image",
     "character" character "A skinned glTF model playing its clips",
     "dashboard" dashboard "Instruments for a small touch panel, fed from standard input",
     "solids" solids "Every 3D solid, the lights and the materials",
