@@ -78,7 +78,9 @@ pub fn main() -> glisk::Result<()> {
         canvas.clear(Color::hex(0x04050d));
         let zoom = canvas.size().min_element() / 540.0;
         let mut scene = canvas.blend(Blend::Add).scene(orbit.camera());
-        if input.pressed(Button::Left) {
+        let stayed =
+            input.drag(Button::Left).is_some_and(|drag| drag.start.distance(input.pointer()) < 4.0);
+        if input.released(Button::Left) && stayed {
             chosen = scene.pick_point(input.pointer(), &positions, 8).unwrap_or(chosen);
         }
         scene

@@ -9,7 +9,7 @@ const FILES: [(&str, &str); 2] = [
 ];
 
 /// The shader files beside this source, when run from its project. Elsewhere, copies in the
-/// user's own folder, where edits last from one run to the next.
+/// user's own folder, where edits last from one run to the next. Deleted copies come back.
 fn shader_files() -> glisk::Result<[PathBuf; 2]> {
     let beside = FILES.map(|(name, _)| PathBuf::from(file!()).with_file_name(name));
     if beside.iter().all(|path| path.exists()) {

@@ -1,6 +1,7 @@
 //! The built command, run as its users run it.
 
 mod batch;
+mod demos;
 mod films;
 mod info;
 mod models;
