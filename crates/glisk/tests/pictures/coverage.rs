@@ -21,9 +21,10 @@ struct Outliers {
 }
 
 /// A fringe gives a half to the pixel on a corner, of which a sharp corner covers a tenth.
-const CORNERS: Outliers = Outliers { pixels: 12, worst: 104 };
-/// Where a stroke runs along its own edge, both ramps paint: a half twice is three quarters.
-const SELF_TOUCHING: Outliers = Outliers { pixels: 100, worst: 128 };
+const CORNERS: Outliers = Outliers { pixels: 16, worst: 104 };
+/// Where a stroke runs along its own edge, both ramps paint: a half twice is three quarters. The
+/// blunt tip of a sharp turn in a line under two pixels wide is not antialiased.
+const SELF_TOUCHING: Outliers = Outliers { pixels: 100, worst: 144 };
 
 #[track_caller]
 fn check(name: &str, count: u64, corners: Outliers, make: impl Fn(&mut Rng) -> (Draw, Image)) {
@@ -269,6 +270,16 @@ fn dashes_keep_their_rhythm_round_corners_and_outside_the_picture() {
         };
         case(draw, truth)
     });
+}
+
+#[test]
+fn a_dash_turns_the_corner_at_which_its_contour_closes() {
+    for mut easel in Easel::each(SIZE) {
+        for (dash, width) in [(21, 40), (500, 40), (21, 200)] {
+            let pen = Stroke::new(8, WHITE).dashed(dash, 4);
+            assert_eq!(easel.draw(|c| c.rect([10, 10, width, 40], pen)).pixel(7, 7), WHITE);
+        }
+    }
 }
 
 #[test]

@@ -23,6 +23,10 @@ pub(super) struct Stroker {
     /// The visible, unbroken stretch being gathered.
     run: Vec<Knot>,
     dash: Vec<Knot>,
+    /// Whether the next dash is the first of a closed contour.
+    at_seam: bool,
+    /// That dash, held back in case the last one runs on into it.
+    first_dash: Vec<Knot>,
 }
 
 /// A point, and whether it lies within a curve, where any join is round.
@@ -113,6 +117,7 @@ impl Stroker {
             return;
         }
         let first = outside.filter(|_| closed && pen.pattern.is_none()).unwrap_or(0);
+        self.at_seam = closed && visible.contains(points[0]);
         let (mut from, mut travelled, mut run_start) = (points[first], 0.0, 0.0);
         for i in (first + 1..points.len()).chain(0..first + usize::from(closed)) {
             let to = points[i];
@@ -126,18 +131,21 @@ impl Stroker {
             }
             if inside.is_none_or(|[_, end]| end != to) {
                 pen.overlaps |= !self.run.is_empty();
-                self.flush(run_start, pen);
+                self.flush(run_start, false, pen);
             }
             if pen.pattern.is_some() && from.distance(to).is_finite() {
                 travelled += from.distance(to);
             }
             from = to;
         }
-        self.flush(run_start, pen);
+        self.flush(run_start, true, pen);
+        pen.run(&mut self.first_dash, false);
+        self.first_dash.clear();
     }
 
-    /// Strokes the gathered run, which starts `travelled` pixels along its contour.
-    fn flush(&mut self, travelled: f64, pen: &mut Pen) {
+    /// Strokes the gathered run, which starts `travelled` pixels along its contour, and may be
+    /// its `last`.
+    fn flush(&mut self, travelled: f64, last: bool, pen: &mut Pen) {
         match pen.pattern {
             Some([dash, gap]) if !self.run.is_empty() => {
                 let phase = travelled % (dash + gap);
@@ -151,7 +159,10 @@ impl Stroker {
                         let point = (pair[0].0.lerp(pair[1].0, (left / length) as f32), false);
                         if down {
                             add_point(&mut self.dash, point);
-                            pen.run(&mut self.dash, false);
+                            match std::mem::take(&mut self.at_seam) {
+                                true => self.first_dash.extend_from_slice(&self.dash),
+                                false => pen.run(&mut self.dash, false),
+                            }
                         }
                         self.dash.clear();
                         self.dash.push(point);
@@ -161,9 +172,14 @@ impl Stroker {
                     left -= length;
                     add_point(&mut self.dash, pair[1]);
                 }
-                if down {
-                    pen.run(&mut self.dash, false);
+                if down && last {
+                    self.first_dash.drain(..).for_each(|point| add_point(&mut self.dash, point));
                 }
+                if down {
+                    // One dash may go the whole way round.
+                    pen.run(&mut self.dash, last && self.at_seam);
+                }
+                self.at_seam = false;
             }
             _ => pen.run(&mut self.run, false),
         }
