@@ -63,7 +63,7 @@ fn main() -> Result<()> {
 }
 
 fn run(job: &Job, mut draw: impl FnMut(&mut Canvas, usize)) -> Result<()> {
-    let settings = Settings { vsync: Vsync::Off, ..Settings::from_env()? };
+    let settings = Settings::default().vsync(Vsync::Off);
     let mut window = Window::with_settings("glisk", [WIDTH, HEIGHT], settings)?;
     let mut timer = job.timer();
     while let Some(frame) = window.next_frame()? {

@@ -48,11 +48,13 @@ impl Color {
 
 impl Color {
     /// An opaque colour from channels of 0 to 255.
+    #[inline]
     pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
         Self { r, g, b, a: 255 }
     }
 
     /// A colour from channels of 0 to 255.
+    #[inline]
     pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
     }
@@ -101,6 +103,7 @@ impl Color {
     }
 
     /// Red, green, blue and alpha, 0 to 255.
+    #[inline]
     pub const fn to_array(self) -> [u8; 4] {
         [self.r, self.g, self.b, self.a]
     }
@@ -130,12 +133,14 @@ const fn to_byte(fraction: f32) -> u8 {
 }
 
 impl From<[u8; 3]> for Color {
+    #[inline]
     fn from([r, g, b]: [u8; 3]) -> Self {
         Self::rgb(r, g, b)
     }
 }
 
 impl From<[u8; 4]> for Color {
+    #[inline]
     fn from([r, g, b, a]: [u8; 4]) -> Self {
         Self::rgba(r, g, b, a)
     }

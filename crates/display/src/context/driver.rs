@@ -40,10 +40,26 @@ impl Driver {
     pub fn new(display: &Display, needs: Needs) -> Result<Self, String> {
         let mut refusals = Vec::new();
         for level in GlLevel::ALL.into_iter().filter(|&l| needs.level.is_none_or(|n| n == l)) {
-            match Self::at_level(display, needs, level, 0) {
+            match Self::at_level(display, needs, level, GlProfile::Core, 0) {
                 // ES 2.0 has no multisampled targets, so only the surface can smooth 3D edges.
-                Ok(plain) if level == GlLevel::Es2 && needs.surface && plain.is_hardware() => {
-                    return Ok(Self::at_level(display, needs, level, 4).unwrap_or(plain));
+                Ok(plain)
+                    if level == GlLevel::Es2
+                        && needs.surface
+                        && plain.renderer_is(|name| !is_software(name)) =>
+                {
+                    return Ok(
+                        Self::at_level(display, needs, level, GlProfile::Core, 4).unwrap_or(plain)
+                    );
+                }
+                // llvmpipe draws points up to twice as fast in this profile, where it takes them as
+                // rectangles. Naming the level still gives the core profile.
+                Ok(core)
+                    if level == GlLevel::Gl3
+                        && needs.level.is_none()
+                        && core.renderer_is(|name| name.contains("llvmpipe")) =>
+                {
+                    return Ok(Self::at_level(display, needs, level, GlProfile::Compatibility, 0)
+                        .unwrap_or(core));
                 }
                 Ok(driver) => return Ok(driver),
                 Err(cause) => refusals.push(format!("{}: {cause}", level.name())),
@@ -56,6 +72,7 @@ impl Driver {
         display: &Display,
         needs: Needs,
         level: GlLevel,
+        profile: GlProfile,
         samples: u8,
     ) -> Result<Self, String> {
         let attributes = ContextAttributesBuilder::new();
@@ -63,7 +80,7 @@ impl Driver {
         let (api, attributes) = match level {
             GlLevel::Gl3 => {
                 let api = ContextApi::OpenGl(Some(Version::new(3, 3)));
-                (Api::OPENGL, attributes.with_profile(GlProfile::Core).with_context_api(api))
+                (Api::OPENGL, attributes.with_profile(profile).with_context_api(api))
             }
             GlLevel::Es3 => (Api::GLES3, attributes.with_context_api(es(3))),
             GlLevel::Es2 => (Api::GLES2, attributes.with_context_api(es(2))),
@@ -75,11 +92,11 @@ impl Driver {
         Ok(Self { surface: RefCell::new(None), context, level })
     }
 
-    fn is_hardware(&self) -> bool {
+    fn renderer_is(&self, test: impl Fn(&str) -> bool) -> bool {
         unbind_thread();
-        let hardware = self.bind().is_ok() && !is_software(&self.renderer());
+        let passes = self.bind().is_ok() && test(&self.renderer());
         self.unbind();
-        hardware
+        passes
     }
 
     /// The pixel format, which an X11 window must match.

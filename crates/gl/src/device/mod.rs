@@ -55,6 +55,12 @@ pub struct Device {
     failure: Option<String>,
 }
 
+/// llvmpipe allocates and frees up to 36 MB in small blocks every frame, and glibc gives them back
+/// to the kernel each time unless it has seen a block that large freed. This one is never touched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+}
+
 impl Device {
     /// # Safety
     /// The context that `loader` serves must be current now, and during every later call.
@@ -81,6 +87,9 @@ impl Device {
         // SAFETY: a context is current.
         let gl = unsafe { glow::Context::from_loader_function_cstr(loader) };
         let (capabilities, info) = capabilities::query(&gl, level)?;
+        if info.software {
+            keep_freed_memory();
+        }
         let (state, programs, vertices, timer) = Default::default();
         Ok(Self {
             gl,

@@ -6,6 +6,8 @@ use glow::HasContext;
 
 /// The most that one draw streams. Larger runs go in pieces, which bounds the driver's memory.
 const STREAM_BYTES: usize = 4 << 20;
+/// The least and most primitives in a piece for a software renderer, which gets about three.
+const SOFTWARE_PIECE: [usize; 2] = [8192, 32_768];
 /// The quads that 16-bit indices can reach.
 const INDEXED_QUADS: usize = 1 << 14;
 
@@ -284,24 +286,39 @@ impl Device {
     }
 
     /// Splits `count` elements into pieces that suit the streaming buffer: each a start and a count.
+    /// Each element is `primitives` triangles or sprites.
     pub fn pieces(
+        &self,
         streams: &[Option<Stream>],
         count: usize,
         most: usize,
+        primitives: usize,
     ) -> impl Iterator<Item = [usize; 2]> + use<> {
         let streamed =
             streams.iter().flatten().filter(|stream| matches!(stream.source, Source::Bytes(_)));
-        let length =
+        let mut length =
             (STREAM_BYTES / streamed.map(|stream| stream.stride).sum::<usize>().max(1)).min(most);
+        if self.info.software {
+            let [least, most] = SOFTWARE_PIECE.map(|piece| (piece / primitives.max(1)).max(1));
+            length = length.min(count.div_ceil(3).clamp(least, most));
+        }
         (0..count).step_by(length).map(move |first| [first, length.min(count - first)])
+    }
+
+    /// Lets a software renderer's threads paint this piece, while it is still in the cache and
+    /// this thread prepares the next.
+    pub fn end_piece(&self, length: usize, whole: usize) {
+        if self.info.software && length < whole {
+            // SAFETY: no memory is passed.
+            unsafe { self.gl.flush() }
+        }
     }
 
     /// Draws a point sprite, or else a quad, for each element.
     pub fn draw_elements(&mut self, streams: &[Option<Stream>], count: usize, sprites: bool) {
         let indexed = !sprites && !self.capabilities.instancing;
-        for piece @ [_, count] in
-            Self::pieces(streams, count, if indexed { INDEXED_QUADS } else { usize::MAX })
-        {
+        let (whole, most) = (count, if indexed { INDEXED_QUADS } else { usize::MAX });
+        for piece @ [_, count] in self.pieces(streams, whole, most, 1) {
             if indexed {
                 let [corners, buffer] = self.quad_buffers();
                 self.attach_streams(streams, piece, 4, false);
@@ -316,6 +333,7 @@ impl Device {
                     Indices::Some { buffer, wide: false, first: 0, count: count * 6 },
                     None,
                 );
+                self.end_piece(count, whole);
                 continue;
             }
             self.attach_streams(streams, piece, 1, !sprites);
@@ -329,6 +347,7 @@ impl Device {
                     }
                 }
             }
+            self.end_piece(count, whole);
         }
     }
 

@@ -60,6 +60,7 @@ impl Painter<'_> {
             .with(Feature::Values, colored && look.scale.is_some())
             .with(Feature::Perspective, lit && view.lens.perspective)
             .with(Feature::TwoSided, lit && two_sided)
+            .with(Feature::VertexLit, lit && many && !two_sided && is_evenly_lit(view, group, mesh))
             .with(Feature::Mask, masked)
             .with(Feature::Solid, !group.translucent || masked || look.alpha == AlphaMode::Opaque);
         self.use_lit(variant, view, lit.then_some(look))?;
@@ -118,6 +119,17 @@ impl Painter<'_> {
     }
 }
 
+/// Whether light changes so little across each triangle that lighting its corners looks the same,
+/// which is far cheaper.
+fn is_evenly_lit(view: &View, group: &Group, mesh: &CheckedMesh) -> bool {
+    let (scene, look) = (view.scene, &view.scene.looks[group.look]);
+    let plain = look.maps.iter().all(Option::is_none) && look.scale.is_none() && look.pbr.is_none();
+    let parallel = scene.shadow.is_none() && scene.lights.iter().all(|light| light.place[3] == 0.0);
+    // A highlight is about 1 / sqrt(shininess) radians wide.
+    let small = !view.lens.perspective || group.angle.powi(2) * look.shininess < 0.1;
+    mesh.faceted && plain && parallel && small
+}
+
 fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], variant: Variant) {
     let attach = |device: &mut Device, part| {
         COLUMNS
@@ -132,12 +144,14 @@ fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], vari
             stride: size_of::<Instance>(),
             attributes,
         })];
-        for (piece, &part) in Device::pieces(&streams, instances.len(), usize::MAX)
+        for (piece, &part) in device
+            .pieces(&streams, instances.len(), usize::MAX, mesh.triangles())
             .flat_map(|piece| mesh.parts.iter().map(move |part| (piece, part)))
         {
             attach(device, part);
             device.attach_streams(&streams, piece, 1, true);
             device.draw_triangles(mesh.indices(part, 1), Some(piece[1]));
+            device.end_piece(piece[1], instances.len());
         }
         return;
     }

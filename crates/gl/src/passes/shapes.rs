@@ -6,7 +6,7 @@
 use super::Painter;
 use crate::device::{Attribute, Blending, Component, Depth, GlTexture, Raster, Source, Stream};
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
-use glisk_paint::list::{Batch, Shape};
+use glisk_paint::list::{Batch, Shape, ShapeKind};
 use glisk_paint::{Gradient, Result};
 use std::mem::offset_of;
 
@@ -58,6 +58,7 @@ impl Painter<'_> {
         let unions = batch.unions > 0 && self.device.capabilities.fragment_depth;
         let mut variant = Variant { features: kinds.into(), ..Variant::new(Family::Shapes) }
             .with(Feature::OneKind, kinds.count_ones() == 1)
+            .with(Feature::Upright, kinds == 1 << ShapeKind::Glyph as u8 && !batch.turned_glyphs)
             .with(Feature::Sprite, sprites)
             .with(Feature::Unions, unions);
         variant.stops = batch.gradient.map_or(0, |gradient| gradient.stops().len() as u8);

@@ -119,6 +119,11 @@ impl GpuMesh {
         true
     }
 
+    /// How many triangles one copy has.
+    pub fn triangles(&self) -> usize {
+        self.parts.iter().map(|part| part.index_count / 3).sum()
+    }
+
     /// The triangles of the first `copies` copies of `part`.
     pub fn indices(&self, part: Part, copies: usize) -> Indices {
         let count = part.index_count * copies;

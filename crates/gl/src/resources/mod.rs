@@ -8,7 +8,7 @@ mod textures;
 
 pub use meshes::{Column, GpuMesh, Needs};
 
-use crate::device::{Buffer, Device, GlTexture, Target, repeat_for_corners};
+use crate::device::{Buffer, Device, GlTexture, repeat_for_corners};
 use glisk_paint::list::{DrawList, Version, recycle};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;

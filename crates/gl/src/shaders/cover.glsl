@@ -13,8 +13,9 @@ attribute vec2 a_corner;
 
 // Only the part that can show is covered, since desktop GL drops a sprite whose centre is outside.
 void cover(vec2 low, vec2 high, float depth) {
-    low = max(low, glisk_bounds.xy);
-    high = min(high, glisk_bounds.zw);
+    // Whole pixels: those whose centres are inside. Some drivers round a sprite's size.
+    low = max(floor(low + 0.5), glisk_bounds.xy);
+    high = min(floor(high + 0.5), glisk_bounds.zw);
     vec2 size = high - low;
 #ifdef SPRITE
     gl_PointSize = max(size.x, size.y);

@@ -17,7 +17,8 @@ vec3 unit(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-36));
 }
 
-#if !defined(GLISK_VERTEX) && LIGHTS > 0
+#if LIGHTS > 0 && defined(GLISK_VERTEX) == defined(VERTEX_LIT)
+#define LIT_HERE
 
 uniform vec4 u_lights[2 * LIGHTS]; // for each, its place and its power
 uniform vec3 u_up;

@@ -9,11 +9,19 @@ varying vec3 v_normal;
 varying vec4 v_tangent;
 varying vec4 v_uvs;
 varying vec2 v_value;
-#ifdef COLORS
+#if defined(COLORS) || defined(VERTEX_LIT)
 varying vec4 v_color; // linear if lit; unlit colours interpolate as given
 #else
 FLAT varying vec4 v_color;
 #endif
+
+vec3 towards_eye() {
+#ifdef PERSPECTIVE
+    return unit(-v_position);
+#else
+    return vec3(0.0, 0.0, 1.0);
+#endif
+}
 
 #ifdef GLISK_VERTEX
 
@@ -71,6 +79,9 @@ void main() {
     v_tangent = vec4(unit(axes * a_tangent.xyz), a_tangent.w * handed);
 #endif
     v_color *= own;
+#ifdef LIT_HERE
+    v_color.rgb = shade(Surface(v_position, v_normal, towards_eye(), v_color.rgb, u_emission, u_finish, 1.0));
+#endif
 #ifdef VALUES
     v_value = ramp_place();
 #endif
@@ -102,14 +113,9 @@ vec4 as_working(vec4 color) {
     return color;
 }
 
-#if LIGHTS > 0
+#ifdef LIT_HERE
 vec3 lit(vec3 color) {
-#ifdef PERSPECTIVE
-    vec3 to_eye = unit(-v_position);
-#else
-    vec3 to_eye = vec3(0.0, 0.0, 1.0);
-#endif
-    vec3 normal = unit(v_normal);
+    vec3 to_eye = towards_eye(), normal = unit(v_normal);
     float side = 1.0;
 #ifdef TWO_SIDED
     // Where a file's winding contradicts its normals, the normal that faces the eye is the right one.
@@ -143,7 +149,7 @@ void main() {
 #ifdef VALUES
     color *= as_working(ramp_color(v_value));
 #endif
-#if LIGHTS > 0
+#ifdef LIT_HERE
     color.rgb = lit(color.rgb);
 #endif
 #ifdef MASK

@@ -66,6 +66,7 @@ glsl_names! {
         Sizes = "SIZES", Colors = "COLORS", Values = "VALUES",
         Lines = "LINES", Arrows = "ARROWS", RoundEnds = "ROUND_ENDS",
         Instanced = "INSTANCED", Copied = "COPIED", TwoSided = "TWO_SIDED", Mask = "MASK",
+        VertexLit = "VERTEX_LIT", Upright = "UPRIGHT",
         Specular = "SPECULAR", Pbr = "PBR", PointLights = "POINT_LIGHTS", Shadow = "SHADOW",
         ColorMap = "COLOR_MAP", EmissionMap = "EMISSION_MAP", NormalMap = "NORMAL_MAP",
         OcclusionMap = "OCCLUSION_MAP", MetalMap = "METAL_MAP",

@@ -187,7 +187,11 @@ void main() {
     float kind = v_choice.x, coverage = 0.0;
     vec4 color = v_color;
     vec2 pixel = glisk_pixel(), offset = pixel - v_frame.xy, halves = v_frame.zw;
-    vec2 local = vec2(dot(offset, v_normals.xy), dot(offset, v_normals.zw));
+#ifdef UPRIGHT
+    vec2 local = offset, uv_step = vec2(1.0 / ATLAS_SIZE);
+#else
+    vec2 local = vec2(dot(offset, v_normals.xy), dot(offset, v_normals.zw)), uv_step = v_detail.zw;
+#endif
 #ifdef DISCS
     if (IS(DISC)) coverage = clamp(v_frame.z - length(offset), 0.0, 1.0);
 #endif
@@ -203,7 +207,7 @@ void main() {
 #endif
 #ifdef GLYPHS
     if (IS(GLYPH)) {
-        float ink = texture2D(u_atlas, v_detail.xy + local * v_detail.zw).r;
+        float ink = texture2D(u_atlas, v_detail.xy + local * uv_step).r;
         coverage = all(lessThan(abs(local), halves)) ? ink : 0.0;
     }
 #endif

@@ -13,7 +13,7 @@ use glisk_paint::{GlLevel, Gradient};
 fn features(family: Family) -> &'static [Feature] {
     match family {
         Family::Shapes => {
-            &[Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Unions, Sprite]
+            &[Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Unions, Sprite, Upright]
         }
         Family::Marks => {
             &[Sprite, Perspective, Solid, Sizes, Colors, Values, Lines, Arrows, RoundEnds]
@@ -27,6 +27,7 @@ fn features(family: Family) -> &'static [Feature] {
             Colors,
             Values,
             Copied,
+            VertexLit,
             TwoSided,
             Mask,
             Specular,

@@ -18,12 +18,12 @@ pub(crate) struct Placement {
 
 impl Placement {
     /// Half the size of the upright rectangle round it.
-    #[inline]
+    #[inline(always)]
     pub fn reach(self) -> DVec2 {
         self.x.abs() + self.y.abs()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shape(self, kind: ShapeKind, color: Color) -> Shape {
         let Self { center, x, y } = self;
         Shape {
@@ -37,20 +37,20 @@ impl Placement {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn fits_sprite(reach: DVec2) -> u8 {
-    u8::from(reach.cmple(DVec2::splat(Shape::SPRITE_SIZE / 2.0)).all())
+    u8::from(reach.x <= Shape::SPRITE_SIZE / 2.0) & u8::from(reach.y <= Shape::SPRITE_SIZE / 2.0)
 }
 
 impl Canvas {
     /// Whether anything within `reach` of `center` can show. False for NaN.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shows(&self, center: DVec2, reach: DVec2) -> bool {
         let visible = self.state.clip.rect;
         ((center + reach).cmpgt(visible.min) & (center - reach).cmplt(visible.max)).all()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_shape(&mut self, shape: Shape, gradient: Option<&Gradient>) {
         if !self.batch_open || gradient.is_some() {
             self.open_batch(gradient, false);
@@ -87,6 +87,7 @@ impl Canvas {
     }
 
     /// Opens a batch whose glyphs come from `page`.
+    #[inline]
     pub(crate) fn use_page(&mut self, page: usize, turned: bool) {
         if !self.batch_open {
             self.open_batch(None, false);
@@ -101,6 +102,7 @@ impl Canvas {
 
     /// Opens a batch that holds `texture`, and gives its slot. A `large` image shares with no other
     /// texture, since some drivers read every slot for every pixel.
+    #[inline]
     pub(super) fn use_texture(
         &mut self,
         texture: &crate::Texture,
@@ -156,6 +158,7 @@ impl Canvas {
         self.batch_open = true;
     }
 
+    #[inline]
     fn last_batch(&mut self) -> &mut Batch {
         self.list.batches.last_mut().expect("a batch was just opened")
     }

@@ -20,14 +20,20 @@ struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    fn new(texture: &'a Texture) -> Self {
-        let size = UVec2::from(texture.size()).as_dvec2();
+    #[inline]
+    fn new(canvas: &mut Canvas, texture: &'a Texture) -> Self {
+        let revision = texture.data.revision();
+        if canvas.last_texture.0 != revision {
+            canvas.last_texture = (revision, UVec2::from(texture.size()).as_dvec2());
+        }
+        let size = canvas.last_texture.1;
         let source = Rect { min: DVec2::ZERO, max: size };
         Self { texture, size, source, tint: Color::WHITE, filter: texture.sampler.filter }
     }
 
     /// Readies the batch for copies of about `reach` pixels from the centre. Gives the texture's
     /// slot, or nothing if it cannot be drawn.
+    #[inline(always)]
     fn bind(self, canvas: &mut Canvas, reach: DVec2) -> Option<u8> {
         if canvas
             .state
@@ -265,8 +271,8 @@ impl Canvas {
     #[inline]
     pub fn image<'a>(&'a mut self, texture: &'a Texture, rect: impl Into<Rect>) -> ImageCall<'a> {
         ImageCall {
+            picture: Picture::new(self, texture),
             canvas: self,
-            picture: Picture::new(texture),
             rect: rect.into(),
             angle: 0.0,
             flip: DVec2::ONE,
@@ -279,7 +285,7 @@ impl Canvas {
         texture: &'a Texture,
         centers: &'a [P],
     ) -> SpritesCall<'a, P> {
-        let picture = Picture::new(texture);
+        let picture = Picture::new(self, texture);
         SpritesCall {
             canvas: self,
             picture,

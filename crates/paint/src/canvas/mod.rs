@@ -47,6 +47,8 @@ pub struct Canvas {
     scale_factor: f64,
     /// Whether a plain shape can join the last batch with no further check.
     batch_open: bool,
+    /// The revision and size of the texture last drawn, which saves locking it again.
+    last_texture: (usize, DVec2),
     error: Option<Error>,
     pub(crate) atlas: Atlas,
     outline: outline::Outline,

@@ -1,4 +1,7 @@
 //! The 2D shapes. The common ones are one record each; the rest go by way of an outline.
+//!
+//! The common calls are inlined whole, so that their options fold away and their numbers go from
+//! registers straight into the list. That is three times as fast as passing them through memory.
 
 use super::Canvas;
 use super::batch::{HUGE, Placement, fits_sprite};
@@ -19,7 +22,7 @@ const WIDEST: f64 = 1e15;
 
 impl Canvas {
     /// A circle. Its radius is in the same units as its centre.
-    #[inline]
+    #[inline(always)]
     pub fn circle<'a>(
         &mut self,
         center: impl Point<2>,
@@ -45,6 +48,7 @@ impl Canvas {
     }
 
     /// An ellipse with `radii` along x and y.
+    #[inline(never)]
     pub fn ellipse<'a>(
         &mut self,
         center: impl Point<2>,
@@ -66,7 +70,7 @@ impl Canvas {
     }
 
     /// A rectangle.
-    #[inline]
+    #[inline(always)]
     pub fn rect<'a>(&mut self, rect: impl Into<Rect>, paint: impl Into<Paint<'a>>) {
         let (rect, paint) = (rect.into(), paint.into());
         let placement = self.place_rect(rect);
@@ -76,6 +80,7 @@ impl Canvas {
     }
 
     /// A rectangle whose corners are rounded to `radius`.
+    #[inline(never)]
     pub fn rounded_rect<'a>(
         &mut self,
         rect: impl Into<Rect>,
@@ -97,7 +102,7 @@ impl Canvas {
     }
 
     /// A straight line.
-    #[inline]
+    #[inline(always)]
     pub fn line<'a>(
         &mut self,
         from: impl Point<2>,
@@ -115,6 +120,7 @@ impl Canvas {
     }
 
     /// Lines through `points`. A point that is not finite leaves a gap.
+    #[inline(never)]
     pub fn polyline<'a, P: Point<2>>(&mut self, points: &[P], paint: impl Into<Paint<'a>>) {
         self.outlined(Paint { filled: false, ..paint.into() }, FillRule::EvenOdd, |outline| {
             outline.lines(points);
@@ -261,7 +267,7 @@ impl Canvas {
             || self.state.blend == crate::Blend::Add
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place_rect(&self, rect: Rect) -> Placement {
         let (axes, half) = (self.state.transform.matrix2, rect.size() * 0.5);
         Placement {
@@ -272,7 +278,7 @@ impl Canvas {
     }
 
     /// Draws a parallelogram as one record, unless it is huge or not finite.
-    #[inline]
+    #[inline(always)]
     fn try_box(&mut self, placement: Placement, paint: Paint) -> bool {
         let reach = placement.reach();
         let modest = reach.cmplt(DVec2::splat(HUGE)).all();
@@ -343,7 +349,7 @@ impl Canvas {
 }
 
 /// The rectangle that a line of `width` covers. Not finite if the line has no length or width.
-#[inline]
+#[inline(always)]
 fn bar(start: DVec2, end: DVec2, width: f64) -> Placement {
     let x = (end - start) * 0.5;
     let half = if width > 0.0 { width as f32 * 0.5 } else { f32::NAN };

@@ -66,12 +66,13 @@ impl State {
     }
 
     /// The directions of right and down for things that stay upright under a camera.
+    #[inline]
     pub fn upright(&self) -> DMat2 {
         let DMat2 { x_axis, y_axis } = self.transform.matrix2;
         match (self.y_up, self.similar) {
             (true, false) => DMat2::from_cols(x_axis.normalize(), -y_axis.normalize()),
             (true, true) => DMat2::from_cols(x_axis, -y_axis) / self.unit,
-            (false, _) => self.transform.matrix2 / self.unit,
+            (false, _) => self.transform.matrix2 * self.unit.recip(),
         }
     }
 

@@ -3,7 +3,7 @@
 
 use super::{CheckedMesh, MarksDraw, ScaleUse, ShadedDraw, TextureUse, Version};
 use crate::{AlphaMode, Color, Rect};
-use glam::{Affine2, DAffine3, DMat4, DVec2, DVec3, Vec3, dvec2};
+use glam::{Affine2, Affine3A, DAffine3, DMat4, DVec2, DVec3, Mat3A, Vec3, dvec2, vec4};
 use std::{ops::Range, sync::Arc};
 
 /// One placed copy of a mesh. A sphere uses `origin`, and the first of `axes` as its radius.
@@ -16,6 +16,21 @@ pub struct Instance {
     pub axes: [Vec3; 3],
     /// Straight sRGB, 0 to 1.
     pub color: [f32; 4],
+}
+
+impl Instance {
+    #[inline(always)]
+    pub(crate) fn new(placed: Affine3A, color: [f32; 4]) -> Self {
+        // Built as four whole vectors: a CPU stalls when it copies what it stored in smaller pieces.
+        let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, origin) =
+            (placed.matrix3, placed.translation);
+        bytemuck::cast([
+            origin.extend(x.x),
+            vec4(x.y, x.z, y.x, y.y),
+            vec4(y.z, z.x, z.y, z.z),
+            color.into(),
+        ])
+    }
 }
 
 /// A texture of a [`Look`].
@@ -80,6 +95,8 @@ pub struct Group {
     pub mirrored: bool,
     /// Whether their back faces are sure to be hidden.
     pub hidden_backs: bool,
+    /// The greatest of their radii over their distances: how large any looks, in radians.
+    pub angle: f32,
     /// The least and greatest distance in front of the eye.
     pub depth: [f32; 2],
 }

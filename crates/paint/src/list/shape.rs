@@ -78,7 +78,7 @@ pub struct Batch {
     pub start: usize,
     /// The atlas page that its glyphs are on.
     pub page: Option<usize>,
-    /// Whether any glyph lies across the pixel grid.
+    /// Whether any glyph is turned, mirrored or stretched.
     pub turned_glyphs: bool,
     /// The textures that its images show.
     pub textures: [Option<TextureUse>; Self::TEXTURES],

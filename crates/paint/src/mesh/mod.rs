@@ -213,6 +213,8 @@ pub struct CheckedMesh {
     pub(crate) valid: bool,
     /// Whether it encloses a volume, so that its back faces cannot be seen from outside.
     pub(crate) closed: bool,
+    /// Whether every triangle is known to have one normal throughout.
+    pub faceted: bool,
     /// Whether it is made of quads, whose diagonals a wireframe leaves out.
     quads: bool,
     normals: OnceLock<Normals>,

@@ -125,7 +125,12 @@ impl Mesh {
 fn finish(data: MeshData, closed: bool, quads: bool) -> Mesh {
     let mut mesh = CheckedMesh { data, ..CheckedMesh::default() };
     mesh.check().expect("built-in solids are consistent");
-    Mesh(Shared::new(CheckedMesh { closed, quads, ..mesh }))
+    let (data, normals) = (&mesh.data, &mesh.data.normals);
+    let flat = |[a, b, c]: [u32; 3]| {
+        [b, c].iter().all(|&other| normals[other as usize] == normals[a as usize])
+    };
+    let faceted = normals.is_empty() || data.triangles().all(flat);
+    Mesh(Shared::new(CheckedMesh { closed, quads, faceted, ..mesh }))
 }
 
 /// Adds a sheet of quads whose vertex at each UV `vertex` gives as a position and a normal.

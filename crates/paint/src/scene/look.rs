@@ -69,7 +69,7 @@ impl SceneData {
 }
 
 /// `color` as floats, with `opacity` applied.
-#[inline]
+#[inline(always)]
 pub(super) fn tint(color: Color, opacity: f32) -> [f32; 4] {
     (glam::U8Vec4::from(color.to_array()).as_vec4()
         * glam::vec4(1.0, 1.0, 1.0, opacity)

@@ -10,7 +10,7 @@ use crate::{
     Canvas, Color, ColorScale, Error, MarksCall, Material, Mesh, Point, Quaternion, Result, Scalar,
     Size, Stroke, Texture, Transform3, xyz,
 };
-use glam::{Affine2, DAffine3, DMat3, DVec3};
+use glam::{Affine2, Affine3A, DAffine3, DMat3, DVec3, Mat3A, Vec3};
 
 /// Wireframes with no more edges than this are batched as lines; larger ones stay on the GPU.
 const FEW_EDGES: usize = 64;
@@ -43,9 +43,13 @@ pub struct ObjectCall<'a> {
     scene: usize,
     to_view: DAffine3,
     source: Source<'a>,
-    /// From the source's coordinates, with the position as its translation.
-    shape: DAffine3,
-    rotation: Option<DMat3>,
+    /// `to_view` applied to `position`, and its axes. They are worked out in the inlined calls,
+    /// from registers: reading `f64` matrices straight back from memory stalls the CPU.
+    placement: Affine3A,
+    position: DVec3,
+    /// From the source's coordinates to those about `position`.
+    shape: Mat3A,
+    rotation: Option<Mat3A>,
     color: Option<Color>,
     opacity: f32,
     style: Option<Style>,
@@ -53,7 +57,7 @@ pub struct ObjectCall<'a> {
 }
 
 impl<'a> ObjectCall<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         canvas: &'a mut Canvas,
         scene: SceneId,
@@ -66,7 +70,9 @@ impl<'a> ObjectCall<'a> {
             scene: index,
             to_view,
             source,
-            shape,
+            placement: placed(&to_view, shape.translation),
+            position: shape.translation,
+            shape: singles(shape.matrix3),
             rotation: None,
             color: None,
             opacity: 1.0,
@@ -78,14 +84,15 @@ impl<'a> ObjectCall<'a> {
     /// Moves it by `offset`.
     #[inline]
     pub fn position(&mut self, offset: impl Point<3>) -> &mut Self {
-        self.shape.translation += xyz(offset);
+        self.position += xyz(offset);
+        self.placement = placed(&self.to_view, self.position);
         self
     }
 
     /// Turns it.
     #[inline]
     pub fn rotation(&mut self, rotation: impl Quaternion) -> &mut Self {
-        self.rotation = Some(DMat3::from_quat(rotation.to_quat().normalize()));
+        self.rotation = Some(Mat3A::from_quat(rotation.to_quat().normalize().as_quat()));
         self
     }
 
@@ -96,13 +103,14 @@ impl<'a> ObjectCall<'a> {
 
     /// Magnifies it along x, y and z. A negative factor mirrors it.
     pub fn stretch(&mut self, factors: impl Point<3>) -> &mut Self {
-        self.shape.matrix3 = DMat3::from_diagonal(xyz(factors)) * self.shape.matrix3;
+        self.shape = Mat3A::from_diagonal(xyz(factors).as_vec3()) * self.shape;
         self
     }
 
     /// Applies any affine transform.
     pub fn transform(&mut self, transform: impl Transform3) -> &mut Self {
         self.to_view *= transform.to_affine();
+        self.placement = placed(&self.to_view, self.position);
         self
     }
 
@@ -166,20 +174,23 @@ impl<'a> ObjectCall<'a> {
             if !colors.is_empty() {
                 check_length("instances: colors", colors.len(), transforms.len(), "transforms")?;
             }
-            let local = self.local();
+            let shared = self.to_view;
             transforms.iter().enumerate().try_for_each(|(i, transform)| {
-                self.add(self.to_view * transform.to_affine() * local, look, colors.get(i).copied())
+                self.to_view = shared;
+                self.transform(*transform).add(look, colors.get(i).copied())
             })
         });
         self.canvas.check(result);
     }
 
-    #[inline]
-    fn local(&self) -> DAffine3 {
-        match self.rotation {
-            Some(rotation) => DAffine3 { matrix3: rotation * self.shape.matrix3, ..self.shape },
-            None => self.shape,
-        }
+    #[inline(always)]
+    fn local(&self) -> Mat3A {
+        self.rotation.map_or(self.shape, |rotation| rotation * self.shape)
+    }
+
+    /// From the source's coordinates to view space.
+    fn exact(&self) -> DAffine3 {
+        self.to_view * DAffine3::from_mat3_translation(self.local().as_dmat3(), self.position)
     }
 
     #[inline]
@@ -209,38 +220,35 @@ impl<'a> ObjectCall<'a> {
     }
 
     #[inline(always)]
-    fn add(&mut self, to_view: DAffine3, look: usize, color: Option<Color>) -> Result<()> {
+    fn add(&mut self, look: usize, color: Option<Color>) -> Result<()> {
         let material = self.style.as_ref().and_then(|style| style.material);
         let color =
             color.or(self.color).or(material.map(|(_, color, _)| color)).unwrap_or(Color::WHITE);
         let opacity = self.opacity * material.map_or(1.0, |(.., opacity)| opacity);
         let opacity = if opacity >= 0.0 { opacity.min(1.0) } else { 0.0 };
         if let Some(width) = self.style.as_ref().and_then(|style| style.wireframe) {
-            self.add_wireframe(to_view, Stroke::new(width, color.alpha(tint(color, opacity)[3])));
+            self.add_wireframe(
+                self.exact(),
+                Stroke::new(width, color.alpha(tint(color, opacity)[3])),
+            );
             return Ok(());
         }
         let scene = &mut self.canvas.list.scenes[self.scene];
         let translucent_color = color.a < 255 || opacity < 1.0;
         let key = GroupKey { subject: GroupKey::SPHERES, look, mirrored: false, translucent_color };
         let color = tint(color, opacity);
+        let placed = Affine3A { matrix3: self.placement.matrix3 * self.local(), ..self.placement };
         match self.source {
             Source::Solid(Solid::Sphere)
-                if is_uniform(to_view.matrix3)
+                if is_uniform(placed.matrix3)
                     && scene.looks[look].maps.iter().all(Option::is_none) =>
             {
                 let member = scene.member(key, None)?;
-                scene.add_sphere(
-                    member,
-                    to_view.translation.as_vec3a(),
-                    to_view.matrix3.x_axis.length() as f32,
-                    color,
-                );
+                scene.add_sphere(member, placed.translation, placed.matrix3.x_axis.length(), color);
                 Ok(())
             }
-            Source::Arrow(head) => arrow_parts(head).into_iter().try_for_each(|(solid, part)| {
-                add_mesh(scene, solid.mesh(), to_view * part, key, color)
-            }),
-            _ => add_mesh(scene, self.source.mesh(), to_view, key, color),
+            Source::Arrow(head) => add_arrow(scene, head, placed, key, color),
+            _ => add_mesh(scene, self.source.mesh(), placed, key, color),
         }
     }
 
@@ -290,28 +298,51 @@ impl Source<'_> {
     }
 }
 
+/// `to_view` with its origin moved to `position`. Only that sum needs `f64`.
+#[inline(always)]
+fn placed(to_view: &DAffine3, position: DVec3) -> Affine3A {
+    Affine3A {
+        matrix3: singles(to_view.matrix3),
+        translation: to_view.transform_point3(position).as_vec3a(),
+    }
+}
+
+#[inline(always)]
+fn singles(matrix: DMat3) -> Mat3A {
+    Mat3A::from_cols(matrix.x_axis.as_vec3a(), matrix.y_axis.as_vec3a(), matrix.z_axis.as_vec3a())
+}
+
 #[inline(always)]
 fn add_mesh(
     scene: &mut SceneData,
     mesh: &Mesh,
-    to_view: DAffine3,
+    placed: Affine3A,
     key: GroupKey,
     color: [f32; 4],
 ) -> Result<()> {
-    let DMat3 { x_axis, y_axis, z_axis } = to_view.matrix3;
-    let key = GroupKey {
-        subject: mesh.0.revision(),
-        mirrored: to_view.matrix3.determinant() < 0.0,
-        ..key
+    // The determinant of a very small or large object leaves the range of `f32`.
+    let mirrored = match placed.matrix3.determinant() {
+        volume if volume.is_normal() => volume < 0.0,
+        _ => placed.matrix3.as_dmat3().determinant() < 0.0,
     };
-    let member = scene.member(key, Some(mesh))?;
-    scene.add_copy(
-        member,
-        to_view.translation.as_vec3a(),
-        [x_axis.as_vec3a(), y_axis.as_vec3a(), z_axis.as_vec3a()],
-        color,
-    );
+    let member =
+        scene.member(GroupKey { subject: mesh.0.revision(), mirrored, ..key }, Some(mesh))?;
+    scene.add_copy(member, placed, color);
     Ok(())
+}
+
+#[inline(never)]
+fn add_arrow(
+    scene: &mut SceneData,
+    head: [f64; 2],
+    placed: Affine3A,
+    key: GroupKey,
+    color: [f32; 4],
+) -> Result<()> {
+    let mut parts = arrow_parts(head).into_iter();
+    parts.try_for_each(|(solid, part)| {
+        add_mesh(scene, solid.mesh(), placed * part.as_affine3a(), key, color)
+    })
 }
 
 fn arrow_parts([length, radius]: [f64; 2]) -> [(Solid, DAffine3); 2] {
@@ -325,20 +356,16 @@ fn arrow_parts([length, radius]: [f64; 2]) -> [(Solid, DAffine3); 2] {
 
 /// Whether a transform keeps spheres round.
 #[inline]
-fn is_uniform(axes: DMat3) -> bool {
+fn is_uniform(axes: Mat3A) -> bool {
     let products = axes.transpose() * axes;
-    products.abs_diff_eq(
-        DMat3::from_diagonal(DVec3::splat(products.x_axis.x)),
-        1e-4 * products.x_axis.x,
-    )
+    let square = products.x_axis.x;
+    products.abs_diff_eq(Mat3A::from_diagonal(Vec3::splat(square)), 1e-4 * square)
 }
 
 impl Drop for ObjectCall<'_> {
-    #[inline]
     fn drop(&mut self) {
         if !self.drawn
-            && let Err(error) =
-                self.look().and_then(|look| self.add(self.to_view * self.local(), look, None))
+            && let Err(error) = self.look().and_then(|look| self.add(look, None))
         {
             self.canvas.check::<()>(Err(error));
         }

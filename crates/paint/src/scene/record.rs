@@ -7,7 +7,7 @@ use crate::list::{
     Subject, Version, recycle,
 };
 use crate::{Blend, Bounds, Camera, Material, Mesh, Rect, Result, Size, Stroke};
-use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, DAffine3, DVec3, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -101,7 +101,7 @@ impl SceneData {
     }
 
     /// The group for `key`: of copies of `mesh`, or else of spheres or lines.
-    #[inline]
+    #[inline(always)]
     pub(super) fn member(&mut self, key: GroupKey, mesh: Option<&Mesh>) -> Result<Member> {
         match self.recording.last {
             Some((last, member)) if last == key => Ok(member),
@@ -109,6 +109,7 @@ impl SceneData {
         }
     }
 
+    #[inline(never)]
     fn find_member(&mut self, key: GroupKey, mesh: Option<&Mesh>) -> Result<Member> {
         let member = match self.recording.groups.get(&key) {
             Some(member) => *member,
@@ -154,26 +155,17 @@ impl SceneData {
             translucent,
             mirrored: false,
             hidden_backs: false,
+            angle: 0.0,
             depth,
         });
         self.groups.len() as u32 - 1
     }
 
-    #[inline]
-    pub(super) fn add_copy(
-        &mut self,
-        member: Member,
-        origin: Vec3A,
-        axes: [Vec3A; 3],
-        color: [f32; 4],
-    ) {
-        let center = origin
-            + axes[0] * member.center.x
-            + axes[1] * member.center.y
-            + axes[2] * member.center.z;
-        let half = member.half_size;
-        let reach = axes[0].abs() * half.x + axes[1].abs() * half.y + axes[2].abs() * half.z;
-        let instance = Instance { origin: origin.into(), axes: axes.map(Vec3::from), color };
+    #[inline(always)]
+    pub(super) fn add_copy(&mut self, member: Member, placed: Affine3A, color: [f32; 4]) {
+        let (center, reach) =
+            (placed.transform_point3a(member.center), placed.matrix3.abs() * member.half_size);
+        let instance = Instance::new(placed, color);
         self.add_item(member.group, instance, center, reach.length(), reach.z);
     }
 
@@ -294,7 +286,7 @@ impl SceneData {
     }
 
     /// Adds an object within `radius` of `center`, and within `depth` of it along the line of sight.
-    #[inline]
+    #[inline(always)]
     fn add_item(&mut self, group: u32, instance: Instance, center: Vec3A, radius: f32, depth: f32) {
         if !(center.abs() + radius).cmplt(Vec3A::splat(FARTHEST)).all() {
             return;
@@ -309,6 +301,9 @@ impl SceneData {
             if self.lens.perspective && near < far * NEAREST_FRACTION {
                 near = near.max((far * NEAREST_FRACTION).min(self.recording.nearest));
                 group.hidden_backs = false;
+            }
+            if radius > group.angle * near {
+                group.angle = radius / near.max(f32::MIN_POSITIVE);
             }
             group.depth[0] = if near < group.depth[0] { near } else { group.depth[0] };
             group.depth[1] = if far > group.depth[1] { far } else { group.depth[1] };

@@ -76,7 +76,7 @@ impl<'a> Vertices<'a> {
 }
 
 impl Scene<'_> {
-    #[inline]
+    #[inline(always)]
     fn sized<'a>(
         &'a mut self,
         source: Source<'a>,

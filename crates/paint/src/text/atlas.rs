@@ -61,6 +61,7 @@ pub(crate) struct Atlas {
     scaler: ScaleContext,
     /// For each strike, the slots by character number and subpixel.
     pub(super) strikes: Vec<Vec<Option<Slot>>>,
+    last_strike: Option<(StrikeKey, usize)>,
     strike_numbers: FxHashMap<StrikeKey, usize>,
     fonts: FxHashMap<usize, std::sync::Weak<()>>,
     outlines: FxHashMap<(usize, GlyphId), std::sync::Arc<Path>>,
@@ -80,7 +81,18 @@ impl Atlas {
         }
     }
 
+    #[inline]
     pub(super) fn strike(&mut self, key: StrikeKey) -> usize {
+        match self.last_strike {
+            Some((last, number)) if last == key => number,
+            _ => {
+                let number = self.find_strike(key);
+                self.last_strike.insert((key, number)).1
+            }
+        }
+    }
+
+    fn find_strike(&mut self, key: StrikeKey) -> usize {
         *self.strike_numbers.entry(key).or_insert_with(|| {
             self.strikes.push(Vec::new());
             self.strikes.len() - 1

@@ -90,6 +90,7 @@ impl Font {
         })))
     }
 
+    #[inline]
     pub(super) fn built_in() -> &'static Self {
         static FONT: LazyLock<Font> = LazyLock::new(|| {
             Font::from_bytes(dejavu::sans::regular()).expect("the built-in font is valid")
@@ -105,9 +106,11 @@ impl Font {
     /// The width and height of `text`, with all its lines, at `size`.
     pub fn measure(&self, text: &str, size: impl Scalar) -> DVec2 {
         let mut spacing = self.0.spacing();
-        let widths = text.split('\n').map(|line| spacing.walk(&self.0, line, |_, _| {}));
-        let (width, lines) =
-            widths.fold((0f32, 0), |(most, lines), width| (most.max(width), lines + 1));
+        let (mut width, mut lines, mut rest) = (0f32, 0, Some(text));
+        while let Some(text) = rest {
+            let line = spacing.walk(&self.0, text, |_, _| {});
+            (width, lines, rest) = (width.max(line.0), lines + 1, line.1);
+        }
         dvec2(width.into(), self.0.height(lines).into()) * size.to_f64()
     }
 }
@@ -150,11 +153,21 @@ fn glyph(font: FontRef, character: char) -> (GlyphId, f32) {
 }
 
 impl Spacing {
-    /// Gives `place` each character's number and offset along one line, and returns the line's width.
+    /// Gives `place` each character's number and offset along the first line. Returns that line's
+    /// width, and the text after it.
     #[inline]
-    pub fn walk(&mut self, face: &Face, line: &str, mut place: impl FnMut(u32, f32)) -> f32 {
+    pub fn walk<'t>(
+        &mut self,
+        face: &Face,
+        text: &'t str,
+        mut place: impl FnMut(u32, f32),
+    ) -> (f32, Option<&'t str>) {
         let (mut x, mut before) = (0.0, '\0');
-        for character in line.chars() {
+        let mut characters = text.chars();
+        while let Some(character) = characters.next() {
+            if character == '\n' {
+                return (x, Some(characters.as_str()));
+            }
             let known = (before.is_ascii() && character.is_ascii())
                 .then(|| self.ascii_kerning[before as usize * ASCII + character as usize]);
             x += known
@@ -166,7 +179,7 @@ impl Spacing {
             x += self.glyphs[number as usize].1;
             before = character;
         }
-        x
+        (x, None)
     }
 
     fn number(&mut self, face: &Face, character: char) -> u32 {

@@ -113,9 +113,11 @@ impl Drop for TextCall<'_> {
         }
         let (mut baseline, mut spacing) = (self.first_baseline(face), face.spacing());
         let mut characters = std::mem::take(&mut self.canvas.atlas.line);
-        for text in self.text.split('\n') {
+        let mut rest = Some(self.text);
+        while let Some(text) = rest {
             characters.clear();
-            let width = spacing.walk(face, text, |number, x| characters.push((number, x)));
+            let width;
+            (width, rest) = spacing.walk(face, text, |number, x| characters.push((number, x)));
             let start =
                 dvec2(f64::from(-width * 0.5 * f32::from(self.align.0 as u8)), baseline.into());
             let pen = origin + axes * start * size;
@@ -157,6 +159,7 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
+    #[inline(always)]
     fn stamp(&self, canvas: &mut Canvas) {
         // Text along a row or a column of pixels is snapped to them, which keeps it sharp.
         let whole = DMat2::from_cols(round(self.axes.x_axis), round(self.axes.y_axis));
@@ -193,7 +196,7 @@ impl Line<'_> {
             }
             if page != Some(slot.page) {
                 page = Some(slot.page);
-                canvas.use_page(slot.page as usize, !snapped);
+                canvas.use_page(slot.page as usize, !snapped || axes != glam::Mat2::IDENTITY);
             }
             let offset =
                 Vec2::from(slot.offset) + Vec2::X * ((steps / SUBPIXELS) as i32 - BIAS) as f32;
