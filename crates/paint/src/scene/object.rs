@@ -233,11 +233,11 @@ impl<'a> ObjectCall<'a> {
             );
             return Ok(());
         }
+        let placed = Affine3A { matrix3: self.placement.matrix3 * self.local(), ..self.placement };
         let scene = &mut self.canvas.list.scenes[self.scene];
         let translucent_color = color.a < 255 || opacity < 1.0;
         let key = GroupKey { subject: GroupKey::SPHERES, look, mirrored: false, translucent_color };
         let color = tint(color, opacity);
-        let placed = Affine3A { matrix3: self.placement.matrix3 * self.local(), ..self.placement };
         match self.source {
             Source::Solid(Solid::Sphere)
                 if is_uniform(placed.matrix3)
