@@ -7,6 +7,7 @@
 #define IMAGE 4.0
 #define TRIANGLE 5.0
 #define PATCH 6.0
+#define BAR 1.0
 
 #ifdef ONE_KIND
 #define IS(wanted) true
@@ -50,6 +51,9 @@ void disc() {
 
 void framed(float kind) {
     vec2 center = a_first.xy, x = a_first.zw, y = a_second.xy;
+#ifdef BOXES
+    if (kind == BOX && a_kind.y == BAR) y = perp(x) * (y.x * inversesqrt(max(dot(x, x), 1e-30)));
+#endif
     float area = dot(perp(x), y);
     vec2 inverse_lengths = inversesqrt(vec2(dot(y, y), dot(x, x)));
     vec2 halves = abs(area) * inverse_lengths;
@@ -70,10 +74,11 @@ void framed(float kind) {
         v_choice.zw = max(a_third - texel.xy, 0.0);
     }
 #endif
+    vec2 inside = abs(x) + abs(y);
     x *= 1.0 + fringe / halves.x;
     y *= 1.0 + fringe / halves.y;
 #ifdef SPRITE
-    vec2 reach = min(abs(x) + abs(y), abs(a_first.zw) + abs(a_second.xy) + 1.0);
+    vec2 reach = min(abs(x) + abs(y), inside + 1.0);
     cover(center - reach, center + reach, 0.0);
 #else
     vec2 side = 2.0 * CORNER - 1.0;

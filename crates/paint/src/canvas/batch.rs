@@ -1,45 +1,71 @@
 //! Adds shapes to the open batch, and starts a new one only when it must.
 
 use super::Canvas;
+use super::state::State;
 use crate::list::{Action, Batch, Shape, ShapeKind, TextureUse};
 use crate::{Color, Error, Gradient, Paint};
-use glam::DVec2;
+use glam::{DVec2, Vec2Swizzles, Vec4, Vec4Swizzles, dvec4, vec4};
 
 /// Beyond this many pixels from its centre, `f32` cannot place a shape's edge.
 pub(super) const HUGE: f64 = 16_384.0;
 
-/// A parallelogram in device pixels: its centre and two half axes.
+/// A parallelogram in device pixels, in vectors of four so that each test is one instruction.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
-    pub center: DVec2,
-    pub x: DVec2,
-    pub y: DVec2,
+    /// The centre, twice.
+    center: Vec4,
+    /// The two half axes.
+    axes: Vec4,
+    detail: u8,
 }
 
 impl Placement {
-    /// Half the size of the upright rectangle round it.
     #[inline(always)]
-    pub fn reach(self) -> DVec2 {
-        self.x.abs() + self.y.abs()
+    pub fn new(center: DVec2, x: DVec2, y: DVec2) -> Self {
+        Self {
+            center: center.xyxy().as_vec4(),
+            axes: dvec4(x.x, x.y, y.x, y.y).as_vec4(),
+            detail: 0,
+        }
+    }
+
+    /// The rectangle that a line of `width` covers. Not finite if the line has no width.
+    #[inline(always)]
+    pub fn bar(start: DVec2, end: DVec2, width: f64) -> Self {
+        let (along, half) = ((end - start) * 0.5, if width > 0.0 { width * 0.5 } else { f64::NAN });
+        Self { detail: Shape::BAR, ..Self::new(start + along, along, DVec2::splat(half)) }
+    }
+
+    /// Half the size of the upright rectangle round it, twice.
+    #[inline(always)]
+    fn reach(self) -> Vec4 {
+        self.axes.abs() + self.axes.abs().zwxy()
+    }
+
+    /// Whether no point is `pixels` or more from the centre along x or y. False for NaN.
+    #[inline(always)]
+    pub fn is_within(self, pixels: f64) -> bool {
+        self.reach().cmplt(Vec4::splat(pixels as f32)).all()
+    }
+
+    /// Whether any of it can show. False for NaN.
+    #[inline(always)]
+    pub fn shows(self, state: &State) -> bool {
+        (self.center * vec4(1.0, 1.0, -1.0, -1.0) - self.reach()).cmplt(state.limits).all()
     }
 
     #[inline(always)]
     pub fn shape(self, kind: ShapeKind, color: Color) -> Shape {
-        let Self { center, x, y } = self;
         Shape {
-            a: [center.x as f32, center.y as f32, x.x as f32, x.y as f32],
-            b: [y.x as f32, y.y as f32, 0.0, 0.0],
+            a: vec4(self.center.x, self.center.y, self.axes.x, self.axes.y).into(),
+            b: vec4(self.axes.z, self.axes.w, 0.0, 0.0).into(),
             color,
             kind: kind as u8,
-            tag: fits_sprite(self.reach()),
+            detail: self.detail,
+            tag: self.is_within(Shape::SPRITE_SIZE / 2.0).into(),
             ..Shape::default()
         }
     }
-}
-
-#[inline(always)]
-pub(crate) fn fits_sprite(reach: DVec2) -> u8 {
-    u8::from(reach.x <= Shape::SPRITE_SIZE / 2.0) & u8::from(reach.y <= Shape::SPRITE_SIZE / 2.0)
 }
 
 impl Canvas {

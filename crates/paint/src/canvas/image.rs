@@ -123,13 +123,10 @@ impl Drop for ImageCall<'_> {
     fn drop(&mut self) {
         let (canvas, picture) = (&mut *self.canvas, self.picture);
         let axes = picture_axes(&canvas.state, self.rect.size() * self.flip * 0.5, self.angle);
-        let placement = Placement {
-            center: canvas.state.place(self.rect.center()),
-            x: axes.x_axis,
-            y: axes.y_axis,
-        };
-        if placement.reach().is_finite()
-            && canvas.shows(placement.center, placement.reach())
+        let placement =
+            Placement::new(canvas.state.place(self.rect.center()), axes.x_axis, axes.y_axis);
+        if placement.is_within(f64::INFINITY)
+            && placement.shows(&canvas.state)
             && let Some(slot) =
                 picture.bind(canvas, dvec2(axes.x_axis.length(), axes.y_axis.length()))
         {
@@ -203,9 +200,8 @@ impl<P: Point<2>> Drop for SpritesCall<'_, P> {
             let [scale, angle] = [(self.scales, 1.0), (self.rotations, 0.0)]
                 .map(|(each, all)| each.map_or(all, |each| f64::from(each[i])));
             let axes = picture_axes(&canvas.state, half * scale, angle);
-            let placement =
-                Placement { center: canvas.state.place(center), x: axes.x_axis, y: axes.y_axis };
-            if placement.reach().is_finite() && canvas.shows(placement.center, placement.reach()) {
+            let placement = Placement::new(canvas.state.place(center), axes.x_axis, axes.y_axis);
+            if placement.is_within(f64::INFINITY) && placement.shows(&canvas.state) {
                 let tint = self.tints.map_or(picture.tint, |tints| tints[i]);
                 canvas.add_shape(picture.shape(placement, slot, tint), None);
             }

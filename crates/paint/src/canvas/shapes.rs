@@ -4,7 +4,7 @@
 //! registers straight into the list. That is three times as fast as passing them through memory.
 
 use super::Canvas;
-use super::batch::{HUGE, Placement, fits_sprite};
+use super::batch::{HUGE, Placement};
 use super::outline::{Outline, clip_segment};
 use super::stroke::hairline;
 use crate::list::{Shape, ShapeKind};
@@ -34,15 +34,9 @@ impl Canvas {
         if !(paint.filled && self.state.similar && pixels < HUGE) {
             return self.ellipse(center, [radius; 2], paint);
         }
-        let reach = DVec2::splat(pixels);
-        if pixels > 0.0 && self.shows(place, reach) {
-            let shape = Shape {
-                a: [place.x as f32, place.y as f32, pixels as f32, 0.0],
-                color: paint.pen.color,
-                kind: ShapeKind::Disc as u8,
-                tag: fits_sprite(reach),
-                ..Shape::default()
-            };
+        let placement = Placement::new(place, dvec2(pixels, 0.0), dvec2(0.0, pixels));
+        if pixels > 0.0 && placement.shows(&self.state) {
+            let shape = placement.shape(ShapeKind::Disc, paint.pen.color);
             self.add_shape(shape, paint.gradient);
         }
     }
@@ -114,7 +108,7 @@ impl Canvas {
         let (start, end) = (self.state.place(from), self.state.place(to));
         let (width, color) = hairline(self.state.pixels(paint.pen.width), paint.pen.color);
         let thinned = Paint { pen: Stroke { color, ..paint.pen }, ..paint };
-        if !(plain && self.try_box(bar(start, end, width), thinned)) {
+        if !(plain && self.try_box(Placement::bar(start, end, width), thinned)) {
             self.polyline(&[xy(from), xy(to)], paint);
         }
     }
@@ -251,7 +245,7 @@ impl Canvas {
         let (head, width) = (full_head * shrink, width * shrink);
         let (neck, wing) = (tip - direction * head.x, direction.perp() * head.y / 2.0);
         self.add_pieces(paint, |canvas| {
-            let shaft = bar(tail, neck + direction * (head.x / 2.0).min(1.0), width);
+            let shaft = Placement::bar(tail, neck + direction * (head.x / 2.0).min(1.0), width);
             canvas.list.shapes.push(shaft.shape(ShapeKind::Box, paint.pen.color));
             canvas.list.shapes.push(triangle([tip, neck + wing, neck - wing], paint));
             canvas.overlaps_show(paint)
@@ -270,19 +264,14 @@ impl Canvas {
     #[inline(always)]
     pub(super) fn place_rect(&self, rect: Rect) -> Placement {
         let (axes, half) = (self.state.transform.matrix2, rect.size() * 0.5);
-        Placement {
-            center: self.state.place(rect.center()),
-            x: axes.x_axis * half.x,
-            y: axes.y_axis * half.y,
-        }
+        Placement::new(self.state.place(rect.center()), axes.x_axis * half.x, axes.y_axis * half.y)
     }
 
     /// Draws a parallelogram as one record, unless it is huge or not finite.
     #[inline(always)]
     fn try_box(&mut self, placement: Placement, paint: Paint) -> bool {
-        let reach = placement.reach();
-        let modest = reach.cmplt(DVec2::splat(HUGE)).all();
-        if modest && self.shows(placement.center, reach) {
+        let modest = placement.is_within(HUGE);
+        if modest && placement.shows(&self.state) {
             self.add_shape(placement.shape(ShapeKind::Box, paint.pen.color), paint.gradient);
         }
         modest
@@ -296,10 +285,10 @@ impl Canvas {
         let placement = self.place_rect(rect.inset(-width / unit / 2.0));
         let square = radius == 0.0;
         let simple = pen.dash.is_none() && !(square && pen.join == Join::Bevel);
-        if !(self.state.similar && simple && placement.reach().cmplt(DVec2::splat(HUGE)).all()) {
+        if !(self.state.similar && simple && placement.is_within(HUGE)) {
             return false;
         }
-        if (paint.filled || width > 0.0) && self.shows(placement.center, placement.reach()) {
+        if (paint.filled || width > 0.0) && placement.shows(&self.state) {
             let corner =
                 if square && pen.join == Join::Miter { 0.0 } else { radius * unit + width / 2.0 };
             let shape = placement.shape(ShapeKind::Rounded, color);
@@ -346,15 +335,6 @@ impl Canvas {
                 && overlaps_show
         });
     }
-}
-
-/// The rectangle that a line of `width` covers. Not finite if the line has no length or width.
-#[inline(always)]
-fn bar(start: DVec2, end: DVec2, width: f64) -> Placement {
-    let x = (end - start) * 0.5;
-    let half = if width > 0.0 { width as f32 * 0.5 } else { f32::NAN };
-    let across = f64::from(half / (x.length_squared() as f32).sqrt());
-    Placement { center: start + x, x, y: dvec2(-x.y, x.x) * across }
 }
 
 fn triangle(corners: [DVec2; 3], paint: Paint) -> Shape {

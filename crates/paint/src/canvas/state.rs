@@ -3,7 +3,7 @@
 use super::Canvas;
 use crate::list::{Clip, TextureData, Version};
 use crate::{Blend, Camera2D, Color, Error, Point, Rect, Scalar, Size, xy};
-use glam::{DAffine2, DMat2, DVec2, UVec2};
+use glam::{DAffine2, DMat2, DVec2, UVec2, Vec4, dvec4};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub(crate) struct State {
     /// Whether a camera turned y upwards, which text and images undo.
     pub y_up: bool,
     pub clip: Clip,
+    /// The clip's greatest corner and the negative of its least, for testing shapes against.
+    pub limits: Vec4,
     pub blend: Blend,
     pub layer: Option<Arc<Version<TextureData>>>,
     pub target_size: DVec2,
@@ -32,8 +34,15 @@ impl State {
         let target_size = UVec2::from(size).as_dvec2();
         let clip = Clip { rect: Rect { min: DVec2::ZERO, max: target_size }, ..Clip::default() };
         let mut state = Self { pixel: scale, clip, layer, target_size, ..Self::default() };
+        state.confine(clip.rect);
         state.apply(DAffine2::from_scale(DVec2::splat(scale)));
         state
+    }
+
+    fn confine(&mut self, rect: Rect) {
+        self.clip.rect = self.clip.rect.intersection(rect);
+        let Rect { min, max } = self.clip.rect;
+        self.limits = dvec4(max.x, max.y, -min.x, -min.y).as_vec4();
     }
 
     fn apply(&mut self, transform: DAffine2) {
@@ -201,15 +210,14 @@ impl Canvas {
         let DMat2 { x_axis, y_axis } = transform.matrix2;
         let valid = rect.size().is_finite() && !rect.is_empty();
         let outer = if valid { rect.transformed(transform) } else { Rect::default() };
-        let clip = &mut self.state.clip;
         self.batch_open = false;
         let along_an_axis = |axis: DVec2| axis.abs().min_element() <= 1e-9 * axis.length();
         if outer.is_empty() || (along_an_axis(x_axis) && along_an_axis(y_axis)) {
-            clip.rect =
-                clip.rect.intersection(Rect { min: outer.min.round(), max: outer.max.round() });
+            self.state.confine(Rect { min: outer.min.round(), max: outer.max.round() });
             return self;
         }
-        clip.rect = clip.rect.intersection(Rect { min: outer.min.floor(), max: outer.max.ceil() });
+        self.state.confine(Rect { min: outer.min.floor(), max: outer.max.ceil() });
+        let clip = &mut self.state.clip;
         if clip.turned == Clip::MAX_TURNED {
             let problem = format!("at most {} rotated clips can nest", Clip::MAX_TURNED);
             self.check::<()>(Err(Error::argument("clip", problem)));

@@ -56,7 +56,7 @@ pub struct Shape {
     pub color: Color,
     /// A [`ShapeKind`].
     pub kind: u8,
-    /// A texture slot or a [`Patch`].
+    /// A texture slot, a [`Patch`] or [`Shape::BAR`].
     pub detail: u8,
     /// A [`Blend`](crate::Blend), or [`Shape::PROBE`].
     pub mode: u8,
@@ -67,6 +67,9 @@ pub struct Shape {
 impl Shape {
     /// The `mode` of a shape that paints nothing, and only records its coverage for a union.
     pub const PROBE: u8 = 2;
+    /// The `detail` of a box that is a line: its second axis is square to its first, and `b` gives
+    /// only that axis's length. The square root is left to the GPU.
+    pub const BAR: u8 = 1;
     /// Shapes up to this many pixels across can be drawn as one point sprite.
     pub const SPRITE_SIZE: f64 = 24.0;
 }
