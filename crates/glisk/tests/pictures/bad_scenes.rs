@@ -68,7 +68,8 @@ fn a_degenerate_camera_is_named_and_draws_nothing() {
 #[test]
 fn bad_arguments_of_a_scene_are_named() {
     let mut canvas = Canvas::new([32.0, 32.0], 1.0);
-    let cases: [(&dyn Fn(&mut Scene), &str); 10] = [
+    type Draw<'a> = &'a dyn Fn(&mut Scene);
+    let cases: [(Draw, &str); 10] = [
         (
             &|scene| _ = scene.spheres(&CORNERS).radii(&[1, 2]),
             "spheres: radii: has 2 entries for 3",

@@ -146,8 +146,11 @@ fn every_property_of_a_material_changes_the_picture() {
             _ = canvas.scene(Camera::default()).torus([0, 0, 0], 1, 0.6).material(material)
         }
     });
-    let variants: Vec<(_, &dyn Fn(&mut Canvas))> =
-        materials.iter().zip(&draws).map(|((name, _), draw)| (*name, draw as _)).collect();
+    let variants: Vec<_> = materials
+        .iter()
+        .zip(&draws)
+        .map(|((name, _), draw)| (*name, draw as &dyn Fn(&mut Canvas)))
+        .collect();
     assert_all_differ([48, 36], &variants);
 }
 

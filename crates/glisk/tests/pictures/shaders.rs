@@ -5,6 +5,8 @@ use crate::tracer::*;
 use glisk::GlLevel;
 use glisk::prelude::*;
 
+type Options<'a> = &'a dyn Fn(&mut glisk::ShadedCall);
+
 const PLAIN: &str = "attribute vec3 position; uniform float depth;
     void main() { gl_Position = vec4(position.xy, depth, 1.0); }";
 const TINT: &str =
@@ -109,7 +111,7 @@ fn every_kind_of_uniform_arrives() {
     let texture = Texture::new(Image::from_fn([1, 2], |_, y| {
         [Color::rgb(51, 102, 153), Color::BLACK][y as usize]
     }));
-    let cases: [(&str, &str, &dyn Fn(&mut glisk::ShadedCall)); 10] = [
+    let cases: [(&str, &str, Options); 10] = [
         ("float a", "vec3(1, 2, 3) * a", &|call| _ = call.uniform("a", 0.2)),
         ("int a", "vec3(1, 2, 3) / float(a)", &|call| _ = call.uniform("a", 5)),
         ("bool a", "vec3(0.2, 0.4, 0.6) * float(a)", &|call| _ = call.uniform("a", true)),
@@ -168,18 +170,16 @@ fn a_wrong_name_or_type_is_an_error_that_lists_what_exists() {
         TINT,
     );
     at_each_level(|canvas| {
-        let mut pair = |set: &dyn Fn(&mut glisk::ShadedCall)| {
-            failure(canvas, |canvas| set(&mut canvas.shaded(&shader, &sheet())))
-        };
+        let mut pair =
+            |set: Options| failure(canvas, |canvas| set(&mut canvas.shaded(&shader, &sheet())));
         assert_says(&pair(&|call| _ = call.uniform("tnit", 1.0)), &["`tnit`", "depth", "tint"]);
         assert_says(
             &pair(&|call| _ = call.uniform("tint", [1.0, 2.0])),
             &["`tint`", "vec2", "vec4 tint", "float depth"],
         );
         assert_says(&pair(&|call| _ = call.uniform("tint.x", 1.0)), &["`tint.x`", "tint"]);
-        let mut effect = |set: &dyn Fn(&mut glisk::ShadedCall)| {
-            failure(canvas, |canvas| set(&mut canvas.effect(&listed, [0, 0, 8, 8])))
-        };
+        let mut effect =
+            |set: Options| failure(canvas, |canvas| set(&mut canvas.effect(&listed, [0, 0, 8, 8])));
         assert_says(
             &effect(&|call| _ = call.uniform("lamp.powr", 1.0)),
             &["`lamp.powr`", "lamp.power"],
@@ -265,7 +265,7 @@ fn culling_the_depth_test_and_blending_switch_for_a_draw() {
     let (shader, mesh) = (Shader::new(PLAIN, TINT), sheet());
     let half_blue = Color::BLUE.alpha(0.5);
     at_each_level(|canvas| {
-        let mut over_red = |depth: f64, set: &dyn Fn(&mut glisk::ShadedCall)| {
+        let mut over_red = |depth: f64, set: Options| {
             shot(canvas, |canvas| {
                 canvas.shaded(&shader, &mesh).uniform("tint", Color::RED).depth_test(true);
                 set(canvas

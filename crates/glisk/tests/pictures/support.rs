@@ -73,9 +73,12 @@ pub fn assert_alike(name: &str, actual: &Image, expected: &Image, tolerance: u8,
     );
 }
 
+/// A name, and what it draws.
+pub type Variant<'a> = (&'a str, &'a dyn Fn(&mut Canvas));
+
 /// Asserts that each of `variants` draws a picture unlike all the others.
 #[track_caller]
-pub fn assert_all_differ(size: [u32; 2], variants: &[(&str, &dyn Fn(&mut Canvas))]) {
+pub fn assert_all_differ(size: [u32; 2], variants: &[Variant]) {
     for level in GlLevel::ALL {
         let mut canvas = offscreen(level, size);
         let mut seen: Vec<(&str, Image)> = Vec::new();

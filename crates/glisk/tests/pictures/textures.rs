@@ -22,7 +22,8 @@ fn checks(size: [u32; 2], cell: u32) -> Image {
 #[test]
 fn each_wrap_mode_finds_its_texel() {
     let image = Image::from_fn([4, 3], |x, y| Color::rgb(x as u8 * 80, y as u8 * 120, 99));
-    let wraps: [(Wrap, fn(f64) -> f64); 3] = [
+    type Fold = fn(f64) -> f64;
+    let wraps: [(Wrap, Fold); 3] = [
         (Wrap::Repeat, |t| t.rem_euclid(1.0)),
         (Wrap::Mirror, |t| 1.0 - (t.rem_euclid(2.0) - 1.0).abs()),
         (Wrap::Clamp, |t| t.clamp(0.0, 0.999)),
