@@ -130,7 +130,7 @@ impl Controls {
 
     /// Whether the panel has more to show. A program that idles should draw another frame first.
     pub fn is_changing(&self) -> bool {
-        self.context.has_requested_repaint()
+        self.context.has_requested_repaint() || self.pointer.has_waiting_events()
     }
 
     fn shown(&self, area: egui::Rect) -> egui::Rect {

@@ -6,8 +6,10 @@ use glisk_paint::{Button, Event, Input};
 
 #[derive(Default)]
 pub(super) struct Pointer {
-    /// What egui believes to be pressing.
+    /// What is pressing on the panel.
     held: Option<Holder>,
+    /// Events held back for the next frame, and that frame's number.
+    waiting: (Vec<egui::Event>, u64),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +29,11 @@ impl Pointer {
         panel: egui::Rect,
         context: &egui::Context,
     ) -> Vec<egui::Event> {
-        let (mut events, mut mouse) = (Vec::new(), input.pointer() - input.pointer_delta());
+        let (mut events, due) = std::mem::take(&mut self.waiting);
+        if !events.is_empty() && due != input.frame() {
+            forget(&mut events, context);
+        }
+        let mut mouse = input.pointer() - input.pointer_delta();
         for event in input.events() {
             let (holder, point, pressed) = match *event {
                 Event::PointerMoved(point) => {
@@ -63,12 +69,36 @@ impl Pointer {
             Holder::Finger(id) => input.touches().iter().all(|touch| touch.id != id),
         };
         if self.held.take_if(let_go).is_some() {
-            context.input_mut(|state| state.pointer = Default::default());
-            context.stop_dragging();
-            events.clear();
+            forget(&mut events, context);
         }
+        self.waiting = (events.split_off(first_move_after_button(&events)), input.frame() + 1);
         events
     }
+
+    pub fn has_waiting_events(&self) -> bool {
+        !self.waiting.0.is_empty()
+    }
+}
+
+fn forget(events: &mut Vec<egui::Event>, context: &egui::Context) {
+    context.input_mut(|state| state.pointer = Default::default());
+    context.stop_dragging();
+    events.clear();
+}
+
+/// egui takes a press or release to be wherever the pointer ends the frame, so a quick hand would
+/// miss its control. From this index on, events must wait for the next frame.
+fn first_move_after_button(events: &[egui::Event]) -> usize {
+    let mut button_at = None;
+    let moves_on = |event: &egui::Event| match *event {
+        egui::Event::PointerButton { pos, .. } => {
+            button_at = Some(pos);
+            false
+        }
+        egui::Event::PointerMoved(pos) => button_at.is_some_and(|at| at != pos),
+        _ => false,
+    };
+    events.iter().position(moves_on).unwrap_or(events.len())
 }
 
 /// Notches that the wheel turned over the panel, which [`Input::wheel`] leaves out.

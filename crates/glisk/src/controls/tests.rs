@@ -114,6 +114,20 @@ fn a_drag_belongs_to_where_it_began() {
 }
 
 #[test]
+fn a_flick_within_one_frame_reaches_the_control_it_began_on() {
+    for (gesture, per_frame) in [by_mouse, by_finger].into_iter().flat_map(|by| [(by, 3), (by, 9)])
+    {
+        let mut rig = Rig::new(250.0);
+        let mut events = gesture(&[dvec2(150.0, SLIDER_Y), dvec2(208.0, BUTTON.y)]);
+        events.push(Event::PointerMoved(OUTSIDE));
+        rig.play(&events, per_frame);
+        assert!(rig.controls.is_changing());
+        (0..3).for_each(|_| rig.frame(&[]));
+        assert_eq!((rig.level, rig.clicks, rig.camera_moved()), (5.0, 0, false));
+    }
+}
+
+#[test]
 fn the_empty_part_of_the_area_is_not_the_panels() {
     let mut rig = Rig::new(250.0);
     rig.frame(&[]);

@@ -122,7 +122,8 @@ impl Controls {
             share => egui::lerp(ends.clone(), share),
         };
         let before = *value;
-        if let Some(pointer) = response.interact_pointer_pos() {
+        let pointer = pointer_on(&response);
+        if let Some(pointer) = pointer {
             // The roundest number under the pointer.
             let number = smart_aim::best_in_range_f64(
                 number_at(pointer.x - 0.5),
@@ -151,8 +152,20 @@ impl Controls {
             readout.with_min_x(rect.min.x).with_max_x((readout.min.x - GAP).max(rect.min.x)),
             egui::Label::new(label),
         );
-        response.interact_pointer_pos().is_some() && *value != before
+        pointer.is_some() && *value != before
     }
+}
+
+/// Where the pointer that pressed a control is, up to the frame of its release. egui leaves that
+/// frame out if the pointer did all its moving in it.
+fn pointer_on(response: &Response) -> Option<egui::Pos2> {
+    let (context, held) = (&response.ctx, response.is_pointer_button_down_on());
+    let was_held =
+        context.data_mut(|data| std::mem::replace(data.get_temp_mut_or(response.id, false), held));
+    let released_at = context.input(|input| {
+        input.pointer.interact_pos().filter(|_| was_held && input.pointer.primary_released())
+    });
+    response.interact_pointer_pos().or(released_at)
 }
 
 /// `number`, with the digits that tell it from one `step` away.

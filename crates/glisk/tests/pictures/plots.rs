@@ -295,3 +295,30 @@ fn every_control_and_its_state_shows() {
         ],
     );
 }
+
+#[test]
+fn steady_plots_allocate_nothing() {
+    let (values, swirl) = (sampled(DVec2::length), sampled(|at| at.perp().to_array()));
+    let (points, solid) = (sampled(|at| at * 15.0 + 120.0), sampled(|at| at.x > 3.0));
+    let (grid, vectors) = (Grid::new(&values, CELLS), VectorGrid::from_pairs(&swirl, CELLS));
+    let (scale, camera) =
+        (ColorScale::default().fit(&values), Camera2D::fit([1e9, 0.0, 1.0, 1e-9], AREA));
+    let (mut canvas, mut history) = (Canvas::new([320.0, 240.0], 1.0), History::new(500));
+    (0..500).for_each(|time| history.push(time, time % 7));
+    let mut frame = || {
+        canvas.begin_frame(SIZE, 1.0);
+        canvas.contours(grid, AREA).color_by(&scale);
+        canvas
+            .mesh_field(CurvilinearGrid::new(grid, &points), &scale)
+            .mask(&solid, Color::RED)
+            .edges(1, Color::RED);
+        canvas.quiver(vectors, AREA);
+        canvas.streamlines(vectors, AREA);
+        canvas.axes(&camera).title("T");
+        canvas.color_bar(&scale, [200, 20, 12, 200]);
+        canvas.strip_chart(&history, AREA).values("a", &values);
+        assert!(!canvas.finish().ops.is_empty());
+    };
+    (0..3).for_each(|_| frame());
+    assert_eq!(allocation_counter::measure(frame).count_total, 0);
+}
