@@ -95,6 +95,9 @@ impl Inputs {
 
     /// As [`protect`](Self::protect), for every file of a film of `frames` frames.
     pub fn protect_film(&self, output: &Path, frames: u64) -> Result<()> {
-        (0..frames).try_for_each(|frame| self.protect(&glisk::Recorder::frame_path(output, frame)))
+        const MOST_CHECKED: u64 = 1_000_000;
+        let path = |frame| glisk::Recorder::frame_path(output, frame);
+        let files = if path(0) == output { 1 } else { frames.min(MOST_CHECKED) };
+        (0..files).try_for_each(|frame| self.protect(&path(frame)))
     }
 }

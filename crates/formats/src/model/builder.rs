@@ -66,7 +66,7 @@ impl Builder {
         if !data.positions.iter().all(|position| position.is_finite()) {
             self.warn("faces with a coordinate that is not a finite number are not drawn");
         }
-        Mesh::new(data).map_err(|error| error.to_string())
+        Mesh::new_solid(data).map_err(|error| error.to_string())
     }
 
     pub fn add_points(

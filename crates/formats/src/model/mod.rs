@@ -29,10 +29,19 @@ type Reader = fn(&[u8], &mut Builder) -> Parsed<()>;
 impl Load for Model {
     fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
         let mut builder = Builder::new((path != Path::new(NO_PATH)).then_some(path));
-        let model = reader(bytes, path).and_then(|read| read(bytes, &mut builder));
+        let model = reader(bytes, path).and_then(|read| with_threads(|| read(bytes, &mut builder)));
         let model = model.and_then(|()| builder.finish());
         model.map_err(|problem| Error::format(path, text::printable(&problem)))
     }
+}
+
+/// A forked process inherits rayon's pool without its threads, and would wait on it for ever.
+fn with_threads(read: impl FnOnce() -> Parsed<()> + Send) -> Parsed<()> {
+    static POOL_OWNER: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
+    if *POOL_OWNER.get_or_init(std::process::id) == std::process::id() {
+        return read();
+    }
+    rayon::ThreadPoolBuilder::new().build().map_err(|error| error.to_string())?.install(read)
 }
 
 /// A signature decides, then the extension, and then what the text looks like.

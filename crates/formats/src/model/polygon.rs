@@ -4,7 +4,7 @@ use earcut::Earcut;
 use glisk_paint::glam::{DVec3, Vec3};
 
 /// Cutting can take time quadratic in the corners.
-pub const MAX_CORNERS: usize = 50_000;
+pub const MAX_CORNERS: usize = 20_000;
 
 /// Cuts faces into triangles, reusing its lists.
 #[derive(Default)]

@@ -143,6 +143,8 @@ fn small_files_that_ask_for_huge_models_are_refused() {
         json["scenes"] = json!([]);
     });
     assert_refused("a.glb", multiplied, &["200000000", "limit"]);
+    let nodes = format!("{{\"nodes\": [{}{{}}]}}", "{},".repeat(3_000_000));
+    assert_refused("a.gltf", nodes, &["JSON objects", "limit"]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod guest;
 mod images;
 mod lighting;
 mod meshes;
+mod models;
 mod old_driver;
 mod painting;
 mod plots;

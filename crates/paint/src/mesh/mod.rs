@@ -1,5 +1,6 @@
 //! Triangle meshes.
 
+mod closed;
 mod edges;
 mod normals;
 mod solids;

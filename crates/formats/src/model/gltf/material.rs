@@ -28,7 +28,7 @@ impl schema::Material {
             .map_or(&pbr.base_color_texture, |glossy| &glossy.diffuse_texture);
         let rough = &pbr.metallic_roughness_texture;
         [base, rough, &self.normal_texture, &self.occlusion_texture, &self.emissive_texture]
-            .map(Option::as_ref)
+            .map(Option::as_deref)
     }
 }
 
@@ -135,7 +135,7 @@ fn material(
     let strength = if lost_map { 0.0 } else { strength.unwrap_or(1.0) };
     let [r, g, b] = described.emissive_factor.map(|channel| channel * strength);
     let scale =
-        |info: &Option<TextureInfo>| info.as_ref().and_then(|info| info.scale).unwrap_or(1.0);
+        |info: &Option<Box<TextureInfo>>| info.as_ref().and_then(|info| info.scale).unwrap_or(1.0);
     Material {
         emission: Color::from_linear([r, g, b, 1.0]),
         opacity: color[3].clamp(0.0, 1.0),

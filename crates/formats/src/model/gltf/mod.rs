@@ -15,6 +15,9 @@ use crate::Parsed;
 use accessor::Store;
 use schema::{Document, Versioned};
 
+/// Two bytes of JSON can make an object of two hundred, so they are counted before parsing.
+const MAX_OBJECTS: usize = 3_000_000;
+
 const EXTENSIONS: [&str; 5] = [
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
@@ -57,6 +60,10 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> Parsed<()> {
 fn parse(json: &str) -> Parsed<Document> {
     fn first<T: serde::de::DeserializeOwned>(json: &str) -> serde_json::Result<T> {
         T::deserialize(&mut serde_json::Deserializer::from_str(json))
+    }
+    let objects = memchr::memchr_iter(b'{', json.as_bytes()).count();
+    if objects > MAX_OBJECTS {
+        return Err(format!("has {objects} JSON objects, over the limit of {MAX_OBJECTS}"));
     }
     first(json).map_err(|error| match first(json) {
         Ok(Versioned { asset }) if !asset.version.starts_with('2') => {

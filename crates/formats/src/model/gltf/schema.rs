@@ -115,9 +115,9 @@ pub struct AnimationSampler {
 pub struct Material {
     pub name: Option<String>,
     pub pbr_metallic_roughness: MetallicRoughness,
-    pub normal_texture: Option<TextureInfo>,
-    pub occlusion_texture: Option<TextureInfo>,
-    pub emissive_texture: Option<TextureInfo>,
+    pub normal_texture: Option<Box<TextureInfo>>,
+    pub occlusion_texture: Option<Box<TextureInfo>>,
+    pub emissive_texture: Option<Box<TextureInfo>>,
     pub emissive_factor: [f32; 3],
     pub alpha_mode: Option<String>,
     pub alpha_cutoff: Option<f32>,
@@ -129,10 +129,10 @@ pub struct Material {
 #[serde(rename_all = "camelCase", default)]
 pub struct MetallicRoughness {
     pub base_color_factor: Option<[f32; 4]>,
-    pub base_color_texture: Option<TextureInfo>,
+    pub base_color_texture: Option<Box<TextureInfo>>,
     pub metallic_factor: Option<f32>,
     pub roughness_factor: Option<f32>,
-    pub metallic_roughness_texture: Option<TextureInfo>,
+    pub metallic_roughness_texture: Option<Box<TextureInfo>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -142,7 +142,7 @@ pub struct MaterialExtensions {
     #[serde(rename = "KHR_materials_emissive_strength")]
     pub emissive: Option<EmissiveStrength>,
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub glossy: Option<SpecularGlossiness>,
+    pub glossy: Option<Box<SpecularGlossiness>>,
 }
 
 #[derive(Deserialize)]
@@ -155,7 +155,7 @@ pub struct EmissiveStrength {
 #[serde(rename_all = "camelCase")]
 pub struct SpecularGlossiness {
     pub diffuse_factor: Option<[f32; 4]>,
-    pub diffuse_texture: Option<TextureInfo>,
+    pub diffuse_texture: Option<Box<TextureInfo>>,
     pub specular_factor: Option<[f32; 3]>,
     pub glossiness_factor: Option<f32>,
     pub specular_glossiness_texture: Option<IgnoredAny>,
