@@ -13,7 +13,7 @@ use std::ffi::{CStr, c_void};
 /// // SAFETY: the toolkit's context is current, and stays so.
 /// let mut guest = unsafe { Guest::new(get_proc_address, GlLevel::Gl3) }?;
 /// guest.draw([800, 480], 1.0, |canvas| canvas.circle([400, 240], 100, Color::TOMATO))?;
-/// # glisk::Result::Ok(())
+/// # Ok::<(), glisk::Error>(())
 /// ```
 pub struct Guest {
     renderer: Renderer,

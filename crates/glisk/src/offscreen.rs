@@ -33,7 +33,7 @@ impl Default for OffscreenOptions {
 /// let mut canvas = Offscreen::new([320, 240])?;
 /// canvas.circle([160, 120], 80, Color::TOMATO);
 /// assert_eq!(canvas.pixels()?.pixel(160, 120), Color::TOMATO);
-/// # glisk::Result::Ok(())
+/// # Ok::<(), glisk::Error>(())
 /// ```
 pub struct Offscreen {
     canvas: Canvas,

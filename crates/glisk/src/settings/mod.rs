@@ -56,7 +56,7 @@ macro_rules! settings {
         /// let mut settings = Settings::default().vsync(Vsync::Adaptive).fps(30.0);
         /// settings.set("rotate", "90")?;
         /// assert_eq!(settings.rotate, Rotation::Clockwise90);
-        /// # glisk::Result::Ok(())
+        /// # Ok::<(), glisk::Error>(())
         /// ```
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]

@@ -43,7 +43,7 @@ pub struct DisplayInfo {
 ///     }
 ///     control.idle(1.0);
 /// }
-/// # glisk::Result::Ok(())
+/// # Ok::<(), glisk::Error>(())
 /// ```
 pub struct Control {
     pub(super) vsync: Vsync,

@@ -34,7 +34,7 @@ const REPORT_PERIOD: Duration = Duration::from_secs(2);
 ///     canvas.clear(Color::BLACK);
 ///     canvas.circle(input.pointer(), 40, Color::RED);
 /// }
-/// # glisk::Result::Ok(())
+/// # Ok::<(), glisk::Error>(())
 /// ```
 pub struct Window {
     canvas: Canvas,
@@ -92,7 +92,7 @@ impl Window {
     /// while let Some(Frame { input, .. }) = window.next_frame()? {
     ///     println!("frame {} at {} s", input.frame(), input.time());
     /// }
-    /// # glisk::Result::Ok(())
+    /// # Ok::<(), glisk::Error>(())
     /// ```
     pub fn with_settings(title: &str, size: [u32; 2], settings: Settings) -> Result<Self> {
         let mut settings = settings.with_env()?;
