@@ -22,7 +22,7 @@ impl Headless {
     /// ```
     /// let context = glisk_display::Headless::context(None)?;
     /// println!("{} at level {}", context.renderer()?, context.level().name());
-    /// # glisk_paint::Result::Ok(())
+    /// # Ok::<(), glisk_paint::Error>(())
     /// ```
     pub fn context(level: Option<GlLevel>) -> Result<Context> {
         crate::context::check_not_forked()?;

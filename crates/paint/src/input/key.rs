@@ -12,7 +12,7 @@ macro_rules! keys {
         /// # use glisk_paint::Key;
         /// assert_eq!("Page Up".parse::<Key>()?, Key::PageUp);
         /// assert_eq!(Key::Escape.name(), "escape");
-        /// # glisk_paint::Result::Ok(())
+        /// # Ok::<(), glisk_paint::Error>(())
         /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
