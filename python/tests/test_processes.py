@@ -50,6 +50,21 @@ def test_a_window_closes_when_its_thread_ends(tmp_path: Path) -> None:
     assert film_frames(tmp_path / "film.mp4") == 1
 
 
+@pytest.mark.parametrize("delay", [0.02, 0.1, 0.5])
+def test_python_can_exit_while_a_daemon_thread_draws(tmp_path: Path, delay: float) -> None:
+    source = f"""
+        import threading, time, glisk
+        def draw():
+            canvas = glisk.Offscreen((600, 600))
+            while True:
+                canvas.circle((5, 5), 500)
+                canvas.flush()
+        threading.Thread(target=draw, daemon=True).start()
+        time.sleep({delay})
+    """
+    assert run(script(tmp_path, source), tmp_path) == ""
+
+
 def test_other_threads_run_while_glisk_presents_loads_and_encodes(tmp_path: Path) -> None:
     ticks, done = [0], threading.Event()
 

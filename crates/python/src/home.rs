@@ -2,6 +2,7 @@
 //! that made it, and never in a forked child, but Python passes objects between threads and
 //! collects them anywhere. So each thread keeps its own, and Python holds only a [`Handle`].
 
+use crate::busy::Busy;
 use crate::error::raise;
 use glisk::{Canvas, Offscreen, Window};
 use pyo3::exceptions::PyRuntimeError;
@@ -81,6 +82,7 @@ impl Handle {
     ) -> PyResult<Arc<Self>> {
         static KEYS: AtomicUsize = AtomicUsize::new(0);
         Lease::take(py)?;
+        let _busy = Busy::begin()?;
         crate::error::unlocked(py, || {
             sweep();
             let surface = Rc::new(RefCell::new(make()?));
@@ -117,6 +119,7 @@ impl Handle {
         py: Python<'_>,
         work: impl FnOnce(&mut Surface) -> PyResult<T> + Send,
     ) -> PyResult<T> {
+        let _busy = Busy::begin()?;
         let result = py.detach(|| self.with(work));
         py.check_signals()?;
         result
@@ -202,6 +205,7 @@ impl Drop for Lease {
 /// Completes the recordings of windows that were left open.
 #[pyfunction]
 fn close_at_exit(py: Python<'_>) -> PyResult<()> {
+    Busy::wait_for_all(py);
     let failed = py.import("sys")?.hasattr("last_value")?;
     for (_, resident) in evict(|_, _| true).into_iter().filter(|_| failed) {
         resident.surface.borrow_mut().abandon_frame();
@@ -213,6 +217,7 @@ fn close_at_exit(py: Python<'_>) -> PyResult<()> {
 #[pyfunction]
 fn forget_in_child() {
     std::mem::forget(evict(|_, _| true));
+    Busy::forget_all();
 }
 
 /// Hooks the interpreter's exit and forks.

@@ -7,6 +7,7 @@
 #![cfg(not(test))]
 
 mod assets;
+mod busy;
 mod camera;
 mod canvas;
 mod class;
