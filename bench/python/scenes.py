@@ -11,6 +11,7 @@ WARM_UP, FRAMES = 3, 15
 CIRCLE_CALL, RECT_CALL, LINE_CALL = (f"one {s} call, us" for s in ("circle", "rect", "line"))
 SMOOTH, HARD = "50,000 smooth circles, frame, ms", "50,000 hard-edged circles, frame, ms"
 FIELD = "1024x1024 field, linear, frame, ms"
+PACKED_FIELD = "the same, by a packed 32-bit table, ms"
 
 _rng = np.random.default_rng(1)
 _start, _drift = _rng.random((COUNT, 2)) * SIZE, _rng.normal(0, 2, (COUNT, 2))

@@ -12,7 +12,8 @@ import scenes as s
 def run(folder: Path) -> dict[str, float]:
     pygame.display.init()
     screen = pygame.display.set_mode(s.SIZE)
-    table = np.load(folder / "viridis.npy").view(np.uint32)[:, 0]
+    rgba = np.load(folder / "viridis.npy")
+    rgb, table = rgba[:, :3].copy(), rgba.view(np.uint32)[:, 0]
 
     def circle_calls(_: int) -> None:
         for point, color in zip(s.points, s.color_tuples, strict=True):
@@ -33,6 +34,11 @@ def run(folder: Path) -> dict[str, float]:
         pygame.display.flip()
 
     def field(frame: int) -> None:
+        surface = pygame.surfarray.make_surface(rgb[s.indices(s.fields[frame]).T])
+        screen.blit(pygame.transform.smoothscale(surface, s.SIZE), (0, 0))
+        pygame.display.flip()
+
+    def packed_field(frame: int) -> None:
         pixels = table.take(s.indices(s.fields[frame]))
         surface = pygame.image.frombuffer(pixels, (s.SIDE, s.SIDE), "RGBX")
         screen.blit(pygame.transform.smoothscale(surface, s.SIZE), (0, 0))
@@ -47,6 +53,7 @@ def run(folder: Path) -> dict[str, float]:
         (s.SMOOTH, "circles", partial(circles, pygame.draw.aacircle)),
         (s.HARD, "hard-circles", partial(circles, pygame.draw.circle)),
         (s.FIELD, "field", field),
+        (s.PACKED_FIELD, "packed-field", packed_field),
     ]:
         figures[job] = s.median_ms(draw)
         draw(0)

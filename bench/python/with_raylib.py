@@ -47,7 +47,10 @@ def run(folder: Path) -> dict[str, float]:
         s.RECT_CALL: s.call_us(rect_calls, show),
         s.LINE_CALL: s.call_us(line_calls, show),
     }
-    for job, name, draw in [(s.HARD, "hard-circles", circles), (s.FIELD, "field", field)]:
+    for job, name, draw in [
+        (s.HARD, "hard-circles", circles),
+        (s.PACKED_FIELD, "packed-field", field),
+    ]:
         figures[job] = s.median_ms(lambda frame, draw=draw: (draw(frame), show()))
         draw(0)
         rl.rlDrawRenderBatchActive()
