@@ -28,7 +28,9 @@ def start(arguments: list[str], feed: str) -> None:
     """Starts glisk with `feed` on a standard input that stays open."""
     global program
     with open(LOG, "w") as log:
-        program = subprocess.Popen(["/glisk", *arguments], stdin=subprocess.PIPE, stdout=log, stderr=log)
+        program = subprocess.Popen(
+            ["/glisk", *arguments], stdin=subprocess.PIPE, stdout=log, stderr=log
+        )
     send(feed)
 
 
@@ -80,6 +82,13 @@ def show_console_on(framebuffer: int) -> None:
         fcntl.ioctl(device, 0x4610, struct.pack("II", 1, framebuffer))  # FBIOPUT_CON2FBMAP
 
 
+def set_visible_width(framebuffer: int, width: int) -> None:
+    """Leaves the rows as long as they were, so that a smaller width pads them."""
+    with open(f"/dev/fb{framebuffer}", "wb") as device:
+        info = fcntl.ioctl(device, 0x4600, bytes(160))  # FBIOGET_VSCREENINFO
+        fcntl.ioctl(device, 0x4601, struct.pack("I", width) + info[4:])  # FBIOPUT_VSCREENINFO
+
+
 def console_is_text() -> bool:
     return fcntl.ioctl(console, 0x4B3B, bytes(4)) == bytes(4)  # KDGETMODE
 
@@ -105,8 +114,12 @@ def plug_panel(multitouch: bool) -> None:
     fcntl.ioctl(panel, 0x40045565, BTN_TOUCH)  # UI_SET_KEYBIT
     for axis in [ABS_X, ABS_Y] + [MT_SLOT, MT_X, MT_Y, MT_ID] * multitouch:
         most = 9 if axis == MT_SLOT else 4095
-        fcntl.ioctl(panel, 0x401C5504, struct.pack("H6i", axis, 0, 0, most, 0, 0, 0))  # UI_ABS_SETUP
-    fcntl.ioctl(panel, 0x405C5503, struct.pack("4H80sI", 0x1C, 1, 1, 1, b"Test panel", 0))  # UI_DEV_SETUP
+        fcntl.ioctl(
+            panel, 0x401C5504, struct.pack("H6i", axis, 0, 0, most, 0, 0, 0)
+        )  # UI_ABS_SETUP
+    fcntl.ioctl(
+        panel, 0x405C5503, struct.pack("4H80sI", 0x1C, 1, 1, 1, b"Test panel", 0)
+    )  # UI_DEV_SETUP
     fcntl.ioctl(panel, 0x5501)  # UI_DEV_CREATE
 
 

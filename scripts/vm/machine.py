@@ -1,7 +1,7 @@
 """A virtual machine with three cards, which borrows the host's /usr.
 
 card0 only renders, as a Pi 4's v3d does. card1 (virtio, 800x480) takes page flips. card2 (cirrus)
-has only dumb buffers, like an SPI panel, and emulates an RGB565 framebuffer with padded rows.
+has only dumb buffers, like an SPI panel, and emulates an RGB565 framebuffer.
 """
 
 import json
@@ -102,14 +102,18 @@ class Machine:
 
     def answer(self) -> Any:
         chatter = b""
-        while select.select([self.qemu.stdout], [], [], PATIENCE)[0] and (line := self.qemu.stdout.readline()):
+        while select.select([self.qemu.stdout], [], [], PATIENCE)[0] and (
+            line := self.qemu.stdout.readline()
+        ):
             if line.startswith(b"@"):
                 result, error = json.loads(line[1:])
                 if error:
                     raise RuntimeError(f"in the virtual machine: {error}")
                 return result
             chatter += line
-        raise RuntimeError(f"the virtual machine does not answer:\n{chatter.decode(errors='replace')}")
+        raise RuntimeError(
+            f"the virtual machine does not answer:\n{chatter.decode(errors='replace')}"
+        )
 
     def __getattr__(self, name: str) -> Any:
         def call(*arguments: Any) -> Any:
@@ -119,7 +123,9 @@ class Machine:
         return call
 
     def qmp(self, command: str, **arguments: Any) -> None:
-        print(json.dumps({"execute": command, "arguments": arguments}), file=self.monitor, flush=True)
+        print(
+            json.dumps({"execute": command, "arguments": arguments}), file=self.monitor, flush=True
+        )
         while "return" not in (reply := json.loads(self.monitor.readline())):
             if "error" in reply:
                 raise RuntimeError(reply["error"])

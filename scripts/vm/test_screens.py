@@ -24,6 +24,7 @@ def setUpModule() -> None:
     global vm
     folder = tempfile.TemporaryDirectory()
     unittest.addModuleCleanup(folder.cleanup)
+    Path("target").mkdir(exist_ok=True)
     vm = Machine(Path(folder.name))
     unittest.addModuleCleanup(vm.stop)
     vm.connect()
@@ -41,7 +42,12 @@ def headless(demo: str, size: tuple[int, int], turn: int = 0, feed: str = "") ->
 
 def difference(a: Image.Image, b: Image.Image) -> Image.Image:
     """White where a channel differs by more than five bits a channel can account for."""
-    return ImageChops.difference(a, b).point(lambda d: 255 * (d > 10)).convert("L").point(lambda d: 255 * (d > 0))
+    return (
+        ImageChops.difference(a, b)
+        .point(lambda d: 255 * (d > 10))
+        .convert("L")
+        .point(lambda d: 255 * (d > 0))
+    )
 
 
 def unlike(a: Image.Image, b: Image.Image) -> float:
@@ -76,7 +82,11 @@ class Screens(unittest.TestCase):
     def console_works(self, card: str) -> None:
         self.assertTrue(vm.console_is_text())
         vm.console_write("\033[41m\033[2J")
-        self.until("the console shows", lambda: vm.screen(card).getpixel((200, 200))[0] > 160 > 99 * vm.screen(card).getpixel((200, 200))[1])
+        red = Image.new("RGB", (99, 99), (170, 0, 0))
+        self.until(
+            "the console shows",
+            lambda: unlike(vm.screen(card).crop((150, 150, 249, 249)), red) == 0,
+        )
         vm.console_write("\033[0m\033[2J")
         self.assertEqual(vm.console_typed(), "", "keys leaked to the console")
         vm.press("k")
@@ -100,13 +110,19 @@ class Screens(unittest.TestCase):
         self.assertEqual(vm.finish(0), 0)
         self.console_works("flips")
 
-    def test_kms_turns_the_picture_in_a_chosen_mode_and_survives_replugging_and_sigterm(self) -> None:
+    def test_kms_turns_the_picture_in_a_chosen_mode_and_survives_replugging_and_sigterm(
+        self,
+    ) -> None:
         vm.show_console_on(0)
-        self.start("demo dashboard --connector Virtual-1 --size 640x480 --rotate 270 --gl es2", ATTITUDE)
+        self.start(
+            "demo dashboard --connector Virtual-1 --size 640x480 --rotate 270 --gl es2", ATTITUDE
+        )
         expected = headless("dashboard", (640, 480), 270, ATTITUDE)
         self.shows("flips", expected)
         for status in "off", "detect":
-            vm.shell(f"cd /sys/class/drm; echo {status} >card1-Virtual-1/status; echo change >card1/uevent")
+            vm.shell(
+                f"cd /sys/class/drm; echo {status} >card1-Virtual-1/status; echo change >card1/uevent"
+            )
             if status == "off":
                 self.until("the screen is off", lambda: unlike(vm.screen("flips"), expected) > 0.2)
         self.shows("flips", expected)
@@ -126,11 +142,15 @@ class Screens(unittest.TestCase):
         self.assertEqual(vm.finish(0), 0)
         self.assertIn("PNG", vm.shell("head -c 4 /tmp/last.png | tail -c 3"))
 
-    def test_rgb565_fbdev_turns_the_picture_and_gives_the_console_back_after_sigterm(self) -> None:
+    def test_padded_rgb565_fbdev_turns_the_picture_and_restores_the_console_on_sigterm(
+        self,
+    ) -> None:
         vm.show_console_on(1)
-        self.assertIn("/dev/fb1 (cirrusdrmfb): 640x480, 16 bits", vm.shell("/glisk doctor"))
+        vm.set_visible_width(1, 600)
+        self.addCleanup(vm.set_visible_width, 1, 640)
+        self.assertIn("/dev/fb1 (cirrusdrmfb): 600x480, 16 bits", vm.shell("/glisk doctor"))
         self.start(f"{STILL_CUBE} --display fbdev --device /dev/fb1 --rotate 90")
-        self.shows("panel", headless("cube", (640, 480), 90))
+        self.shows("panel", headless("cube", (600, 480), 90).crop((0, 0, 640, 480)))
         self.assertFalse(vm.console_is_text())
         vm.press("x")
         self.assertEqual(vm.finish(signal.SIGTERM), 0)
@@ -164,7 +184,9 @@ class Screens(unittest.TestCase):
         self.assertTrue(0 < max(moving) < 640 * 480 * 2 / 4, moving)
         at_rest = vm.screen("panel").rotate(180)
         left, top, right, bottom = difference(at_rest, upright).crop((0, 0, 640, 160)).getbbox()
-        self.assertTrue(402 < left < right < 526 and 37 < top < bottom < 150, "only the power gauge moves")
+        self.assertTrue(
+            402 < left < right < 526 and 37 < top < bottom < 150, "only the power gauge moves"
+        )
 
         # The cursor starts in the middle, and moves the way that the picture is seen.
         vm.move_mouse(-200, 40)
@@ -187,7 +209,11 @@ class Screens(unittest.TestCase):
         def target() -> tuple[int, int, int, int] | None:
             red = Image.new("RGB", (800, 480), (255, 0, 0))
             screen = vm.screen("flips")
-            return ImageChops.invert(difference(screen, red)).getbbox() if screen.size == red.size else None
+            return (
+                ImageChops.invert(difference(screen, red)).getbbox()
+                if screen.size == red.size
+                else None
+            )
 
         for _ in range(5):
             self.until("the next target shows", lambda: target() not in (None, last))
@@ -201,7 +227,9 @@ class Screens(unittest.TestCase):
 
     def test_bench_reports_on_the_screen_and_admits_what_it_cannot_measure(self) -> None:
         report = json.loads(vm.shell("/glisk bench --json --seconds 1 2>/dev/null"))
-        self.assertEqual((report["display"], report["resolution"]), (f"KMS {FLIPS} Virtual-1", [800, 480]))
+        self.assertEqual(
+            (report["display"], report["resolution"]), (f"KMS {FLIPS} Virtual-1", [800, 480])
+        )
         self.assertGreater(min(report["vsync_on"]["fps"], report["vsync_off"]["fps"]), 0)
         self.assertIsNone(report["vsync_off"]["gpu_load"])
 
@@ -215,7 +243,9 @@ class Screens(unittest.TestCase):
 
         board = "/sys/firmware/devicetree/base"
         self.addCleanup(vm.shell, "umount /sys/firmware /usr/lib/x86_64-linux-gnu/libgbm.so.1")
-        vm.shell(f"mount -t tmpfs pi /sys/firmware; mkdir -p {board}; echo Raspberry Pi 4 >{board}/model")
+        vm.shell(
+            f"mount -t tmpfs pi /sys/firmware; mkdir -p {board}; echo Raspberry Pi 4 >{board}/model"
+        )
         self.assertIn("dtoverlay=vc4-kms-v3d", vm.shell("/glisk doctor"))
         vm.shell("mount --bind /dev/null /usr/lib/x86_64-linux-gnu/libgbm.so.1")
         self.assertIn("apt install libgbm1", vm.shell("/glisk doctor"))

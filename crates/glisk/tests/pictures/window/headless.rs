@@ -180,3 +180,18 @@ fn with_no_gl_driver_the_error_names_the_packages() {
         Window::with_settings("", [8, 8], Settings::default().display(DisplayKind::Headless));
     assert!(error.unwrap_err().to_string().contains("apt install libegl1 libgl1-mesa-dri"));
 }
+
+#[test]
+fn a_steady_frame_makes_no_gl_object_and_allocates_nothing() {
+    let mut window = open(Settings::default());
+    run_until(&mut window, |frame| frame.input.frame() == 10);
+    let allocations = crate::counts::allocations(|| {
+        run_until(&mut window, |frame| {
+            frame.control.set_title("test");
+            frame.input.frame() == 30
+        });
+    });
+    let last = window.control().last_frame();
+    assert_eq!((allocations, last.objects_created, last.uniform_lookups), (0, 0, 0));
+    assert!(last.draw_calls > 0 && last.bytes_uploaded > 0, "{last:?}");
+}
