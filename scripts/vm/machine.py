@@ -23,6 +23,8 @@ PATIENCE = 180  # Seconds for any one answer.
 INIT = """#!/busybox sh
 /busybox --install -s /tools
 export PATH=/tools HOME=/tmp XDG_CACHE_HOME=/tmp
+# Under emulation, optimising shaders takes far longer than running them.
+export GALLIVM_PERF=nopt
 mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
 for module in /modules/*; do insmod $module; done
 mount -t 9p -o trans=virtio,version=9p2000.L,ro,cache=loose,msize=512000 usr /usr
@@ -73,7 +75,7 @@ class Machine:
     def __init__(self, folder: Path) -> None:
         kernel, self.folder = Path(os.environ["VM_KERNEL"]), folder
         (folder / "initrd").write_bytes(make_initrd(kernel, folder / "root"))
-        options = f"""-accel tcg -cpu qemu64 -m 1024 -nodefaults -nic none -vga none -display none
+        options = """-accel tcg -cpu qemu64 -m 1024 -nodefaults -nic none -vga none -display none
             -no-reboot -serial stdio -qmp unix:qmp,server=on,wait=off -initrd initrd
             -device virtio-gpu-pci,id=flips,xres=800,yres=480 -device cirrus-vga,id=panel
             -device virtio-keyboard-pci -device virtio-mouse-pci

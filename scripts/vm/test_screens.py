@@ -10,7 +10,7 @@ import unittest
 from collections.abc import Callable
 from pathlib import Path
 
-from machine import Machine
+from machine import PATIENCE, Machine
 from PIL import Image, ImageChops
 
 FLIPS, PANEL = "/dev/dri/card1", "/dev/dri/card2"
@@ -66,7 +66,7 @@ class Screens(unittest.TestCase):
         self.until("the panel is opened", lambda: vm.has_open("Test panel"))
 
     def until(self, what: str, condition: Callable[[], object]) -> None:
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + PATIENCE
         while not condition():
             if time.monotonic() > deadline:
                 for card in "flips", "panel":
@@ -110,7 +110,7 @@ class Screens(unittest.TestCase):
         self.assertEqual(vm.finish(0), 0)
         self.console_works("flips")
 
-    def test_kms_turns_the_picture_in_a_chosen_mode_and_survives_replugging_and_sigterm(
+    def test_kms_turns_a_chosen_mode_and_survives_replugging_and_sigterm(
         self,
     ) -> None:
         vm.show_console_on(0)
@@ -142,7 +142,7 @@ class Screens(unittest.TestCase):
         self.assertEqual(vm.finish(0), 0)
         self.assertIn("PNG", vm.shell("head -c 4 /tmp/last.png | tail -c 3"))
 
-    def test_padded_rgb565_fbdev_turns_the_picture_and_restores_the_console_on_sigterm(
+    def test_padded_rgb565_fbdev_turns_and_restores_the_console_on_sigterm(
         self,
     ) -> None:
         vm.show_console_on(1)
@@ -216,7 +216,7 @@ class Screens(unittest.TestCase):
             )
 
         for _ in range(5):
-            self.until("the next target shows", lambda: target() not in (None, last))
+            self.until("the next target shows", lambda last=last: target() not in (None, last))
             last = left, top, right, bottom = target()
             x, y = (left + right) / 1600, (top + bottom) / 960
             vm.touch([[0.1 + 0.8 * y, 0.95 - 0.9 * x]])

@@ -3,6 +3,7 @@
 use crate::context::{
     Context,
     driver::{Driver, Needs},
+    is_software,
 };
 use glisk_paint::GlLevel;
 use glutin::{api::egl, display::Display};
@@ -16,15 +17,25 @@ struct Device {
 
 pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
     static DEVICES: OnceLock<Result<Vec<Device>, String>> = OnceLock::new();
-    let mut causes = Vec::new();
+    let (mut causes, mut fallback) = (Vec::new(), None);
     for device in DEVICES.get_or_init(list_devices).as_ref()? {
         match device.open(level) {
+            // Mesa quietly draws in software for a card that it has no driver for, and a later
+            // device may be a real GPU.
+            Ok(context)
+                if !device.is_software() && context.renderer().is_ok_and(|r| is_software(&r)) =>
+            {
+                fallback.get_or_insert(context);
+            }
             Ok(context) => return Ok(context),
             Err(cause) => {
                 let path = device.device.drm_device_node_path();
                 causes.push(format!("{}: {cause}", path.unwrap_or("software".as_ref()).display()));
             }
         }
+    }
+    if let Some(context) = fallback.filter(|context| context.make_current().is_ok()) {
+        return Ok(context);
     }
     Err(if causes.is_empty() { "EGL lists no device".into() } else { causes.join("; ") })
 }
@@ -42,13 +53,15 @@ fn list_devices() -> Result<Vec<Device>, String> {
     // Mesa ignores its own variable once a device is named.
     let want_software = std::env::var("LIBGL_ALWAYS_SOFTWARE")
         .is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"));
-    devices.sort_by_key(|entry| {
-        entry.device.extensions().contains("EGL_MESA_device_software") != want_software
-    });
+    devices.sort_by_key(|device| device.is_software() != want_software);
     Ok(devices)
 }
 
 impl Device {
+    fn is_software(&self) -> bool {
+        self.device.extensions().contains("EGL_MESA_device_software")
+    }
+
     fn open(&self, level: Option<GlLevel>) -> Result<Context, String> {
         let display = self.display.get_or_init(|| {
             // SAFETY: no native display is passed.

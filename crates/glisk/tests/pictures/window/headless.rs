@@ -185,13 +185,13 @@ fn with_no_gl_driver_the_error_names_the_packages() {
 fn a_steady_frame_makes_no_gl_object_and_allocates_nothing() {
     let mut window = open(Settings::default());
     run_until(&mut window, |frame| frame.input.frame() == 10);
-    let allocations = crate::counts::allocations(|| {
+    let heap = allocation_counter::measure(|| {
         run_until(&mut window, |frame| {
             frame.control.set_title("test");
             frame.input.frame() == 30
         });
     });
     let last = window.control().last_frame();
-    assert_eq!((allocations, last.objects_created, last.uniform_lookups), (0, 0, 0));
+    assert_eq!((heap.count_total, last.objects_created, last.uniform_lookups), (0, 0, 0));
     assert!(last.draw_calls > 0 && last.bytes_uploaded > 0, "{last:?}");
 }
