@@ -6,6 +6,8 @@
 mod controls;
 mod gpu;
 mod guest;
+#[cfg(doctest)]
+mod manual;
 mod offscreen;
 pub mod prelude;
 mod record;

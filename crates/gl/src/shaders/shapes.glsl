@@ -175,6 +175,12 @@ float rounded(vec2 local, vec2 halves, float radius) {
     return clamp(curve, 0.0, box(local, halves));
 }
 
+// The distance to the edge is the ellipse's equation over its slope.
+float ellipse(vec2 local, vec2 radii) {
+    float level = length(local / radii);
+    return clamp(0.5 + (1.0 - level) * (level + 1e-9) / (length(local / (radii * radii)) + 1e-12), 0.0, 1.0);
+}
+
 vec4 image(vec2 uv) {
 #if TEXTURES > 1
     if (abs(v_choice.y - 1.0) < 0.5) return texture2D(u_texture1, uv);
@@ -207,7 +213,7 @@ void main() {
     if (IS(ROUNDED)) {
         float border = v_detail.y;
         float hole = border > 0.0 ? rounded(local, halves - border, max(v_detail.x - border, 0.0)) : 0.0;
-        coverage = max(rounded(local, halves, v_detail.x) - hole, 0.0);
+        coverage = v_detail.x < -0.5 ? ellipse(local, halves) : max(rounded(local, halves, v_detail.x) - hole, 0.0);
     }
 #endif
 #ifdef GLYPHS

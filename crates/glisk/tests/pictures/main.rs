@@ -9,6 +9,7 @@ mod easel;
 mod fields;
 mod guest;
 mod images;
+mod levels;
 mod lighting;
 mod meshes;
 mod models;

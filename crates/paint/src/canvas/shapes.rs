@@ -53,6 +53,9 @@ impl Canvas {
         if radii.min_element() <= 0.0 {
             return;
         }
+        if radii.x != radii.y && self.try_ellipse(center, radii, paint) {
+            return;
+        }
         if radii.x != radii.y
             || !self.try_rounded(Rect::centered(center, radii * 2.0), radii.x, paint)
         {
@@ -275,6 +278,22 @@ impl Canvas {
             self.add_shape(placement.shape(ShapeKind::Box, paint.pen.color), paint.gradient);
         }
         modest
+    }
+
+    /// Draws a filled ellipse as one record, unless its ends are too sharp for the shader's estimate
+    /// of the distance to its edge.
+    fn try_ellipse(&mut self, center: DVec2, radii: DVec2, paint: Paint) -> bool {
+        let placement = self.place_rect(Rect::centered(center, radii * 2.0));
+        let tightest_bend = self.state.unit * radii.min_element().powi(2) / radii.max_element();
+        let suits = paint.filled
+            && self.state.similar
+            && tightest_bend >= 2.0
+            && placement.is_within(HUGE / 8.0);
+        if suits && placement.shows(&self.state) {
+            let shape = placement.shape(ShapeKind::Rounded, paint.pen.color);
+            self.add_shape(Shape { c: [Shape::ELLIPSE, 0.0], ..shape }, paint.gradient);
+        }
+        suits
     }
 
     /// Draws a filled or stroked rounded rectangle as one record, if one can show it.

@@ -70,6 +70,8 @@ impl Shape {
     /// The `detail` of a box that is a line: its second axis is square to its first, and `b` gives
     /// only that axis's length. The square root is left to the GPU.
     pub const BAR: u8 = 1;
+    /// The corner radius of a rounded rectangle that is an ellipse.
+    pub const ELLIPSE: f32 = -1.0;
     /// Shapes up to this many pixels across can be drawn as one point sprite.
     pub const SPRITE_SIZE: f64 = 24.0;
 }

@@ -1,0 +1,21 @@
+//! Compiles the Rust samples of the README and the manual as doctests.
+
+macro_rules! pages {
+    ($($name:ident = $path:literal),* $(,)?) => {$(
+        #[doc = include_str!(concat!("../../../", $path))]
+        struct $name;
+    )*};
+}
+
+pages!(
+    Readme = "README.md",
+    Canvas = "docs/canvas.md",
+    Models = "docs/models.md",
+    Plots = "docs/plots.md",
+    RaspberryPi = "docs/raspberry-pi.md",
+    Recording = "docs/recording.md",
+    Scenes = "docs/3d.md",
+    Shaders = "docs/shaders.md",
+    Tutorial = "docs/tutorial.md",
+    Windows = "docs/windows.md",
+);
