@@ -5,7 +5,9 @@
 //! Beyond that, each says why the driver will not read or write outside the memory it is given.
 #![allow(unsafe_code)]
 
+mod buffer;
 mod capabilities;
+mod draw;
 mod guest;
 mod host_attributes;
 mod program;
@@ -15,12 +17,14 @@ mod texture;
 mod timer;
 mod vertices;
 
+pub use buffer::Buffer;
 pub use capabilities::{Capabilities, GlInfo};
+pub use draw::Indices;
 pub use program::{ActiveUniform, BuildError, ProgramId, UniformType};
 pub use state::{Blending, Depth, PixelRect, Raster};
 pub use target::{Target, TargetKind};
 pub use texture::{Format, GlTexture};
-pub use vertices::{Attribute, Buffer, Component, Indices, Source, Stream, repeat_for_corners};
+pub use vertices::{Attribute, Component, Source, Stream, repeat_for_corners};
 
 use glisk_paint::{Error, GlLevel, Result};
 use glow::HasContext;

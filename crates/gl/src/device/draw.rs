@@ -1,0 +1,165 @@
+//! Draw calls, and the pieces into which long ones are cut.
+
+use super::buffer::STREAM_BYTES;
+use super::{Attribute, Buffer, Component, Device, Source, Stream};
+use crate::shaders::location;
+use glow::HasContext;
+
+/// The least and most primitives in a piece for a software renderer, which gets about three.
+const SOFTWARE_PIECE: [usize; 2] = [8192, 32_768];
+/// The quads that 16-bit indices can reach.
+const INDEXED_QUADS: usize = 1 << 14;
+
+/// Which vertices a draw of triangles uses.
+#[derive(Clone, Copy)]
+pub enum Indices {
+    /// This many, in order.
+    None(usize),
+    Some {
+        buffer: Buffer,
+        wide: bool,
+        first: usize,
+        count: usize,
+    },
+}
+
+impl Device {
+    /// Splits `count` elements into pieces that suit the streaming buffer: each a start and a count.
+    /// Each element is `primitives` triangles or sprites.
+    pub fn pieces(
+        &self,
+        streams: &[Option<Stream>],
+        count: usize,
+        most: usize,
+        primitives: usize,
+    ) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let streamed =
+            streams.iter().flatten().filter(|stream| matches!(stream.source, Source::Bytes(_)));
+        let mut length =
+            (STREAM_BYTES / streamed.map(|stream| stream.stride).sum::<usize>().max(1)).min(most);
+        if self.info.software {
+            let [least, most] = SOFTWARE_PIECE.map(|piece| (piece / primitives.max(1)).max(1));
+            length = length.min(count.div_ceil(3).clamp(least, most));
+        }
+        (0..count).step_by(length).map(move |first| [first, length.min(count - first)])
+    }
+
+    /// Lets a software renderer's threads paint this piece, while it is still in the cache and
+    /// this thread prepares the next.
+    pub fn end_piece(&self, length: usize, whole: usize) {
+        if self.info.software && length < whole {
+            // SAFETY: no memory is passed.
+            unsafe { self.gl.flush() }
+        }
+    }
+
+    /// Draws a point sprite, or else a quad, for each element.
+    pub fn draw_elements(&mut self, streams: &[Option<Stream>], count: usize, sprites: bool) {
+        let indexed = !sprites && !self.capabilities.instancing;
+        let (whole, most) = (count, if indexed { INDEXED_QUADS } else { usize::MAX });
+        for piece @ [_, count] in self.pieces(streams, whole, most, 1) {
+            if indexed {
+                let [corners, buffer] = self.quad_buffers();
+                self.attach_streams(streams, piece, 4, false);
+                self.attach(
+                    corners,
+                    0,
+                    4,
+                    &[Attribute::new(location::REPEAT, 2, Component::Byte, 0)],
+                    false,
+                );
+                self.draw_triangles(
+                    Indices::Some { buffer, wide: false, first: 0, count: count * 6 },
+                    None,
+                );
+                self.end_piece(count, whole);
+                continue;
+            }
+            self.attach_streams(streams, piece, 1, !sprites);
+            self.begin_draw();
+            // SAFETY: every attribute that is switched on has `count` elements in its buffer.
+            unsafe {
+                match sprites {
+                    true => self.gl.draw_arrays(glow::POINTS, 0, count as i32),
+                    false => {
+                        self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32)
+                    }
+                }
+            }
+            self.end_piece(count, whole);
+        }
+    }
+
+    /// Draws a quad from its four corners in strip order, each eight floats.
+    pub fn draw_quad(&mut self, corners: &[[f32; 8]; 4]) {
+        let attributes = &[location::FIRST, location::SECOND]
+            .map(|place| Attribute::new(place, 4, Component::Float, place as usize * 16));
+        self.attach_streams(
+            &[Some(Stream {
+                source: Source::Bytes(bytemuck::cast_slice(corners)),
+                stride: 32,
+                attributes,
+            })],
+            [0, 4],
+            1,
+            false,
+        );
+        self.begin_draw();
+        // SAFETY: both attributes have four elements.
+        unsafe { self.gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4) }
+    }
+
+    /// Draws triangles from what is attached.
+    pub fn draw_triangles(&mut self, indices: Indices, instances: Option<usize>) {
+        self.begin_draw();
+        if self.failure.is_some() {
+            return;
+        }
+        let gl = &self.gl;
+        // SAFETY: meshes check their indices against their vertices, and every upload succeeded.
+        unsafe {
+            match (indices, instances) {
+                (Indices::None(count), None) => gl.draw_arrays(glow::TRIANGLES, 0, count as i32),
+                (Indices::None(count), Some(copies)) => {
+                    gl.draw_arrays_instanced(glow::TRIANGLES, 0, count as i32, copies as i32)
+                }
+                (Indices::Some { buffer, wide, first, count }, _) => {
+                    let (kind, bytes) =
+                        if wide { (glow::UNSIGNED_INT, 4) } else { (glow::UNSIGNED_SHORT, 2) };
+                    let (count, offset) = (count as i32, (first * bytes) as i32);
+                    gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, buffer.name);
+                    match instances {
+                        None => gl.draw_elements(glow::TRIANGLES, count, kind, offset),
+                        Some(copies) => gl.draw_elements_instanced(
+                            glow::TRIANGLES,
+                            count,
+                            kind,
+                            offset,
+                            copies as i32,
+                        ),
+                    }
+                }
+            }
+        }
+    }
+
+    fn begin_draw(&mut self) {
+        self.switch_attributes();
+        self.counts.draw_calls += 1;
+    }
+
+    fn quad_buffers(&mut self) -> [Buffer; 2] {
+        let buffers = self.vertices.quads.unwrap_or_else(|| {
+            let corners =
+                [[0u8, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0], [1, 1, 0, 0]].repeat(INDEXED_QUADS);
+            let indices: Vec<u16> = (0..INDEXED_QUADS as u16)
+                .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner))
+                .collect();
+            [
+                self.buffer_of(corners.as_flattened(), false),
+                self.buffer_of(bytemuck::cast_slice(&indices), true),
+            ]
+        });
+        *self.vertices.quads.insert(buffers)
+    }
+}
