@@ -102,8 +102,10 @@ impl Painter<'_> {
         // Within this ratio of far to near, a step of depth is finer than a pixel is wide.
         let ratio: f64 = if self.device.capabilities.depth_24 { 1.1e4 } else { 100.0 };
         let [near, far] = scene.depth;
-        let count =
-            if scene.lens.perspective { (far / near).log(ratio).ceil().max(1.0) } else { 1.0 };
+        // A camera's own planes can be any ratio apart, even an infinite one.
+        const MOST_SLICES: f64 = 16.0;
+        let needed = if scene.lens.perspective { (far / near).log(ratio).ceil() } else { 1.0 };
+        let count = if needed > 1.0 { needed.min(MOST_SLICES) } else { 1.0 };
         let plane = |slice: f64| {
             if count == 1.0 {
                 [near, far][slice as usize]

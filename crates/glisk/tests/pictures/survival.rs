@@ -272,6 +272,14 @@ fn arbitrary_calls_are_recorded_without_panic_or_unbounded_work() {
 }
 
 #[test]
+fn depth_planes_endlessly_far_apart_take_few_draw_calls() {
+    for mut easel in Easel::each(SIZE) {
+        easel.draw(|c| _ = c.scene(Camera::default().depth(1e-320, 9)).cube([0, 0, 0], 1));
+        assert!(easel.canvas.take_counts().draw_calls < 200);
+    }
+}
+
+#[test]
 fn offscreens_take_turns_on_one_thread() {
     let mut canvases = [GlLevel::ALL; 2]
         .concat()
