@@ -19,10 +19,14 @@ def knot(rings: int, sides: int, turns: int = 3) -> Mesh:
     t = np.linspace(0, 2 * np.pi, rings, endpoint=False)[:, None, None]
     a = np.linspace(0, 2 * np.pi, sides, endpoint=False)[None, :, None]
     radius = 2 + np.cos(turns * t)
-    path = np.concatenate([radius * np.cos(2 * t), radius * np.sin(2 * t), np.sin(turns * t)], axis=2)
+    path = np.concatenate(
+        [radius * np.cos(2 * t), radius * np.sin(2 * t), np.sin(turns * t)], axis=2
+    )
     along = np.roll(path, -1, axis=0) - np.roll(path, 1, axis=0)
     across = np.cross(along, [0, 0, 1])
-    frame = [v / np.linalg.norm(v, axis=2, keepdims=True) for v in (across, np.cross(along, across))]
+    frame = [
+        v / np.linalg.norm(v, axis=2, keepdims=True) for v in (across, np.cross(along, across))
+    ]
     tube = 0.5 + 0.03 * np.sin(60 * t) * np.sin(6 * a)
     positions = path + tube * (np.cos(a) * frame[0] + np.sin(a) * frame[1])
     grid = np.arange(rings * sides).reshape(rings, sides)
@@ -39,7 +43,9 @@ def write_obj(path: Path, mesh: Mesh) -> None:
 
 
 def write_stl(path: Path, mesh: Mesh) -> None:
-    facets = np.zeros(len(mesh[1]), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("more", "<u2")])
+    facets = np.zeros(
+        len(mesh[1]), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("more", "<u2")]
+    )
     facets["corners"] = corners = mesh[0][mesh[1]]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     facets["normal"] = normals / np.linalg.norm(normals, axis=1, keepdims=True)
@@ -49,9 +55,11 @@ def write_stl(path: Path, mesh: Mesh) -> None:
 def write_ply(path: Path, mesh: Mesh) -> None:
     faces = np.zeros(len(mesh[1]), [("count", "u1"), ("corners", "<u4", 3)])
     faces["count"], faces["corners"] = 3, mesh[1]
-    header = (f"ply\nformat binary_little_endian 1.0\nelement vertex {len(mesh[0])}\n"
-              "property float x\nproperty float y\nproperty float z\n"
-              f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n")
+    header = (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {len(mesh[0])}\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
+    )
     path.write_bytes(header.encode() + mesh[0].tobytes() + faces.tobytes())
 
 
@@ -59,24 +67,36 @@ def write_glb(path: Path, mesh: Mesh) -> None:
     positions, triangles = mesh
     normals = np.zeros_like(positions)
     corners = positions[triangles]
-    np.add.at(normals, triangles, np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, None])
+    faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    np.add.at(normals, triangles, faces[:, None])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     binary = positions.tobytes() + normals.tobytes() + triangles.tobytes()
     vectors = {"componentType": 5126, "type": "VEC3", "count": len(positions)}
-    text = json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2, "material": 0}]}],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.5, 0.2, 1], "metallicFactor": 0, "roughnessFactor": 0.5}}],
-        "accessors": [{"bufferView": 0, **vectors, "min": positions.min(0).tolist(), "max": positions.max(0).tolist()},
-                      {"bufferView": 1, **vectors},
-                      {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": triangles.size}],
-        "bufferViews": [{"buffer": 0, "byteOffset": number * positions.nbytes, "byteLength": array.nbytes}
-                        for number, array in enumerate((positions, normals, triangles))],
+    bounds = {"min": positions.min(0).tolist(), "max": positions.max(0).tolist()}
+    primitive = {"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2, "material": 0}
+    surface = {"baseColorFactor": [0.8, 0.5, 0.2, 1], "metallicFactor": 0, "roughnessFactor": 0.5}
+    document = {
+        "asset": {"version": "2.0"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [primitive]}],
+        "materials": [{"pbrMetallicRoughness": surface}],
+        "accessors": [
+            {"bufferView": 0, **vectors, **bounds},
+            {"bufferView": 1, **vectors},
+            {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": triangles.size},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": number * positions.nbytes, "byteLength": array.nbytes}
+            for number, array in enumerate((positions, normals, triangles))
+        ],
         "buffers": [{"byteLength": len(binary)}],
-    }).encode()
+    }
+    text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
-    path.write_bytes(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(binary), len(text), b"JSON")
-                     + text + struct.pack("<I4s", len(binary), b"BIN\0") + binary)
+    header = struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(binary), len(text), b"JSON")
+    path.write_bytes(header + text + struct.pack("<I4s", len(binary), b"BIN\0") + binary)
 
 
 def main(folder: Path) -> None:

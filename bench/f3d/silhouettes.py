@@ -28,8 +28,10 @@ def covered(path: Path) -> Image.Image:
 
 
 def disagreement(a: Image.Image, b: Image.Image) -> float:
-    stray = sum(np.count_nonzero(np.array(one) > np.array(other.filter(ImageFilter.MaxFilter(3))))
-                for one, other in ((a, b), (b, a)))
+    stray = sum(
+        np.count_nonzero(np.array(one) > np.array(other.filter(ImageFilter.MaxFilter(3))))
+        for one, other in ((a, b), (b, a))
+    )
     total = np.count_nonzero(np.array(a) | np.array(b))
     return stray / total if total else 1.0
 
@@ -60,7 +62,8 @@ def poses(engine: f3d.Engine, model: Path, clips: int) -> Iterator[list[str]]:
 
 def compare(glisk: str, model: Path, output: Path) -> list[tuple[str, float]]:
     engine, results = shared_engine(), []
-    info = json.loads(subprocess.run([glisk, "info", model, "--json"], capture_output=True, check=True).stdout)
+    answer = subprocess.run([glisk, "info", model, "--json"], capture_output=True, check=True)
+    info = json.loads(answer.stdout)
     if not info["triangles"]:
         return []
     low, high = np.array(info["min"]), np.array(info["max"])
@@ -69,12 +72,16 @@ def compare(glisk: str, model: Path, output: Path) -> list[tuple[str, float]]:
     for number, flags in enumerate(poses(engine, model, len(info["animations"]))):
         ours, theirs = (output / f"{model.name}-{number}-{who}.png" for who in ("glisk", "f3d"))
         camera = engine.window.camera
-        camera.position, camera.focal_point, camera.view_up, camera.view_angle = tuple(eye), tuple(target), (0, 1, 0), 30
+        camera.position, camera.focal_point = tuple(eye), tuple(target)
+        camera.view_up, camera.view_angle = (0, 1, 0), 30
         engine.window.render_to_image(True).save(theirs)
-        subprocess.run([glisk, "render", model, "-o", ours, "--size", f"{SIDE}x{SIDE}", "--transparent", "--up", "y",
-                        "--fov", "30", "--eye=" + ",".join(map(str, eye)), "--target=" + ",".join(map(str, target)),
-                        *flags], capture_output=True, check=True)
-        results.append((" ".join([model.name, *flags]), disagreement(covered(ours), covered(theirs))))
+        render = [glisk, "render", str(model), "-o", str(ours)]
+        look = ["--size", f"{SIDE}x{SIDE}", "--transparent", "--up", "y", "--fov", "30"]
+        aim = ["--eye=" + ",".join(map(str, eye)), "--target=" + ",".join(map(str, target))]
+        subprocess.run([*render, *look, *aim, *flags], capture_output=True, check=True)
+        results.append(
+            (" ".join([model.name, *flags]), disagreement(covered(ours), covered(theirs)))
+        )
     return results
 
 
@@ -83,7 +90,9 @@ def main(glisk: str, work: Path, paths: list[Path]) -> None:
     output.mkdir(exist_ok=True)
     # F3D crashes on some files, so it runs in a process that can be replaced.
     worker = ProcessPoolExecutor(1)
-    files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    files = [
+        file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+    ]
     results = []
     for model in (file for file in files if file.suffix.lower() in EXTENSIONS):
         try:

@@ -20,8 +20,12 @@ ROWS = {
 
 
 def run(command: list[str | Path]) -> tuple[float, float]:
-    """Seconds and peak megabytes. A child starts with its parent's peak, so this one stays small."""
-    headless = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    """Seconds and peak megabytes. A child inherits its parent's peak, so this one stays small."""
+    headless = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY")
+    }
     start = time.perf_counter()
     child = subprocess.Popen(command, env=headless, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
@@ -44,12 +48,20 @@ def main(glisk: str, work: Path, rows: list[str]) -> None:
         source = models / name
         files = sorted(source.iterdir()) if source.is_dir() else [source]
         output = ours if source.is_dir() else ours / f"{name}.png"
-        commands = [[glisk, "render", source, "--size", f"{side}x{side}", "-o", output],
-                    [sys.executable, HERE / "peer.py", str(side), theirs, *files]]
+        commands: list[list[str | Path]] = [
+            [glisk, "render", source, "--size", f"{side}x{side}", "-o", output],
+            [sys.executable, HERE / "peer.py", str(side), theirs, *files],
+        ]
         rounds = [[run(command) for command in commands] for _ in range(runs + 1)][1:]
-        (ours_s, ours_mb), (theirs_s, theirs_mb) = (map(statistics.median, zip(*side)) for side in zip(*rounds))
-        print(f"| {row} | {ours_s:.3f} s, {ours_mb:.0f} MB | {theirs_s:.3f} s, {theirs_mb:.0f} MB "
-              f"| {theirs_s / ours_s:.1f} |", flush=True)
+        (ours_s, ours_mb), (theirs_s, theirs_mb) = (
+            map(statistics.median, zip(*samples, strict=True))
+            for samples in zip(*rounds, strict=True)
+        )
+        print(
+            f"| {row} | {ours_s:.3f} s, {ours_mb:.0f} MB | {theirs_s:.3f} s, {theirs_mb:.0f} MB "
+            f"| {theirs_s / ours_s:.1f} |",
+            flush=True,
+        )
     print(f"The pictures are in {ours} and {theirs}.", file=sys.stderr)
 
 

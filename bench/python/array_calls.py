@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import glisk
@@ -16,10 +17,11 @@ def run(folder: Path, rust_program: str) -> dict[str, dict[str, float]]:
     doubles = rng.random((COUNT, 2)) * SIZE
     xy, ends = doubles.astype(np.float32), (doubles + 10).astype(np.float32)
     values, grid = rng.random(COUNT, np.float32), rng.random((SIDE, SIDE), np.float32)
-    for name, array in {"xy": doubles, "ends": ends, "values": values, "grid": grid}.items():
+    arrays: dict[str, np.ndarray] = {"xy": doubles, "ends": ends, "values": values, "grid": grid}
+    for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
     canvas = glisk.Offscreen(SIZE)
-    calls = {
+    calls: dict[str, Callable[[], object]] = {
         "points, float32": lambda: canvas.points(xy, radius=1.5),
         "points, float64": lambda: canvas.points(doubles, radius=1.5),
         "points by value": lambda: canvas.points(xy, radius=1.5, values=values, vmin=0, vmax=1),
@@ -27,10 +29,11 @@ def run(folder: Path, rust_program: str) -> dict[str, dict[str, float]]:
         "field": lambda: canvas.field(grid, (0, 0, *SIZE), cmap="viridis", vmin=0, vmax=1),
     }
     figures = {}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([rust_program, folder], **pipes) as rust:
+    pipe = subprocess.PIPE
+    with subprocess.Popen([rust_program, str(folder)], stdin=pipe, stdout=pipe, text=True) as rust:
+        assert rust.stdout is not None
         for name, call in calls.items():
-            times = {"Python": [], "Rust": []}
+            times: dict[str, list[float]] = {"Python": [], "Rust": []}
             # The two take turns, so that both meet the same caches and the same noise.
             for _ in range(ROUNDS):
                 canvas.reset(SIZE)

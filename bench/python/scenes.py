@@ -45,4 +45,5 @@ def call_us(draw: Callable[[int], object], between: Callable[[], object] = lambd
 
 def indices(field: np.ndarray) -> np.ndarray:
     """Each number's place in a look-up table."""
-    return np.clip(field * 127.5 + 127.5, 0, 255).astype(np.uint8)
+    places: np.ndarray = np.clip(field * 127.5 + 127.5, 0, 255)
+    return places.astype(np.uint8)

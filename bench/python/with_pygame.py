@@ -49,12 +49,13 @@ def run(folder: Path) -> dict[str, float]:
         s.RECT_CALL: s.call_us(rect_calls),
         s.LINE_CALL: s.call_us(line_calls),
     }
-    for job, name, draw in [
+    jobs: list[tuple[str, str, Callable[[int], None]]] = [
         (s.SMOOTH, "circles", partial(circles, pygame.draw.aacircle)),
         (s.HARD, "hard-circles", partial(circles, pygame.draw.circle)),
         (s.FIELD, "field", field),
         (s.PACKED_FIELD, "packed-field", packed_field),
-    ]:
+    ]
+    for job, name, draw in jobs:
         figures[job] = s.median_ms(draw)
         draw(0)
         pygame.image.save(screen, folder / f"{name}-pygame.png")

@@ -1,6 +1,8 @@
 """The scenes in raylib's Python binding, through its C-style module, which is the faster one."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,10 @@ def run(folder: Path) -> dict[str, float]:
     def show() -> None:
         rl.EndDrawing()
         rl.BeginDrawing()
+
+    def draw_and_show(draw: Callable[[int], None], frame: int) -> None:
+        draw(frame)
+        show()
 
     def circle_calls(_: int) -> None:
         for point, color in zip(s.points, s.color_tuples, strict=True):
@@ -51,7 +57,7 @@ def run(folder: Path) -> dict[str, float]:
         (s.HARD, "hard-circles", circles),
         (s.PACKED_FIELD, "packed-field", field),
     ]:
-        figures[job] = s.median_ms(lambda frame, draw=draw: (draw(frame), show()))
+        figures[job] = s.median_ms(partial(draw_and_show, draw))
         draw(0)
         rl.rlDrawRenderBatchActive()
         rl.ExportImage(rl.LoadImageFromScreen(), os.fsencode(folder / f"{name}-raylib.png"))

@@ -17,7 +17,8 @@ from typing import Any
 
 from PIL import Image
 
-MODULES = "virtio_pci 9pnet_virtio 9p vgem virtio-gpu cirrus evdev virtio_input uinput".split()
+SHARING_MODULES = ["virtio_pci", "9pnet_virtio", "9p"]
+DEVICE_MODULES = ["vgem", "virtio-gpu", "cirrus", "evdev", "virtio_input", "uinput"]
 PATIENCE = 180  # Seconds for any one answer.
 
 INIT = """#!/busybox sh
@@ -47,13 +48,13 @@ def load_order(kernel: Path) -> list[bytes]:
                 add(needed)
             loaded[path.name] = data
 
-    for name in MODULES:
+    for name in SHARING_MODULES + DEVICE_MODULES:
         add(name)
     return list(loaded.values())
 
 
 def make_initrd(kernel: Path, root: Path) -> bytes:
-    for folder in "dev etc modules proc sys tmp tools usr".split():
+    for folder in "dev", "etc", "modules", "proc", "sys", "tmp", "tools", "usr":
         (root / folder).mkdir(parents=True)
     (root / "tmp").chmod(0o1777)
     for link in "bin", "lib", "lib64":

@@ -120,9 +120,8 @@ class Screens(unittest.TestCase):
         expected = headless("dashboard", (640, 480), 270, ATTITUDE)
         self.shows("flips", expected)
         for status in "off", "detect":
-            vm.shell(
-                f"cd /sys/class/drm; echo {status} >card1-Virtual-1/status; echo change >card1/uevent"
-            )
+            plug = f"echo {status} >card1-Virtual-1/status"
+            vm.shell(f"cd /sys/class/drm; {plug}; echo change >card1/uevent")
             if status == "off":
                 self.until("the screen is off", lambda: unlike(vm.screen("flips"), expected) > 0.2)
         self.shows("flips", expected)
