@@ -67,6 +67,12 @@ impl Offscreen {
         Ok(Self { canvas, renderer, context, options, started: false, image: Image::default() })
     }
 
+    /// The canvas itself. Unlike an `Offscreen`, it can be read in the arguments of its own calls,
+    /// as in `canvas.image(&texture, canvas.area())`.
+    pub fn canvas(&mut self) -> &mut Canvas {
+        &mut self.canvas
+    }
+
     /// Starts a black picture of `size`, with no transform or clip. It costs far less than a new
     /// `Offscreen`.
     pub fn reset(&mut self, size: [u32; 2]) -> Result<()> {

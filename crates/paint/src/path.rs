@@ -1,6 +1,6 @@
 //! Outlines made of lines and Bezier curves.
 
-use crate::{Point, xy};
+use crate::{Point, Scalar, xy};
 use glam::DVec2;
 
 /// Which parts of a path that crosses or encloses itself are filled.
@@ -79,6 +79,23 @@ impl Path {
     pub fn polygon<P: Point<2>>(self, points: &[P]) -> Self {
         let Some((&first, rest)) = points.split_first() else { return self };
         rest.iter().fold(self.move_to(first), |path, &point| path.line_to(point)).close()
+    }
+
+    /// Adds a closed circle: an outline, or a round hole in one.
+    pub fn circle(self, center: impl Point<2>, radius: impl Scalar) -> Self {
+        // Eight cubics stray from the circle by four millionths of its radius.
+        const STEP: f64 = std::f64::consts::TAU / 8.0;
+        let (center, handle) = (xy(center), 4.0 / 3.0 * (STEP / 4.0).tan());
+        let spoke = |eighth: i32| DVec2::from_angle(f64::from(eighth % 8) * STEP) * radius.to_f64();
+        let arc = |path: Self, eighth| {
+            let (from, to) = (spoke(eighth), spoke(eighth + 1));
+            path.cubic_to(
+                center + from + from.perp() * handle,
+                center + to - to.perp() * handle,
+                center + to,
+            )
+        };
+        (0..8).fold(self.move_to(center + spoke(0)), arc).close()
     }
 
     /// With another fill rule.

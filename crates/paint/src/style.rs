@@ -84,9 +84,10 @@ impl Stroke {
         Self { dash: Some([dash.to_f64(), gap.to_f64()]), ..self }
     }
 
-    /// Coloured by a gradient, which the stroke's own colour multiplies.
+    /// Coloured by a gradient in place of its own colour, whose alpha still applies. Call it last.
     pub fn gradient(self, gradient: &Gradient) -> Paint<'_> {
-        Paint { gradient: Some(gradient), ..self.into() }
+        let color = Color { a: self.color.a, ..Color::WHITE };
+        Paint { gradient: Some(gradient), ..Self { color, ..self }.into() }
     }
 }
 

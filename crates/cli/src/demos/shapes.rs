@@ -133,7 +133,7 @@ const CARDS: [(&str, Card); 15] = [
         canvas
             .points(&seeds)
             .radius(2.1)
-            .color_by(&reach, &ColorScale::new(Colormap::Plasma, 66..=0));
+            .color_by(&reach, &ColorScale::new(Colormap::Plasma, 66.0..=0.0));
     }),
 ];
 

@@ -44,6 +44,7 @@ pub struct HostState {
     colors: [[f32; 4]; 3],
     clear_depth: f32,
     depth_range: [f32; 2],
+    polygon_offset: [f32; 2],
     /// Desktop GL only. Drivers may give it twice, for fronts and backs.
     polygon_mode: [i32; 2],
     attributes: HostAttributes,
@@ -107,6 +108,8 @@ impl Device {
                 colors: Default::default(),
                 clear_depth: gl.get_parameter_f32(glow::DEPTH_CLEAR_VALUE),
                 depth_range: Default::default(),
+                polygon_offset: [glow::POLYGON_OFFSET_FACTOR, glow::POLYGON_OFFSET_UNITS]
+                    .map(|name| gl.get_parameter_f32(name)),
                 polygon_mode: Default::default(),
                 attributes: if modern { Default::default() } else { self.save_host_attributes() },
                 faces: [
@@ -205,6 +208,7 @@ impl Device {
             gl.clear_color(clear[0], clear[1], clear[2], clear[3]);
             gl.color_mask(mask[0] != 0.0, mask[1] != 0.0, mask[2] != 0.0, mask[3] != 0.0);
             gl.clear_depth(state.clear_depth.into());
+            gl.polygon_offset(state.polygon_offset[0], state.polygon_offset[1]);
             gl.depth_range(state.depth_range[0].into(), state.depth_range[1].into());
             if self.capabilities.level == GlLevel::Gl3 {
                 gl.polygon_mode(glow::FRONT_AND_BACK, state.polygon_mode[0] as u32);

@@ -24,6 +24,7 @@ pub enum Blending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
     Off,
+    /// For what blends. It wins a tie, so that glass standing on a floor does not flicker.
     Test,
     TestAndWrite,
 }
@@ -65,6 +66,7 @@ impl Device {
             gl.enable(glow::SCISSOR_TEST);
             gl.disable(glow::DITHER);
             gl.depth_func(glow::LESS);
+            gl.polygon_offset(-0.25, -4.0);
             if self.capabilities.level == GlLevel::Gl3 {
                 gl.enable(glow::PROGRAM_POINT_SIZE);
             }
@@ -99,6 +101,7 @@ impl Device {
             != Some((raster.depth, raster.cull, raster.mirrored))
         {
             self.set_enabled(glow::DEPTH_TEST, raster.depth != Depth::Off);
+            self.set_enabled(glow::POLYGON_OFFSET_FILL, raster.depth == Depth::Test);
             self.set_enabled(glow::CULL_FACE, raster.cull != Cull::None);
             // SAFETY: no memory is passed.
             unsafe {

@@ -91,7 +91,7 @@ impl Painter<'_> {
             MarkKind::Point if hard => 0.8,
             _ => f32::from(hard),
         };
-        self.device.set(Uniform::Lens, &pair(view.to_pixels()));
+        self.device.set(Uniform::Lens, &pair(view.pixel_terms()));
         self.device.set(Uniform::Depth, &view.depth_terms());
         self.device.set(Uniform::Size, &[size as f32, in_world.into(), least]);
         self.device.set(Uniform::SolidFrom, &[if hard { 0.5 } else { 0.995 }]);

@@ -27,14 +27,15 @@ pub(super) struct View<'a> {
 
 impl View<'_> {
     /// The scale and offset from the view at distance 1 to pixels.
-    pub fn to_pixels(&self) -> [DVec2; 2] {
+    pub fn pixel_terms(&self) -> [DVec2; 2] {
         [self.viewport.size() * dvec2(0.5, -0.5) / self.lens.half_size, self.viewport.center()]
     }
 
     /// At most how many pixels a world unit at `distance` spans, allowing for the view's corners.
     pub fn magnification(&self, distance: f64) -> f64 {
         let stretch = (1.0 + self.lens.half_size.length_squared()) / distance.max(self.depth[0]);
-        self.to_pixels()[0].abs().max_element() * if self.lens.perspective { stretch } else { 1.0 }
+        self.pixel_terms()[0].abs().max_element()
+            * if self.lens.perspective { stretch } else { 1.0 }
     }
 
     /// The scale and offset from z to clip z, and the near plane's distance.

@@ -45,7 +45,10 @@ impl Painter<'_> {
             // The shader's own depth passes through.
             let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
             viewport *= DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat };
-            self.use_shader(draw, &[])?;
+            // With no camera, a shader written for a scene still draws.
+            let identity = matrix(DMat4::IDENTITY);
+            let matrices = [Uniform::Model, Uniform::View, Uniform::ModelView, Uniform::Projection];
+            self.use_shader(draw, &matrices.map(|uniform| (uniform, &identity[..])))?;
         } else {
             let normals = to_view.matrix3.inverse().transpose().as_mat3().to_cols_array();
             let given: [(_, &[f32]); 5] = [

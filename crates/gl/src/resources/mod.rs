@@ -68,7 +68,9 @@ impl Resources {
         self.programs.sweep(all, |program| program.delete(device));
         let pages =
             self.pages.drain(list.map_or(0, |list| list.pages.len()).min(self.pages.len())..);
-        let used = std::mem::take(&mut self.fields.1);
+        // A list with nothing in it says nothing of what the next will need.
+        let idle = list.is_some_and(|list| list.ops.is_empty());
+        let used = if idle { self.fields.1 } else { std::mem::take(&mut self.fields.1) };
         let fields = self.fields.0.drain(if all { 0 } else { used }..);
         let blank = self.blank.take_if(|_| all);
         pages

@@ -26,6 +26,12 @@ pub fn source(
     capabilities: &Capabilities,
 ) -> Result<[String; 2], String> {
     let (fragment, effect) = (&files[files.len() - 1], files.len() == 1);
+    if effect && !tokens(&fragment.text).contains(&"effect") {
+        return Err(format!(
+            "{}: an effect defines `vec4 effect(vec2 uv)`, and no `main`",
+            fragment.name
+        ));
+    }
     let corner = match own_version(&fragment.text) {
         Some(version) => format!("#version {version}\nin"),
         None => "attribute".into(),

@@ -138,3 +138,18 @@ fn things_that_are_nowhere_or_of_no_size_leave_the_rest_of_the_scene_alone() {
         }
     });
 }
+
+#[test]
+fn a_texture_without_uvs_and_an_effect_without_its_function_are_named() {
+    let bare = MeshData::new(&[Vec3::ZERO, Vec3::X, Vec3::Y]).build().unwrap();
+    let texture = Texture::new(Image::from_fn([1, 1], |_, _| Color::RED));
+    assert!(
+        error_of(|canvas| _ = canvas.scene(Camera::default()).mesh(&bare).texture(&texture))
+            .contains("no uvs")
+    );
+    let effect = Shader::effect("void main() {}");
+    assert!(
+        error_of(|canvas| _ = canvas.effect(&effect, canvas.area()))
+            .contains("vec4 effect(vec2 uv)")
+    );
+}

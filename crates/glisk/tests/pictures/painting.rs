@@ -85,7 +85,7 @@ fn hairlines_carry_ink_in_proportion_to_their_width() {
             let reach = DVec2::from_angle(angle) * 25.0;
             let (a, b, pen) = (32.3 - reach, 32.3 + reach, Stroke::new(width, WHITE));
             let dense = Vec::from_iter((0..=500).map(|i| a.lerp(b, f64::from(i) / 500.0)));
-            let ways: [(&str, &dyn Fn(&mut Canvas)); 5] = [
+            let ways: [Variant; 5] = [
                 ("line", &|canvas| canvas.line(a, b, pen)),
                 ("polyline", &|canvas| canvas.polyline(&[a, a.midpoint(b), b], pen)),
                 ("dense polyline", &|canvas| canvas.polyline(&dense, pen)),
@@ -329,4 +329,33 @@ fn bad_paint_names_its_cause() {
     assert!(error_of(|c| c.rect([0, 0, 9, 9], &crowded)).contains("has 17 stops; the most is 16"));
     let backwards = Stroke::new(1, WHITE).dashed(-1, 2);
     assert!(error_of(|c| c.line([0, 0], [9, 9], backwards)).contains("stroke: dash"));
+}
+
+#[test]
+fn a_gradient_replaces_a_strokes_colour_and_keeps_its_alpha() {
+    let red = Gradient::new([0, 0], [32, 0], Color::RED, Color::RED);
+    let pen = Stroke::new(8, Color::LIME.alpha(0.5));
+    for (_, image) in
+        pictures([32, 32], |canvas| canvas.line([0, 16], [32, 16], pen.gradient(&red)))
+    {
+        assert_pixel(&image, [16, 16], Color::rgb(128, 0, 0), 1);
+    }
+}
+
+#[test]
+fn an_arrow_has_its_strokes_dashes() {
+    let pen = Stroke::new(4, WHITE).dashed(10, 10);
+    for (_, image) in pictures([80, 32], |canvas| canvas.arrow([0, 16], [80, 16], pen)) {
+        for (x, color) in [(5, WHITE), (15, Color::BLACK), (25, WHITE), (70, WHITE)] {
+            assert_pixel(&image, [x, 16], color, 1);
+        }
+    }
+}
+
+#[test]
+fn a_circle_in_a_path_is_a_round_hole() {
+    let washer = Path::new().circle([32, 32], 30).circle([32, 32], 12);
+    for (_, image) in pictures([64, 64], |canvas| canvas.path(&washer, WHITE)) {
+        assert!((ink(&image) / (std::f64::consts::PI * (900.0 - 144.0)) - 1.0).abs() < 0.005);
+    }
 }

@@ -259,7 +259,7 @@ fn every_option_of_axes_bars_and_charts_shows() {
         width(4),
         dashed(4, 4),
         x_range(0..=50),
-        y_range(100..=0),
+        y_range(100.0..=0.0),
         span(100),
         camera(&camera),
         title("T"),

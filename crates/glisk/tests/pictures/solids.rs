@@ -330,3 +330,16 @@ fn all_levels_draw_a_busy_scene_alike() {
         assert_alike(&format!("busy scene {level:?}"), &image, &first, 8, 576);
     }
 }
+
+#[test]
+fn a_translucent_face_lying_on_a_floor_shows_evenly() {
+    let draw = |canvas: &mut Canvas| {
+        let mut scene = canvas.scene(Camera::perspective([0.3, 2.0, 1.0], [0, 0, 0]));
+        scene.plane([0, 0, 0], [19, 17]).unlit().color(Color::BLUE);
+        scene.rotate_y(0.4).plane([0, 0, 0], [7, 7]).unlit().color(Color::RED).opacity(0.5);
+    };
+    let even = Image::from_fn([64, 64], |_, _| Color::rgb(128, 0, 127));
+    for (_, image) in pictures([64, 64], draw) {
+        assert_alike("glass on a floor", &image, &even, 2, 0);
+    }
+}

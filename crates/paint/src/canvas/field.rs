@@ -101,26 +101,6 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
             * self.canvas.grid_transform(self.grid.size, self.rect, self.origin)
     }
 
-    /// The scale, fitted to the cells that are not masked.
-    fn fitted_scale(&mut self) -> ColorScale {
-        let (Some((solid, _)), true) =
-            (self.mask, self.scale.min.is_none() || self.scale.max.is_none())
-        else {
-            return self.scale.fit(self.grid.values);
-        };
-        let floor = if self.scale.log { 0.0 } else { f64::NEG_INFINITY };
-        let open = self
-            .grid
-            .values
-            .iter()
-            .zip(solid)
-            .filter(|(_, solid)| !**solid)
-            .map(|(value, _)| value.to_f64());
-        let ends = open.filter(|value| *value > floor && value.is_finite());
-        self.scale
-            .fit(&ends.fold([f64::NAN; 2], |[low, high], value| [low.min(value), high.max(value)]))
-    }
-
     fn record(&mut self) -> Result<()> {
         self.grid.validate("field: grid")?;
         self.scale.validate()?;
@@ -135,7 +115,10 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
         if in_view.is_empty() || crop.is_empty() || !placement.is_finite() {
             return Ok(());
         }
-        let scale = self.fitted_scale();
+        let scale = match self.mask {
+            Some((solid, _)) => self.scale.fit_masked(self.grid.values, solid),
+            None => self.scale.fit(self.grid.values),
+        };
         let (mapping, floats) = (scale.mapping(), &mut self.canvas.list.floats);
         let (start, size) = (floats.len(), [crop.width() as usize, crop.height() as usize]);
         floats.reserve(size[0] * size[1]);

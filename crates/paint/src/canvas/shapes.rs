@@ -247,9 +247,14 @@ impl Canvas {
         let shrink = (0.6 * tail.distance(tip) / full_head.x).min(1.0);
         let (head, width) = (full_head * shrink, width * shrink);
         let (neck, wing) = (tip - direction * head.x, direction.perp() * head.y / 2.0);
+        let plain = paint.pen.dash.is_none();
+        if !plain {
+            let neck = self.state.transform.inverse().transform_point2(neck);
+            self.polyline(&[xy(from), neck], paint);
+        }
         self.add_pieces(paint, |canvas| {
             let shaft = Placement::bar(tail, neck + direction * (head.x / 2.0).min(1.0), width);
-            canvas.list.shapes.push(shaft.shape(ShapeKind::Box, paint.pen.color));
+            canvas.list.shapes.extend(plain.then(|| shaft.shape(ShapeKind::Box, paint.pen.color)));
             canvas.list.shapes.push(triangle([tip, neck + wing, neck - wing], paint));
             canvas.overlaps_show(paint)
         });

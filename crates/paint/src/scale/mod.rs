@@ -77,6 +77,19 @@ impl ColorScale {
         Self { min: Some(min), max: Some(self.max.unwrap_or(high.max(min))), ..self.clone() }
     }
 
+    /// As [`fit`](Self::fit), leaving out the values where `solid` is true.
+    pub fn fit_masked<T: Scalar>(&self, values: &[T], solid: &[bool]) -> Self {
+        if self.min.is_some() && self.max.is_some() {
+            return self.clone();
+        }
+        let open =
+            values.iter().zip(solid).filter(|(_, solid)| !**solid).map(|(value, _)| value.to_f64());
+        let placed = open.filter(|value| value.is_finite() && (*value > 0.0 || !self.log));
+        self.fit(
+            &placed.fold([f64::NAN; 2], |[low, high], value| [low.min(value), high.max(value)]),
+        )
+    }
+
     /// The numbers at the map's ends. Equal ends are moved apart, so a constant gets the middle colour.
     pub fn range(&self) -> RangeInclusive<f64> {
         let fixed = self.fit::<f64>(&[]);

@@ -137,6 +137,13 @@ impl<'a> ObjectCall<'a> {
 
     /// Shows a texture, in place of the material's.
     pub fn texture(&mut self, texture: &Texture) -> &mut Self {
+        if let Source::Mesh(mesh) = self.source
+            && let data = &mesh.current().data
+            && data.uvs.len() != data.positions.len()
+        {
+            self.canvas
+                .check::<()>(Err(Error::argument("texture", "the mesh has no uvs to place it by")));
+        }
         self.style.get_or_insert_default().texture = Some(texture.into());
         self
     }

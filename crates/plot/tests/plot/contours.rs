@@ -32,7 +32,7 @@ fn a_cone_gives_one_circle_a_level() {
 fn offsets_in_values_and_coordinates_cost_no_detail() {
     let (rect, center) = ([1e9 - 1.0, 1e9 - 1.0, 2.0, 2.0], DVec2::splat(1e9));
     let cone = sampled([64, 64], SQUARE, |at| 101_325.0 + at.length() * 1e-3);
-    let found = lines(canvas().contours(Grid::new(&cone, [64, 64]), rect).levels(&[101_325.0005]));
+    let found = lines(canvas().contours(Grid::new(&cone, [64, 64]), rect).levels(&[101_325.000_5]));
     assert_circle(&found[0].1, center, 0.5, 1e-3);
 }
 
