@@ -1,38 +1,60 @@
 //! The benchmark scenes in Glisk, on its defaults.
 
 use bench_scenes::{
-    AMBIENT, BACKGROUND, CAMERA, CIRCLE_RADIUS, CUBE_SIZE, Data, FIELD_SIZE, HEIGHT, ICON_SIZE, Items, Job,
-    LINE_WIDTH, Label, Mixed, PARTICLE_RADIUS, Picture, RECT_SIZE, Result, SPHERE_RADIUS, TEXT_SIZE, TO_LIGHT, WIDTH,
+    AMBIENT, BACKGROUND, CAMERA, CIRCLE_RADIUS, CUBE_SIZE, Data, FIELD_SIZE, HEIGHT, ICON_SIZE,
+    Items, Job, LINE_WIDTH, Label, Mixed, PARTICLE_RADIUS, Picture, RECT_SIZE, Result,
+    SPHERE_RADIUS, TEXT_SIZE, TO_LIGHT, WIDTH,
 };
 use glisk::prelude::*;
 use glisk::{Settings, Vsync, Window};
 
 fn main() -> Result<()> {
     let job = Job::from_args();
-    let camera = Camera::perspective(CAMERA.eye, CAMERA.target).fov(CAMERA.fov_degrees.to_radians());
+    let camera =
+        Camera::perspective(CAMERA.eye, CAMERA.target).fov(CAMERA.fov_degrees.to_radians());
     match job.scene.data() {
-        Data::Circles(circles) => each(&job, &circles, |canvas, &center, color| canvas.circle(center, CIRCLE_RADIUS, color)),
-        Data::Rects(rects) => each(&job, &rects, |canvas, &[x, y], color| canvas.rect([x, y, RECT_SIZE, RECT_SIZE], color)),
-        Data::Lines(lines) => each(&job, &lines, |canvas, &[start, end], color| canvas.line(start, end, Stroke::new(LINE_WIDTH, color))),
+        Data::Circles(circles) => each(&job, &circles, |canvas, &center, color| {
+            canvas.circle(center, CIRCLE_RADIUS, color)
+        }),
+        Data::Rects(rects) => each(&job, &rects, |canvas, &[x, y], color| {
+            canvas.rect([x, y, RECT_SIZE, RECT_SIZE], color)
+        }),
+        Data::Lines(lines) => each(&job, &lines, |canvas, &[start, end], color| {
+            canvas.line(start, end, Stroke::new(LINE_WIDTH, color))
+        }),
         Data::Text(labels) => each(&job, &labels, draw_label),
         Data::Mixed(calls) => {
-            let icon = Texture::new(Image::new([ICON_SIZE.into(); 2], Picture::icon().pixels.into_flattened())?);
+            let icon = Texture::new(Image::new(
+                [ICON_SIZE.into(); 2],
+                Picture::icon().pixels.into_flattened(),
+            )?);
             each(&job, &calls, |canvas, call, color| match *call {
                 Mixed::Circle(center) => canvas.circle(center, CIRCLE_RADIUS, color),
                 Mixed::Rect([x, y]) => canvas.rect([x, y, RECT_SIZE, RECT_SIZE], color),
-                Mixed::Line([start, end]) => canvas.line(start, end, Stroke::new(LINE_WIDTH, color)),
+                Mixed::Line([start, end]) => {
+                    canvas.line(start, end, Stroke::new(LINE_WIDTH, color))
+                }
                 Mixed::Image([x, y]) => _ = canvas.image(&icon, (x, y, ICON_SIZE, ICON_SIZE)),
                 Mixed::Word(ref label) => draw_label(canvas, label, color),
             })
         }
         Data::Particles(particles) => {
             let colors: Vec<Color> = particles.colors.iter().map(|&color| color.into()).collect();
-            run(&job, |canvas, frame| _ = canvas.points(particles.frames.at(frame)).radius(PARTICLE_RADIUS).colors(&colors))
+            run(&job, |canvas, frame| {
+                _ = canvas
+                    .points(particles.frames.at(frame))
+                    .radius(PARTICLE_RADIUS)
+                    .colors(&colors)
+            })
         }
         Data::Field(field) => {
             let scale = ColorScale::new(Colormap::Viridis, 0.0..=1.0);
             run(&job, |canvas, frame| {
-                canvas.field(Grid::new(field.values.at(frame), [FIELD_SIZE.into(); 2]), canvas.area(), &scale);
+                canvas.field(
+                    Grid::new(field.values.at(frame), [FIELD_SIZE.into(); 2]),
+                    canvas.area(),
+                    &scale,
+                );
             })
         }
         Data::Cubes(cubes) => run(&job, |canvas, frame| {
@@ -48,7 +70,10 @@ fn main() -> Result<()> {
             }
         }),
         Data::Model(model) => {
-            let mesh = MeshData::new(&model.mesh.positions).normals(&model.mesh.normals).indices(&model.mesh.indices).build()?;
+            let mesh = MeshData::new(&model.mesh.positions)
+                .normals(&model.mesh.normals)
+                .indices(&model.mesh.indices)
+                .build()?;
             // As the peers draw it: matt, with back faces culled.
             let material = Material { two_sided: false, ..Material::matte(model.color.into()) };
             run(&job, |canvas, frame| {
@@ -75,7 +100,9 @@ fn run(job: &Job, mut draw: impl FnMut(&mut Canvas, usize)) -> Result<()> {
 }
 
 fn each<T>(job: &Job, items: &Items<T>, draw: impl Fn(&mut Canvas, &T, Color)) -> Result<()> {
-    run(job, |canvas, frame| items.at(frame).for_each(|(item, color)| draw(canvas, item, color.into())))
+    run(job, |canvas, frame| {
+        items.at(frame).for_each(|(item, color)| draw(canvas, item, color.into()))
+    })
 }
 
 fn draw_label(canvas: &mut Canvas, label: &Label, color: Color) {

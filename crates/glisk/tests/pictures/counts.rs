@@ -171,7 +171,7 @@ fn wasteful_frame(canvas: &mut Offscreen, number: u32) {
     let side = 1 + number % 8;
     let (texture, layer) =
         (Image::from_fn([side; 2], |_, _| WHITE).into(), Layer::with_size([side; 2]));
-    let mesh = MeshData::new(&[[0, 0, 0], [1, 0, 0], [0, 1, 0]]).build().unwrap();
+    let mesh = MeshData::new(&[[0, 0, 0], [1, 0, 0], [0, 1, 0]]).uvs(&[[0, 0]; 3]).build().unwrap();
     let font = Font::from_bytes(dejavu::sans_mono::regular()).unwrap();
     let scale = ColorScale::auto(Colormap::from_colors(&[WHITE, Color::RED]).unwrap());
     canvas.reset([16, 16]).unwrap();

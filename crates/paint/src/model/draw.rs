@@ -215,7 +215,7 @@ impl Style {
         let mut call = scene.mesh(mesh);
         call.material(faded.as_ref().unwrap_or(material)).opacity(self.opacity);
         if let Some(texture) = &self.texture {
-            call.texture(texture);
+            call.texture_any_part(texture);
         }
         if let Some(color) = self.color {
             call.color(color);

@@ -144,6 +144,11 @@ impl<'a> ObjectCall<'a> {
             self.canvas
                 .check::<()>(Err(Error::argument("texture", "the mesh has no uvs to place it by")));
         }
+        self.texture_any_part(texture)
+    }
+
+    /// As `texture`, for a model, only some of whose parts may have UVs.
+    pub(crate) fn texture_any_part(&mut self, texture: &Texture) -> &mut Self {
         self.style.get_or_insert_default().texture = Some(texture.into());
         self
     }

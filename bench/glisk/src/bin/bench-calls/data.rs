@@ -24,7 +24,8 @@ impl Data {
     pub fn new(count: usize, seed: u64) -> Self {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut unit = || vec3(random.f32(), random.f32(), random.f32());
-        let points: Vec<_> = (0..count).map(|_| unit().truncate() * glisk::xy(SIZE).as_vec2()).collect();
+        let points: Vec<_> =
+            (0..count).map(|_| unit().truncate() * glisk::xy(SIZE).as_vec2()).collect();
         Self {
             count,
             ends: points.iter().map(|point| point + unit().truncate() * 30.0 - 15.0).collect(),
@@ -37,7 +38,11 @@ impl Data {
     }
 
     pub fn each(&self, mut draw: impl FnMut(usize, Vec2, Color)) {
-        self.points.iter().zip(&self.colors).enumerate().for_each(|(i, (&point, &color))| draw(i, point, color));
+        self.points
+            .iter()
+            .zip(&self.colors)
+            .enumerate()
+            .for_each(|(i, (&point, &color))| draw(i, point, color));
     }
 
     /// The one thing that a case keeps from frame to frame.
@@ -53,7 +58,9 @@ impl Data {
     /// `value` at each cell of that grid, given its place from 0 to 1.
     pub fn cells<T>(&self, value: impl Fn(Vec2) -> T) -> Vec<T> {
         let side = self.count.isqrt();
-        (0..side * side).map(|i| value(vec2((i % side) as f32, (i / side) as f32) / side as f32)).collect()
+        (0..side * side)
+            .map(|i| value(vec2((i % side) as f32, (i / side) as f32) / side as f32))
+            .collect()
     }
 }
 
@@ -68,5 +75,7 @@ pub fn hills(at: Vec2) -> f32 {
 }
 
 pub fn checks(color: Color) -> Texture {
-    Texture::new(Image::from_fn([16, 16], |x, y| if (x / 4 + y / 4) % 2 == 0 { color } else { Color::WHITE }))
+    Texture::new(Image::from_fn([16, 16], |x, y| {
+        if (x / 4 + y / 4) % 2 == 0 { color } else { Color::WHITE }
+    }))
 }

@@ -24,19 +24,30 @@ const fn case(name: &'static str, counts: [usize; 2], draw: fn(&mut Canvas, &Dat
 fn main() -> bench_scenes::Result<()> {
     let mut names: Vec<String> = std::env::args().skip(1).collect();
     let seed = match &names[..] {
-        [flag, seed, ..] if flag == "--seed" => Some(seed.parse().map_err(|error| format!("--seed: {error}"))?),
+        [flag, seed, ..] if flag == "--seed" => {
+            Some(seed.parse().map_err(|error| format!("--seed: {error}"))?)
+        }
         _ => None,
     };
     names.drain(..if seed.is_some() { 2 } else { 0 });
     let cases = || [flat::CASES, bulk::CASES, solid::CASES].into_iter().flatten();
     if let Some(unknown) = names.iter().find(|name| cases().all(|case| case.name != *name)) {
         let known: Vec<_> = cases().map(|case| case.name).collect();
-        return Err(format!("there is no case `{unknown}`; choose from {}", known.join(", ")).into());
+        return Err(
+            format!("there is no case `{unknown}`; choose from {}", known.join(", ")).into()
+        );
     }
-    let mut canvas = Offscreen::with_options(SIZE, glisk::OffscreenOptions { smooth: false, ..Default::default() })?;
+    let mut canvas = Offscreen::with_options(
+        SIZE,
+        glisk::OffscreenOptions { smooth: false, ..Default::default() },
+    )?;
     println!("{}, {}\n", canvas.info().renderer, canvas.info().level.name());
-    println!("| Call | Small | Record | Frame | Large | Record | Frame | Draws |\n|---|--:|--:|--:|--:|--:|--:|--:|");
-    for case in cases().filter(|case| names.is_empty() || names.iter().any(|name| name == case.name)) {
+    println!(
+        "| Call | Small | Record | Frame | Large | Record | Frame | Draws |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    );
+    for case in
+        cases().filter(|case| names.is_empty() || names.iter().any(|name| name == case.name))
+    {
         print!("| {} |", case.name);
         for count in case.counts {
             let [record, frame] = medians(&mut canvas, case, &Data::new(count, seed.unwrap_or(1)))?;

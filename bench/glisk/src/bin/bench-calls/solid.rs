@@ -13,13 +13,21 @@ fn each(canvas: &mut Canvas, data: &Data, mut draw: impl FnMut(&mut Scene, usize
 }
 
 pub const CASES: &[Case] = &[
-    case("cylinders", CALLS, |c, d| each(c, d, |s, _, at, color| _ = s.cylinder(at, at + 0.05, 0.02).color(color))),
-    case("tori", CALLS, |c, d| each(c, d, |s, _, at, color| _ = s.torus(at, 0.04, 0.015).color(color))),
+    case("cylinders", CALLS, |c, d| {
+        each(c, d, |s, _, at, color| _ = s.cylinder(at, at + 0.05, 0.02).color(color))
+    }),
+    case("tori", CALLS, |c, d| {
+        each(c, d, |s, _, at, color| _ = s.torus(at, 0.04, 0.015).color(color))
+    }),
     case("textured-cubes", CALLS, |c, d| {
         let texture = d.kept(|| checks(Color::RED));
-        each(c, d, |s, i, at, _| _ = s.cube(at, 0.05).rotation(Quat::from_rotation_y(d.values[i])).texture(texture));
+        each(c, d, |s, i, at, _| {
+            _ = s.cube(at, 0.05).rotation(Quat::from_rotation_y(d.values[i])).texture(texture)
+        });
     }),
-    case("translucent-cubes", CALLS, |c, d| each(c, d, |s, _, at, color| _ = s.cube(at, 0.05).color(color.alpha(0.5)))),
+    case("translucent-cubes", CALLS, |c, d| {
+        each(c, d, |s, _, at, color| _ = s.cube(at, 0.05).color(color.alpha(0.5)))
+    }),
     case("shadowed-cubes", CALLS, |c, d| {
         each(c, d, |s, i, at, color| {
             if i == 0 {
@@ -34,15 +42,27 @@ pub const CASES: &[Case] = &[
         each(c, d, |s, i, at, color| _ = s.mesh(&meshes[i]).scale(0.03).position(at).color(color));
     }),
     case("instances", [10_000, 100_000], |c, d| {
-        let (mesh, places) = d.kept(|| (Mesh::octahedron(), d.places.iter().map(|&at| Mat4::from_translation(at)).collect::<Vec<_>>()));
+        let (mesh, places) = d.kept(|| {
+            (
+                Mesh::octahedron(),
+                d.places.iter().map(|&at| Mat4::from_translation(at)).collect::<Vec<_>>(),
+            )
+        });
         c.scene(Camera::default()).mesh(mesh).scale(0.01).instances(places, &d.colors);
     }),
     case("moving-surface", MANY, |c, d| {
         let (mesh, heights) = d.kept(|| (Mesh::default(), d.cells(|at| 0.3 * hills(at))));
-        let moved = mesh.update(|data| data.set_surface(Grid::new(heights, d.sides()), [-2, -2, 4, 4]).expect("the grid is square"));
+        let moved = mesh.update(|data| {
+            data.set_surface(Grid::new(heights, d.sides()), [-2, -2, 4, 4])
+                .expect("the grid is square")
+        });
         c.check(moved);
         c.scene(Camera::default()).mesh(mesh).color_scale(&ColorScale::default());
     }),
-    case("3d-points", MANY, |c, d| _ = c.scene(Camera::default()).points(&d.places).radius(1).colors(&d.colors)),
-    case("3d-spheres", MANY, |c, d| _ = c.scene(Camera::default()).spheres(&d.places).radius(0.008).colors(&d.colors)),
+    case("3d-points", MANY, |c, d| {
+        _ = c.scene(Camera::default()).points(&d.places).radius(1).colors(&d.colors)
+    }),
+    case("3d-spheres", MANY, |c, d| {
+        _ = c.scene(Camera::default()).spheres(&d.places).radius(0.008).colors(&d.colors)
+    }),
 ];
