@@ -49,7 +49,7 @@ def main(glisk: str, work: Path, rows: list[str]) -> None:
         files = sorted(source.iterdir()) if source.is_dir() else [source]
         output = ours if source.is_dir() else ours / f"{name}.png"
         commands: list[list[str | Path]] = [
-            [glisk, "render", source, "--size", f"{side}x{side}", "-o", output],
+            [glisk, "render", source, "--up", "y", "--size", f"{side}x{side}", "-o", output],
             [sys.executable, HERE / "peer.py", str(side), theirs, *files],
         ]
         rounds = [[run(command) for command in commands] for _ in range(runs + 1)][1:]

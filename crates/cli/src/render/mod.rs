@@ -116,7 +116,11 @@ fn single(input: &Path, output: &Path, order: &Order) -> Result<()> {
     // The driver starts while the file is read.
     let (canvas, shot) = std::thread::scope(|scope| {
         let shot = scope.spawn(|| Shot::prepare(input, order));
-        (Offscreen::new(order.size), shot.join())
+        let mut canvas = Offscreen::new(order.size);
+        if let (Ok(canvas), false) = (&mut canvas, shot.is_finished()) {
+            warm_up(canvas);
+        }
+        (canvas, shot.join())
     });
     let shot = shot.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     shot.loaded.tell_warnings(input);
@@ -128,6 +132,13 @@ fn single(input: &Path, output: &Path, order: &Order) -> Result<()> {
     };
     let bar = progress(shot.frames, "frames");
     shot.record(&mut canvas?, order, fps, output, || bar.inc(1))
+}
+
+/// Has the driver compile the shaders of a plain model and fill its targets, in time that would be
+/// spent waiting. Anything that fails here fails again with the real picture, and is reported then.
+fn warm_up(canvas: &mut Offscreen) {
+    canvas.scene(glisk::Camera::default()).cube([0, 0, 0], 0.1);
+    let _ = canvas.pixels();
 }
 
 /// A bar on standard error, if that is a terminal.

@@ -39,11 +39,6 @@ impl Shot {
             }
             return Ok(Self { loaded, camera: Camera::default(), frames: 1, turns: false });
         };
-        for part in exhibit.model.data().parts.iter().filter(|_| !order.look.wireframe) {
-            if let Geometry::Triangles(mesh, None) = &part.geometry {
-                mesh.current().computed_normals();
-            }
-        }
         let clip = exhibit.duration().min(MOST_CLIP_SECONDS);
         let turns = order.fps.is_some() && (order.turntable || clip == 0.0);
         let (reach, seconds) = match order.fps {
@@ -56,7 +51,17 @@ impl Shot {
         let frames = order.fps.map_or(1, |fps| {
             order.settings.frames.unwrap_or((seconds * fps).round().max(1.0) as u64)
         });
-        let camera = exhibit.orbit(order.look, UVec2::from(order.size).as_dvec2(), reach)?.camera();
+        let orbit = std::thread::scope(|scope| {
+            let size = UVec2::from(order.size).as_dvec2();
+            let orbit = scope.spawn(move || exhibit.orbit(order.look, size, reach));
+            for part in exhibit.model.data().parts.iter().filter(|_| !order.look.wireframe) {
+                if let Geometry::Triangles(mesh, None) = &part.geometry {
+                    mesh.current().computed_normals();
+                }
+            }
+            orbit.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        let camera = orbit?.camera();
         Ok(Self { loaded, camera, frames, turns })
     }
 

@@ -49,13 +49,14 @@ impl Builder {
 
     pub fn add_mesh(&mut self, data: MeshData, material: Option<usize>) -> Parsed<()> {
         if !data.indices.is_empty() {
-            let geometry = Geometry::Triangles(self.mesh(data)?, None);
+            let geometry = Geometry::Triangles(self.mesh(data, true)?, None);
             self.data.parts.push(Part { geometry, material });
         }
         Ok(())
     }
 
-    pub fn mesh(&mut self, mut data: MeshData) -> Parsed<Mesh> {
+    /// `two_sided` says that its back faces would be drawn, so it pays to learn if they are hidden.
+    pub fn mesh(&mut self, mut data: MeshData, two_sided: bool) -> Parsed<Mesh> {
         // Some programs write zeros when they have no normals.
         if !data.normals.iter().any(|normal| normal.length_squared() > 0.0) {
             data.normals = Vec::new();
@@ -66,7 +67,8 @@ impl Builder {
         if !data.positions.iter().all(|position| position.is_finite()) {
             self.warn("faces with a coordinate that is not a finite number are not drawn");
         }
-        Mesh::new_solid(data).map_err(|error| error.to_string())
+        let mesh = if two_sided { Mesh::new_solid(data) } else { Mesh::new(data) };
+        mesh.map_err(|error| error.to_string())
     }
 
     pub fn add_points(

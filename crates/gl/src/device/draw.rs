@@ -10,6 +10,12 @@ const SOFTWARE_PIECE: [usize; 2] = [8192, 32_768];
 /// The quads that 16-bit indices can reach.
 const INDEXED_QUADS: usize = 1 << 14;
 
+/// A software renderer keeps every triangle that it has set up and not yet painted: 140 MB for a
+/// million. So it is given a large mesh this many indices at a time, and must catch up after this
+/// many pieces.
+const SOFTWARE_INDICES: i32 = 3 * 16_384;
+const SOFTWARE_BACKLOG: i32 = 4;
+
 /// Which vertices a draw of triangles uses.
 #[derive(Clone, Copy)]
 pub enum Indices {
@@ -129,6 +135,21 @@ impl Device {
                     let (count, offset) = (count as i32, (first * bytes) as i32);
                     gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, buffer.name);
                     match instances {
+                        None if self.info.software
+                            && count > SOFTWARE_BACKLOG * SOFTWARE_INDICES =>
+                        {
+                            for start in (0..count).step_by(SOFTWARE_INDICES as usize) {
+                                let length = SOFTWARE_INDICES.min(count - start);
+                                gl.draw_elements(
+                                    glow::TRIANGLES,
+                                    length,
+                                    kind,
+                                    offset + start * bytes as i32,
+                                );
+                                let waits = (start / SOFTWARE_INDICES + 1) % SOFTWARE_BACKLOG == 0;
+                                if waits { gl.finish() } else { gl.flush() }
+                            }
+                        }
                         None => gl.draw_elements(glow::TRIANGLES, count, kind, offset),
                         Some(copies) => gl.draw_elements_instanced(
                             glow::TRIANGLES,

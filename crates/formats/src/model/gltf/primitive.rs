@@ -142,7 +142,9 @@ impl<'a> Meshes<'a> {
         });
         let deform =
             Deform { pulls: columns.pulls(attributes)?, targets: targets.collect::<Parsed<_>>()? };
-        Ok(Some(Geometry::Triangles(builder.mesh(mesh)?, bends.then(|| deform.into()))))
+        let material = primitive.material.map(|material| &self.store.document.materials[material]);
+        let two_sided = !bends && material.is_none_or(|material| material.double_sided);
+        Ok(Some(Geometry::Triangles(builder.mesh(mesh, two_sided)?, bends.then(|| deform.into()))))
     }
 
     /// Separate points, lines or triangles, whatever the mode.
