@@ -71,7 +71,9 @@ fn variant(
         Family::Shapes => {
             variant.textures = if wanted(Images) { count(Batch::TEXTURES).max(1) as u8 } else { 0 };
             variant.stops = count(Gradient::MAX_STOPS) as u8;
-            variant.with(OneKind, (chosen & 127).count_ones() == 1)
+            // A run always holds some kind of shape.
+            let kinds = (chosen & 127).count_ones();
+            variant.with(Discs, kinds == 0).with(OneKind, kinds <= 1)
         }
         Family::Spheres | Family::Mesh => {
             Variant { lights: count(SceneData::MAX_LIGHTS) as u8, ..variant }
