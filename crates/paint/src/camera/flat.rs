@@ -54,8 +54,8 @@ impl Camera2D {
         let growth = viewport.size().max(DVec2::ONE) / self.viewport.size().max(DVec2::ONE);
         // The shorter side decides, so that growing and shrinking back restores the view.
         let sides = [viewport, self.viewport].map(|rect| rect.size().max(DVec2::ONE).min_element());
-        self.scale *=
-            if self.scale.x == self.scale.y { DVec2::splat(sides[0] / sides[1]) } else { growth };
+        let is_true_shape = self.scale.x.abs() == self.scale.y.abs();
+        self.scale *= if is_true_shape { DVec2::splat(sides[0] / sides[1]) } else { growth };
         self.viewport = viewport;
     }
 
@@ -75,9 +75,10 @@ impl Camera2D {
     /// can no longer tell pixels apart.
     pub fn zoom(&mut self, factor: f64, about: impl Point<2>) {
         let (fixed, scale) = (self.to_world(about), self.scale * factor);
-        let resolved = factor < 1.0 || (fixed.abs() * scale).max_element() < 1e14;
-        if factor != 1.0 && resolved && scale.min_element() > 1e-100 && scale.max_element() < 1e100
-        {
+        // A flipped axis has a negative scale.
+        let size = self.scale.abs() * factor;
+        let resolved = factor < 1.0 || (fixed.abs() * size).max_element() < 1e14;
+        if factor != 1.0 && resolved && size.min_element() > 1e-100 && size.max_element() < 1e100 {
             self.scale = scale;
             self.center = fixed - (xy(about) - self.viewport.center()) / self.axes();
         }
