@@ -68,13 +68,18 @@ fn join(pieces: Vec<Piece>) -> MeshData {
 
 fn read_binary(bytes: &[u8], builder: &mut Builder) -> Parsed<MeshData> {
     let end = bytes.len();
-    let (count, length) = declared(bytes).ok_or_else(|| {
+    let (mut count, length) = declared(bytes).ok_or_else(|| {
         format!("truncated at offset {end}, inside the {HEADER_BYTES}-byte header")
     })?;
     if length > end as u64 {
         return Err(format!(
             "truncated at offset {end}: the header declares {count} triangles, which take {length} bytes"
         ));
+    }
+    // A program that streams its triangles may never go back to fill in the count.
+    if count == 0 && end > HEADER_BYTES && (end - HEADER_BYTES).is_multiple_of(FACET_BYTES) {
+        count = (end - HEADER_BYTES) / FACET_BYTES;
+        builder.warn(format!("the header declares no triangles; the {count} after it are read"));
     }
     check_primitives(count)?;
     let facets = &bytes[HEADER_BYTES..].as_chunks::<FACET_BYTES>().0[..count];

@@ -3,6 +3,7 @@
 mod accessor;
 mod animation;
 mod container;
+mod integers;
 mod material;
 mod primitive;
 mod schema;
@@ -65,7 +66,11 @@ fn parse(json: &str) -> Parsed<Document> {
     if objects > MAX_OBJECTS {
         return Err(format!("has {objects} JSON objects, over the limit of {MAX_OBJECTS}"));
     }
-    first(json).map_err(|error| match first(json) {
+    let retry = |error: serde_json::Error| match error.is_data() {
+        true => first(&integers::plain(json)),
+        false => Err(error),
+    };
+    first(json).or_else(retry).map_err(|error| match first(json) {
         Ok(Versioned { asset }) if !asset.version.starts_with('2') => {
             format!("is glTF {}, and only version 2 is read", asset.version)
         }
