@@ -3,10 +3,14 @@
 use crate::{Headless, advice, context::is_software};
 use glisk_paint::GlLevel;
 
+const GET_A_DISPLAY: &str = "For a window, run from a desktop session, log in with `ssh -X`, \
+    or connect a screen (in a container, pass in /dev/dri). For a picture or a film with no \
+    display, use -o FILE or GLISK_OUTPUT=FILE.";
+
 /// One thing that [`diagnose`] found.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    /// Its heading: `System`, `OpenGL`, `Desktop`, `KMS`, `Framebuffers` or `Input`.
+    /// Its heading: `System`, `OpenGL`, `Desktop`, `KMS`, `Framebuffers`, `Input` or `Display`.
     pub topic: &'static str,
     /// What was found, with the cure if it is a problem.
     pub text: String,
@@ -15,12 +19,15 @@ pub struct Finding {
 }
 
 #[derive(Default)]
-struct Report(Vec<Finding>);
+struct Report {
+    findings: Vec<Finding>,
+    has_display: bool,
+}
 
 impl Report {
     fn add(&mut self, topic: &'static str, finding: Result<String, String>) {
         let problem = finding.is_err();
-        self.0.push(Finding { topic, text: finding.unwrap_or_else(|text| text), problem });
+        self.findings.push(Finding { topic, text: finding.unwrap_or_else(|text| text), problem });
     }
 }
 
@@ -30,17 +37,29 @@ pub fn diagnose() -> Vec<Finding> {
     report.add("System", Ok(format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH)));
     #[cfg(target_os = "linux")]
     advice::board().into_iter().for_each(|board| report.add("System", Ok(board)));
-    opengl(&mut report);
+    let draws = opengl(&mut report);
     #[cfg(feature = "desktop")]
-    report.add("Desktop", crate::desktop::describe());
+    {
+        let (finding, running) = crate::desktop::describe();
+        report.add("Desktop", finding);
+        report.has_display |= running;
+    }
     #[cfg(target_os = "linux")]
     linux::survey(&mut report);
-    report.0
+    if !report.has_display {
+        let so = if draws { ", so only headless drawing works" } else { "" };
+        report.add("Display", Err(format!("there is no display{so}. {GET_A_DISPLAY}")));
+    }
+    report.findings
 }
 
-fn opengl(report: &mut Report) {
+/// Returns whether there is a driver.
+fn opengl(report: &mut Report) -> bool {
     match Headless::context(None).and_then(|context| context.renderer()) {
-        Err(error) => report.add("OpenGL", Err(error.to_string())),
+        Err(error) => {
+            report.add("OpenGL", Err(error.to_string()));
+            false
+        }
         Ok(renderer) => {
             let levels = GlLevel::ALL.into_iter().filter(|&l| Headless::context(Some(l)).is_ok());
             let levels: Vec<_> = levels.map(GlLevel::name).collect();
@@ -49,6 +68,7 @@ fn opengl(report: &mut Report) {
                 let normal = || "this is a software renderer, which draws on the CPU".into();
                 report.add("OpenGL", software_warning().map_or_else(|| Ok(normal()), Err));
             }
+            true
         }
     }
 }
@@ -79,7 +99,9 @@ mod linux {
             let bits = 8 * format.bytes;
             Ok(format!("{} ({driver}): {width}x{height}, {bits} bits a pixel", path.display()))
         });
-        add_all(report, "Framebuffers", framebuffers);
+        let framebuffers: Vec<_> = framebuffers.collect();
+        report.has_display |= framebuffers.iter().any(Result::is_ok);
+        add_all(report, "Framebuffers", framebuffers.into_iter());
 
         // A desktop passes input on, and its users need no rights to the devices.
         let on_desktop =
@@ -102,9 +124,9 @@ mod linux {
         topic: &'static str,
         findings: impl Iterator<Item = Result<String, String>>,
     ) {
-        let before = report.0.len();
+        let before = report.findings.len();
         findings.for_each(|finding| report.add(topic, finding));
-        if report.0.len() == before {
+        if report.findings.len() == before {
             report.add(topic, Ok("none".into()));
         }
     }
@@ -123,6 +145,7 @@ mod linux {
                 Err(cause) => report.add("KMS", Err(cause)),
                 Ok(card) => {
                     for connector in card.connectors() {
+                        report.has_display |= card::has_screen(&connector);
                         let (path, driver, screen) =
                             (path.display(), &card.driver, modes(&connector));
                         report.add("KMS", Ok(format!("{path} ({driver}) {connector}: {screen}")));

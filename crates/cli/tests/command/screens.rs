@@ -104,3 +104,31 @@ fn doctor_lists_the_driver_or_the_packages_that_provide_one() {
         "{report}"
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn doctor_says_when_there_is_no_display() {
+    let report = Sandbox::new().succeed("doctor");
+    if !["/dev/dri", "/dev/fb0"].iter().any(|device| std::path::Path::new(device).exists()) {
+        assert!(report.contains("only headless drawing works") && report.contains("ssh -X"));
+        assert!(!report.contains("No problem"), "{report}");
+    }
+}
+
+#[test]
+fn the_statistics_overlay_fits_a_narrow_screen() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("demo cube --size 120x200 --frames 3 --stats=overlay -o with.png");
+    sandbox.succeed("demo cube --size 120x200 --frames 3 -o without.png");
+    let [with, without] = ["with.png", "without.png"].map(|name| sandbox.image(name));
+    let covered = |x| (0..200).any(|y| with.pixel(x, y) != without.pixel(x, y));
+    assert!(covered(110) && !covered(116));
+}
+
+#[test]
+fn the_closing_statistics_cover_the_whole_run() {
+    let line = "demo cube --size 32x32 --display headless --fps 2 --frames 6 --stats=on";
+    let printed = Sandbox::new().run(line).stderr;
+    let lines: Vec<_> = printed.lines().filter(|line| line.contains("ms median")).collect();
+    assert!(matches!(lines[..], [_, .., last] if last.contains("6 frames")), "{printed}");
+}

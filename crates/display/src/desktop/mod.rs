@@ -265,8 +265,8 @@ impl Drop for Desktop {
     }
 }
 
-/// The desktop's monitors, for the doctor. Having no desktop is not a problem.
-pub(crate) fn describe() -> Result<String, String> {
+/// The desktop's monitors, for the doctor, and whether it is running.
+pub(crate) fn describe() -> (Result<String, String>, bool) {
     let monitors = with_event_loop(|event_loop| {
         event_loop.run(|active| {
             let describe = |monitor: winit::monitor::MonitorHandle| {
@@ -279,13 +279,15 @@ pub(crate) fn describe() -> Result<String, String> {
             active.available_monitors().map(describe).collect::<Vec<_>>()
         })
     });
-    match monitors.map_err(|error| error.to_string()) {
+    let running = monitors.is_ok();
+    let finding = match monitors.map_err(|error| error.to_string()) {
         Ok(monitors) if monitors.is_empty() => Ok("running, with no monitor".into()),
         Ok(monitors) => Ok(monitors.join("; ")),
         #[cfg(target_os = "linux")]
         Err(cause) if cause == server::NO_SESSION => Ok(format!("none: {cause}")),
         Err(cause) => Err(cause),
-    }
+    };
+    (finding, running)
 }
 
 /// The window's monitor's, or the fastest monitor's while it is on none.

@@ -1,8 +1,10 @@
 //! What frames cost: one frame's figures, and a summary of many.
 
 mod meter;
+mod report;
 
 pub(crate) use meter::Meter;
+pub(crate) use report::Report;
 
 use glisk_display::Presented;
 use glisk_gl::Counts;
@@ -144,16 +146,16 @@ impl fmt::Display for Statistics {
         let Self { fps, missed_frames, draw_calls, bytes_uploaded, .. } = self;
         let Timing { median, p95, p99, max, .. } = self.frame_ms;
         let [cpu, render, wait] = [self.cpu_ms, self.render_ms, self.wait_ms].map(|t| t.median);
-        let gpu = Known(self.gpu_ms.map(|time| time.median), 2, " ms");
+        let gpu = Known(self.gpu_ms.map(|time| time.median), 2, " ms median");
         let [cpu_load, gpu_load] =
             [self.cpu_load, self.gpu_load].map(|load| Known(load.map(|load| 100.0 * load), 0, "%"));
         write!(
             f,
             "{fps:.1} fps, {missed_frames} missed{next}\
-             frame {median:.2} ms (p95 {p95:.1}, p99 {p99:.1}, max {max:.1}){next}\
-             CPU {cpu:.2} ms (render {render:.2}), load {cpu_load}{next}\
+             frame {median:.2} ms median (p95 {p95:.1}, p99 {p99:.1}, max {max:.1}){next}\
+             CPU {cpu:.2} ms median (render {render:.2}), load {cpu_load}{next}\
              GPU {gpu}, load {gpu_load}{next}\
-             vsync wait {wait:.2} ms{next}\
+             vsync wait {wait:.2} ms median{next}\
              {draw_calls:.0} draw calls, {bytes_uploaded:.0} bytes uploaded"
         )?;
         self.bytes_sent.map_or(Ok(()), |sent| write!(f, "{next}{sent:.0} bytes sent to the panel"))

@@ -9,7 +9,7 @@ mod stage;
 
 pub use control::{Control, DisplayInfo};
 
-use crate::stats::{FrameStats, Meter};
+use crate::stats::{FrameStats, Report};
 use crate::{Settings, StatsMode};
 use capture::Capture;
 use glisk_display::{Activity, Target};
@@ -21,7 +21,6 @@ use std::time::{Duration, Instant};
 
 /// How often a wait looks at the Ctrl-C flag, which not every display wakes for.
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
-const REPORT_PERIOD: Duration = Duration::from_secs(2);
 
 /// A place to draw frame after frame: a desktop window, a whole screen with no desktop, or a file.
 /// Which one is up to the machine and the `GLISK_*` variables; see [`Settings`].
@@ -47,7 +46,7 @@ pub struct Window {
     pacer: Pacer,
     overlay: Overlay,
     /// Feeds the printed reports.
-    report: Option<Meter>,
+    report: Option<Report>,
     /// Seconds a frame on the even clock; `None` on the real one.
     step: Option<f64>,
     first_frame: Option<Instant>,
@@ -111,7 +110,7 @@ impl Window {
             capture,
             pacer: Pacer::default(),
             overlay: Overlay::default(),
-            report: (settings.stats == StatsMode::Print).then(Meter::new),
+            report: (settings.stats == StatsMode::Print).then(Report::new),
             step: (headless || settings.output.is_some()).then_some(1.0 / rate),
             settings,
             first_frame: None,
@@ -266,12 +265,9 @@ impl Window {
         // A frame is missed if the screen showed the one before it twice.
         let missed = self.interval().is_some_and(|interval| frame > interval.mul_f64(1.5));
         self.control.last_frame = stats;
-        let meters =
-            [Some(&mut self.control.meter), self.report.as_mut(), self.overlay.meter.as_mut()];
+        let meters = [Some(&mut self.control.meter), self.overlay.meter.as_mut()];
         meters.into_iter().flatten().for_each(|meter| meter.add(&stats, missed));
-        if self.report.as_ref().is_some_and(|report| report.age() >= REPORT_PERIOD) {
-            self.print_report();
-        }
+        self.report.iter_mut().for_each(|report| report.add(&stats, missed));
         if !self.control.overlay {
             self.overlay.meter = None;
         }
@@ -282,7 +278,7 @@ impl Window {
         let now = Instant::now();
         if self.first_frame.is_none() {
             self.control.meter.restart();
-            self.report.iter_mut().for_each(Meter::restart);
+            self.report.iter_mut().for_each(Report::restart);
         }
         let first = *self.first_frame.get_or_insert(now);
         let elapsed =
@@ -298,17 +294,9 @@ impl Window {
     }
 
     fn end(&mut self) -> Result<()> {
-        self.print_report();
+        self.report.take().into_iter().for_each(Report::finish);
         let Some(stage) = self.stage.take() else { return Ok(()) };
         std::mem::take(&mut self.capture).finish(stage)
-    }
-
-    fn print_report(&mut self) {
-        use std::io::Write;
-        if let Some(statistics) = self.report.as_mut().map(Meter::take).filter(|s| s.frames > 0) {
-            // A closed pipe must not end the program.
-            let _ = writeln!(std::io::stderr(), "{statistics}");
-        }
     }
 }
 

@@ -28,9 +28,14 @@ impl Overlay {
             self.text_size = Font::default().measure(&self.text, TEXT_SIZE);
         }
         let (corner, margin) = (DVec2::splat(6.0), DVec2::new(8.0, 6.0));
-        let panel = Rect::between(corner, corner + self.text_size + 2.0 * margin);
+        let needed = self.text_size + 2.0 * margin;
+        let shrink = ((canvas.size() - 2.0 * corner) / needed).min_element().clamp(0.1, 1.0);
+        let panel = Rect::between(corner, corner + needed * shrink);
         canvas.rounded_rect(panel, 5, Color { a: 200, ..Color::BLACK });
-        canvas.text(&self.text, corner + margin).size(TEXT_SIZE).color(Color::WHITE);
+        canvas
+            .text(&self.text, corner + margin * shrink)
+            .size(TEXT_SIZE * shrink)
+            .color(Color::WHITE);
     }
 }
 
