@@ -1,6 +1,7 @@
 //! `glisk render`: pictures and films, with no display.
 
 mod batch;
+mod naming;
 mod plan;
 mod sheet;
 mod shot;
@@ -65,21 +66,28 @@ impl Render {
                 .then(|| settings.fps.unwrap_or(Recorder::default_fps(output) / 2.0)),
             turntable: self.turntable,
         };
+        if let ([_, .., last], None) = (&self.paths[..], output)
+            && (is_picture(last) || Recorder::is_film(last))
+            && !last.is_dir()
+        {
+            return usage(&format!("the output's name needs a flag: -o {}", last.display()));
+        }
         if let [input] = &self.paths[..]
             && !input.is_dir()
             && self.sheet.is_none()
             && !output.is_some_and(is_folder)
         {
-            let named = Path::new(input.file_name().unwrap_or_default()).with_extension(extension);
-            return match output.unwrap_or(&named) {
+            // Only the user's own -o may be read as a pattern for numbered frames.
+            let plain = Path::new("default").with_extension(extension);
+            return match output.unwrap_or(&plain) {
                 film if Recorder::is_film(film) => {
-                    Ok(single(input, film, &order(film, FILM_SIZE))?)
+                    Ok(single(input, output, extension, &order(film, FILM_SIZE))?)
                 }
                 _ if self.turntable => usage(
                     "--turntable makes a film: end -o in .gif, .apng or .mp4, or number it like frame-%04d.png",
                 ),
                 picture if is_picture(picture) => {
-                    Ok(single(input, picture, &order(picture, PICTURE_SIZE))?)
+                    Ok(single(input, output, extension, &order(picture, PICTURE_SIZE))?)
                 }
                 _ => usage("-o must end in .png, .jpg, .gif, .apng or .mp4, or name a folder"),
             };
@@ -112,7 +120,8 @@ impl Render {
     }
 }
 
-fn single(input: &Path, output: &Path, order: &Order) -> Result<()> {
+/// With no `output`, the result is named after `input`, and ends in `extension`.
+fn single(input: &Path, output: Option<&Path>, extension: &str, order: &Order) -> Result<()> {
     // The driver starts while the file is read.
     let (canvas, shot) = std::thread::scope(|scope| {
         let shot = scope.spawn(|| Shot::prepare(input, order));
@@ -124,14 +133,24 @@ fn single(input: &Path, output: &Path, order: &Order) -> Result<()> {
     });
     let shot = shot.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     shot.loaded.tell_warnings(input);
-    let mut inputs = Inputs::default();
-    inputs.add(&shot.loaded.files);
-    inputs.protect_film(output, shot.frames)?;
-    let Some(fps) = order.fps else {
-        return shot.picture(&mut canvas?, order, 0)?.save(output);
+    if let Some(output) = output {
+        let mut inputs = Inputs::default();
+        inputs.add(&shot.loaded.files);
+        inputs.protect_film(output, shot.frames)?;
+    }
+    let deliver = |write: &mut dyn FnMut(&Path) -> Result<()>| match output {
+        Some(output) => write(output),
+        None => naming::write_new(input, extension, write),
     };
-    let bar = progress(shot.frames, "frames");
-    shot.record(&mut canvas?, order, fps, output, || bar.inc(1))
+    let mut canvas = canvas?;
+    let Some(fps) = order.fps else {
+        let picture = shot.picture(&mut canvas, order, 0)?;
+        return deliver(&mut |path| picture.save(path));
+    };
+    deliver(&mut |path| {
+        let bar = progress(shot.frames, "frames");
+        shot.record(&mut canvas, order, fps, path, || bar.inc(1))
+    })
 }
 
 /// Has the driver compile the shaders of a plain model and fill its targets, in time that would be

@@ -80,7 +80,11 @@ fn a_texture_can_be_given_and_is_never_replaced() {
     let image = sandbox.render("card.obj --view front --texture card.png");
     assert!(is_red(image.pixel(100, 50)) && image.pixel(100, 150).b > 150);
 
-    sandbox.fail("render card.obj --texture card.png", 1, &["card.png", "not replaced"]);
+    sandbox.fail(
+        "render card.obj --texture card.png -o card.png",
+        1,
+        &["card.png", "not replaced"],
+    );
     sandbox.fail("view card.obj --texture card.png -o ./card.png", 1, &["not replaced"]);
     assert_eq!(sandbox.image("card.png"), flag);
 }
@@ -115,4 +119,20 @@ fn awkward_file_names_work() {
     sandbox.write("-ü 'x' 箱.obj", BOX);
     sandbox.succeed("render --size 50x50 -- -ü+'x'+箱.obj");
     assert!(count(&sandbox.image("-ü 'x' 箱.png"), is_red) > 50);
+}
+
+#[test]
+fn a_default_name_is_printed_and_neither_replaces_a_file_nor_numbers_frames() {
+    let sandbox = Sandbox::new();
+    sandbox.write("box.png", "mine");
+    sandbox.write("100%d.obj", BOX);
+    for (input, output) in
+        [("box.obj", "box-2.png"), ("box.obj", "box-3.png"), ("100%d.obj", "100%d.png")]
+    {
+        let printed = sandbox.run(&format!("render {input} --size 50x50")).stderr;
+        assert!(printed.contains(output), "{printed}");
+        assert!(count(&sandbox.image(output), is_red) > 50);
+    }
+    assert_eq!(std::fs::read(sandbox.path("box.png")).unwrap(), b"mine");
+    assert!(!sandbox.path("1000.png").exists());
 }

@@ -12,6 +12,7 @@ fn wrong_usage_exits_with_2_and_names_the_flag() {
         ("render box.obj -o a.tiff", ".png"),
         ("render box.obj --turntable -o a.png", ".gif"),
         ("render .", "-o FOLDER"),
+        ("render box.obj out.png", "-o out.png"),
     ] {
         sandbox.fail(line, 2, &[word]);
     }
