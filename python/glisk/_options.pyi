@@ -31,7 +31,7 @@ class Text(TypedDict, total=False):
     rotation: Number | None
 
 class Filtered(TypedDict, total=False):
-    interpolation: Literal["linear", "bilinear", "nearest"] | None
+    interpolation: Literal["linear", "bilinear", "nearest", "none"] | None
 
 class Picture(Filtered, total=False):
     source: RectLike | None

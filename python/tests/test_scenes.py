@@ -11,7 +11,7 @@ import glisk
 import numpy as np
 import pytest
 from glisk import Offscreen
-from support import AREA, BLACK, BLUE, RED, WHITE, at, ink, picture
+from support import AREA, BLACK, BLUE, RED, ROOT, WHITE, at, ink, picture
 
 # Eight pixels to a unit, with the origin at (32, 24).
 FRONT = glisk.Camera.orthographic((0, 0, 10), (0, 0, 0), 6)
@@ -181,3 +181,10 @@ def test_a_shader_reads_the_meshs_own_attributes(canvas: Offscreen) -> None:
     mesh = glisk.Mesh(np.zeros((3, 3)), attributes={"spot": TRIANGLE[:, :2]})
     assert at(picture(canvas, lambda c: c.shaded(shader, mesh)), 32, 30) == WHITE
     assert ink(picture(canvas, lambda c: c.shaded(shader, mesh, cull="front"))) == 0
+
+
+def test_a_model_is_made_from_a_path_and_knows_its_up_axis(tmp_path: Path) -> None:
+    (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    model = glisk.Model(tmp_path / "a.obj")
+    assert (model.triangle_count, model.z_up) == (1, False)
+    assert glisk.Model(ROOT / "crates/formats/tests/dialects/ascii-name-crlf.stl").z_up

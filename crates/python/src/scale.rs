@@ -52,7 +52,12 @@ impl Convert<'_> for ColorScale {
             false => value.clone(),
         };
         let map = Colormap::from_colors(Colors::convert(&colors, name)?.get());
-        map.map(Self::auto).map_err(|_| wrong_value(name, "two colours or more", value))
+        let mut scale =
+            map.map(Self::auto).map_err(|_| wrong_value(name, "two colours or more", value))?;
+        if let Some(get_bad) = value.getattr_opt("get_bad")? {
+            scale.nan_color = Color::convert(&get_bad.call0()?, name)?;
+        }
+        Ok(scale)
     }
 }
 
@@ -98,7 +103,7 @@ impl ScaleOptions {
 /// `cmap` is a name (viridis by default), a list of colours or a matplotlib Colormap. An end that
 /// is None comes from the data. Options: log, symmetric (about zero) and nan_color.
 #[pyclass(name = "ColorScale", module = "glisk", frozen)]
-pub struct PyColorScale(ColorScale);
+pub struct PyColorScale(pub ColorScale);
 
 getters!(PyColorScale, |scale| {
     /// The number at the map's start, or None if it comes from the data.

@@ -35,7 +35,7 @@ impl Clip {
     }
 }
 
-/// A model to draw with `Scene.model`; see `Model.load`.
+/// A model to draw with `Scene.model`. `Model(path)` is `Model.load(path)`.
 #[pyclass(name = "Model", module = "glisk", frozen)]
 pub struct PyModel(Model);
 wrapped!(PyModel: Model);
@@ -49,6 +49,8 @@ getters!(PyModel, |model| {
     clips: Vec<String> = model.clips().iter().map(|clip| clip.name.clone()).collect(),
     /// The names of its nodes.
     nodes: Vec<String> = model.data().nodes.iter().map(|node| node.name.clone()).collect(),
+    /// Whether its format usually has z up, as STL does.
+    z_up: bool = model.data().z_up,
     /// How many triangles are drawn.
     triangle_count: u64 = model.triangle_count(),
     /// How many points are drawn as dots.
@@ -59,6 +61,11 @@ getters!(PyModel, |model| {
 
 #[pymethods]
 impl PyModel {
+    #[new]
+    fn new(path: &Object) -> PyResult<Self> {
+        Self::load(path)
+    }
+
     /// Reads an OBJ, glTF, GLB, STL, PLY or npy file, with its materials and textures.
     #[staticmethod]
     fn load(path: &Object) -> PyResult<Self> {

@@ -5,7 +5,7 @@ use crate::convert::{
     Convert, Floats, Keywords, Mask, Object, Table, Text, apply, args, either, options, parse,
 };
 use crate::error::raise;
-use crate::scale::ScaleOptions;
+use crate::scale::{PyColorScale, ScaleOptions};
 use glisk::{
     Cells, Color, ColorScale, ContoursCall, Filter, Origin, Plot, Rect, Size, glam::DVec2,
 };
@@ -156,9 +156,14 @@ impl PyCanvas {
     #[pyo3(signature = (scale, rect, **options))]
     fn color_bar(&self, scale: &Object, rect: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let bar: Bar = parse("color_bar", options)?;
-        args!(scale: ColorScale, rect: Rect);
+        args!(scale: PyRef<PyColorScale>, rect: Rect);
+        let scale = &scale.0;
+        if scale.min.is_none() || scale.max.is_none() {
+            let problem = "has no range to show; pass scale.fit(values), or give it vmin and vmax";
+            return Err(raise(glisk::Error::argument("color_bar: scale", problem)));
+        }
         self.draw(|canvas| {
-            let mut call = canvas.color_bar(&scale, rect);
+            let mut call = canvas.color_bar(scale, rect);
             apply!(call, bar; ink, text_size; &label);
         })
     }

@@ -2,7 +2,9 @@
 //! plain arguments, and only the rarer options go through a dict.
 
 use super::PyCanvas;
-use crate::convert::{Convert, Keywords, Object, Rows, args, either, options, parse, wrong_value};
+use crate::convert::{
+    Convert, Keywords, Object, Options, Rows, args, either, options, parse, wrong_value,
+};
 use crate::geometry::PyPath;
 use glisk::{Cap, Color, Gradient, Join, Paint, Rect, Size, Stroke, glam::DVec2};
 use pyo3::prelude::*;
@@ -38,16 +40,28 @@ options! {
     struct StrokeOptions { join: Join, cap: Cap, dash: [f64; 2] }
 }
 
+/// The plain arguments, so that the error for a misspelt keyword lists them too.
+#[derive(Default)]
+struct Plain;
+
+impl Options<'_> for Plain {
+    fn set(&mut self, _: &str, _: &Object) -> PyResult<bool> {
+        Ok(false)
+    }
+
+    fn names() -> Vec<&'static str> {
+        vec!["color", "width"]
+    }
+}
+
 /// `lines` says that the shape has no inside, so that a missing width means one pixel.
 #[inline]
 fn paint<'a>(
-    call: &str,
     lines: bool,
     color: Option<&'a Object>,
     width: Option<&Object>,
-    options: Option<&Keywords>,
+    StrokeOptions { join, cap, dash }: StrokeOptions,
 ) -> PyResult<Paint<'a>> {
-    let StrokeOptions { join, cap, dash } = parse(call, options)?;
     let gradient = color.and_then(|color| color.cast_exact::<PyGradient>().ok());
     let color = match color {
         Some(color) if gradient.is_none() => Color::convert(color, "color")?,
@@ -86,8 +100,9 @@ macro_rules! shapes {
                 width: Option<&Object>,
                 options: Option<&Keywords>,
             ) -> PyResult<()> {
-                let $paint = paint(stringify!($call), $lines, color, width, options)?;
+                let (Plain, stroke) = parse(stringify!($call), options)?;
                 args!($($name: $type),*);
+                let $paint = paint($lines, color, width, stroke)?;
                 self.draw(|$canvas| shapes!(@first $($draw,)? $canvas.$call($($name,)* $paint),))
             })*
         }

@@ -89,7 +89,7 @@ impl Convert<'_> for Image {
         if let Ok(offscreen) = value.cast::<PyOffscreen>() {
             return PyOffscreen::image(offscreen);
         }
-        let array = real_array(value, name)?;
+        let array = real_array(&pillow_as_rgba(value)?, name)?;
         let (height, width, channels) = match *array.shape() {
             [height @ (1..), width @ (1..)] => (height, width, 1),
             [height @ (1..), width @ (1..), channels @ (1 | 3 | 4)] => (height, width, channels),
@@ -100,6 +100,19 @@ impl Convert<'_> for Image {
         };
         let bytes = bytemuck::cast_slice(Colors::read(&array, channels, name)?.get()).to_vec();
         Self::new([width, height].map(|side| side as u32), bytes).map_err(raise)
+    }
+}
+
+/// A Pillow image's own array may hold palette indices or inks. Anything else is left as it is.
+fn pillow_as_rgba<'py>(value: &Object<'py>) -> PyResult<Object<'py>> {
+    if value.is_instance_of::<numpy::PyUntypedArray>() || !value.hasattr("getbands")? {
+        return Ok(value.clone());
+    }
+    let mode: String = value.getattr("mode")?.extract()?;
+    // Pillow would clip the wide modes, F and I, to a byte.
+    match mode == "RGBA" || mode.starts_with(['F', 'I']) {
+        true => Ok(value.clone()),
+        false => value.call_method1("convert", ("RGBA",)),
     }
 }
 

@@ -32,7 +32,10 @@ words! {
     Blend { "normal" => Self::Normal, "add" => Self::Add }
     Option<Blend> { "normal" => Some(Blend::Normal), "add" => Some(Blend::Add), "off" => None }
     FillRule { "evenodd" => Self::EvenOdd, "nonzero" => Self::NonZero }
-    Filter { "nearest" => Self::Nearest, "linear" => Self::Linear, "bilinear" => Self::Linear }
+    Filter {
+        "nearest" => Self::Nearest, "none" => Self::Nearest,
+        "linear" => Self::Linear, "bilinear" => Self::Linear
+    }
     Wrap { "repeat" => Self::Repeat, "mirror" => Self::Mirror, "clamp" => Self::Clamp }
     Origin { "upper" => Self::Upper, "lower" => Self::Lower }
     Cull { "none" => Self::None, "back" => Self::Back, "front" => Self::Front }
