@@ -36,6 +36,8 @@ struct Viewer {
     subject: Subject,
     /// `None` until the subject is framed, which takes the window's size.
     orbit: Option<Orbit>,
+    /// What `orbit` was framed to show, until the user zooms or pans.
+    framed: Option<Reach>,
     /// A field's camera.
     plot: Option<Camera2D>,
     clip_time: f64,
@@ -62,6 +64,7 @@ impl View {
             source: Source::new(file, loaded.files),
             subject: loaded.subject,
             orbit: None,
+            framed: None,
             plot: None,
             clip_time: settings.time,
             paused: false,
@@ -147,9 +150,17 @@ impl Viewer {
         }
         if let Some(orbit) = &mut self.orbit {
             orbit.orthographic = self.look.orthographic;
+            let before = (orbit.target, orbit.distance);
             orbit.update(input);
             if input.pressed(Key::F) {
-                exhibit.frame(orbit, size, Reach::Clip)?;
+                self.framed = Some(Reach::Clip);
+            } else if before != (orbit.target, orbit.distance) {
+                self.framed = None;
+            }
+            // Without perspective the far side is larger, so each projection has its own framing.
+            let asked = input.pressed(Key::F) || input.pressed(Key::O);
+            if let Some(reach) = self.framed.filter(|_| asked) {
+                exhibit.frame(orbit, size, reach)?;
             }
         }
         Ok(())
@@ -163,6 +174,7 @@ impl Viewer {
                 let orbit = match self.orbit {
                     Some(orbit) => orbit,
                     None => {
+                        self.framed = self.look.eye.is_none().then_some(Reach::Turn);
                         *self.orbit.insert(exhibit.orbit(&self.look, canvas.size(), Reach::Turn)?)
                     }
                 };
@@ -187,10 +199,10 @@ impl Viewer {
             if self.source.is_loading() { "Loading…" } else { status },
             self.look.ink(),
         );
-        if self.shows_help {
-            overlay::help(canvas);
-        }
         self.notice.take_if(|(_, _, until)| *until < input.time());
+        if self.shows_help {
+            overlay::help(canvas, self.notice.is_some());
+        }
         if let Some((text, color, _)) = &self.notice {
             overlay::notice(canvas, text, *color);
         }

@@ -4,6 +4,7 @@ use glisk::prelude::*;
 
 const TEXT_SIZE: f64 = 14.0;
 const MARGIN: f64 = 12.0;
+const NOTICE_HEIGHT: f64 = 32.0;
 
 const HELP: [(&str, &str); 13] = [
     ("Drag", "orbit"),
@@ -39,12 +40,13 @@ pub fn status(canvas: &mut Canvas, text: &str, ink: Color) {
     }
 }
 
-pub fn help(canvas: &mut Canvas) {
+pub fn help(canvas: &mut Canvas, below_notice: bool) {
     const LINE: f64 = 20.0;
-    let panel = Rect::new(MARGIN, MARGIN, 290, LINE * HELP.len() as f64 + 2.0 * MARGIN);
+    let top = MARGIN + if below_notice { NOTICE_HEIGHT } else { 0.0 };
+    let panel = Rect::new(MARGIN, top, 290, LINE * HELP.len() as f64 + 2.0 * MARGIN);
     canvas.rounded_rect(panel, 8, Color::BLACK.alpha(0.75));
     for (line, (keys, action)) in HELP.into_iter().enumerate() {
-        let y = 2.0 * MARGIN + LINE * line as f64;
+        let y = top + MARGIN + LINE * line as f64;
         canvas.text(keys, [2.0 * MARGIN, y]).size(TEXT_SIZE).color(Color::GOLD);
         canvas.text(action, [2.0 * MARGIN + 96.0, y]).size(TEXT_SIZE).color(Color::WHITE);
     }
@@ -54,6 +56,10 @@ pub fn help(canvas: &mut Canvas) {
 pub fn notice(canvas: &mut Canvas, text: &str, color: Color) {
     let (width, needed) = (canvas.size().x, Font::default().measure(text, TEXT_SIZE).x);
     let size = TEXT_SIZE * ((width - 2.0 * MARGIN) / needed).clamp(0.6, 1.0);
-    canvas.rect(Rect::new(0, 0, width, 32), Color::BLACK.alpha(0.75));
-    canvas.text(text, [MARGIN, 16.0]).size(size).color(color).align(Align::Left, VAlign::Middle);
+    canvas.rect(Rect::new(0, 0, width, NOTICE_HEIGHT), Color::BLACK.alpha(0.75));
+    canvas
+        .text(text, [MARGIN, NOTICE_HEIGHT / 2.0])
+        .size(size)
+        .color(color)
+        .align(Align::Left, VAlign::Middle);
 }

@@ -27,7 +27,10 @@ struct Session {
 
 impl Session {
     fn start(stem: &'static str, rest: &str) -> Self {
-        let sandbox = Sandbox::new();
+        Self::start_in(Sandbox::new(), stem, rest)
+    }
+
+    fn start_in(sandbox: Sandbox, stem: &'static str, rest: &str) -> Self {
         let flags =
             ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "400x340x24"];
         let mut screen =
@@ -114,4 +117,48 @@ fn the_viewer_plays_pauses_and_changes_clips() {
     assert!(session.see(|_| true) == paused);
     session.send("key Right");
     session.see(|image| extent(image)[0] + 20 < extent(&paused)[0]);
+}
+
+#[test]
+fn the_wheel_zooms_a_field() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f.npy", npy("(2, 2)", &[9; 4]));
+    let mut session = Session::start_in(sandbox, "f", ".npy --range 0,9");
+    let area = |image: &Image| count(image, |color| color == Color::hex(0xfde725));
+    let whole = area(&session.see(|image| area(image) > 10_000));
+    session.send("click --repeat 5 --delay 20 5");
+    session.see(|image| area(image) < whole / 2);
+}
+
+#[test]
+fn changing_the_projection_keeps_the_model_in_view() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "box.obj",
+        BOX.replace("v 2", "v 1").replace(" 4\nv", " 1\nv").replace("1 4\nf 4", "1 1\nf 4"),
+    );
+    let mut session = Session::start_in(sandbox, "box", ".obj");
+    let first = session.see(|image| count(image, is_red) > 1000);
+    session.send("key o");
+    let [_, top, _, bottom] = extent(&session.see(|image| *image != first));
+    assert!(top > 15 && bottom < 325, "{top} {bottom}");
+    session.send("key o");
+    session.see(|image| extent(image) == extent(&first));
+}
+
+#[test]
+fn a_notice_leaves_the_help_uncovered() {
+    let mut session = Session::start(
+        "box",
+        ".obj --background black --wireframe --display window --frames 9999 -o last.png",
+    );
+    session.see(|_| true);
+    session.send("key h sleep 0.5 key s sleep 0.5 key Escape");
+    eventually(|| session.viewer.0.try_wait().unwrap());
+    let image = session.sandbox.image("last.png");
+    let is_gold = |color: Color| color.r > 128 && color.b < 30;
+    let rows =
+        (0..340).filter(|&y| (0..110).any(|x| is_gold(image.pixel(x, y)))).collect::<Vec<_>>();
+    let lines = 1 + rows.windows(2).filter(|pair| pair[1] > pair[0] + 3).count();
+    assert!(rows[0] > 44 && lines == 13, "{rows:?}");
 }
