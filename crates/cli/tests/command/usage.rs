@@ -46,6 +46,7 @@ fn a_flag_beats_its_variable() {
         let mut command = sandbox.command(&format!("render box.obj {flag}"));
         assert!(command.env("GLISK_SIZE", "30x20").status().unwrap().success());
         assert_eq!(sandbox.image("box.png").size(), size);
+        std::fs::remove_file(sandbox.path("box.png")).unwrap();
     }
 }
 
