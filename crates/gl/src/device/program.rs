@@ -96,7 +96,7 @@ impl Device {
                     .build_program(&variant.source(&self.capabilities), location::NAMES)
                     .map_err(|BuildError { log, .. }| {
                     Error::Gl(format!(
-                        "the GL driver ({}) refused the built-in shader {variant:?}: {log}",
+                        "the GL driver ({}) refused the built-in shader ({variant}): {log}",
                         self.info.renderer
                     ))
                 })?;

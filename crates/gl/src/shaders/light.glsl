@@ -108,6 +108,16 @@ vec3 ambient(Surface surface) {
 
 // The sRGB colour of a lit surface.
 vec3 shade(Surface surface) {
+#ifdef SHADOW
+    float first_share = unshadowed(surface);
+    // This is 1. It makes the lights wait for the shadow: working on both at once, a Pi 3 runs out
+    // of registers and skips the draw.
+    float after = step(-1.0, first_share);
+    surface.normal *= after;
+    surface.to_eye *= after;
+    surface.position *= after;
+    surface.color *= after;
+#endif
     vec3 light = surface.emission + ambient(surface) * surface.occlusion;
     for (int i = 0; i < LIGHTS; i++) {
         vec4 place = u_lights[2 * i], power = u_lights[2 * i + 1];
@@ -119,7 +129,7 @@ vec3 shade(Surface surface) {
         to_light = unit(to_light);
 #endif
 #ifdef SHADOW
-        if (i == 0) power *= unshadowed(surface);
+        if (i == 0) power *= first_share;
 #endif
         float facing = max(dot(surface.normal, to_light), 0.0);
         light += power.rgb * facing * reflected(surface, to_light, facing);

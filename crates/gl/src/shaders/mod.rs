@@ -151,15 +151,18 @@ impl Variant {
         self.features >> feature as u32 & 1 == 1
     }
 
+    fn feature_names(self) -> impl Iterator<Item = &'static str> {
+        let bits = (0..).map(move |bit| self.features >> bit & 1 == 1);
+        Feature::NAMES.iter().zip(bits).filter_map(|(name, on)| on.then_some(*name))
+    }
+
     /// The vertex and fragment source.
     pub fn source(self, capabilities: &Capabilities) -> [String; 2] {
         let mut defines = String::new();
         let mut define = |name: &str, value: &dyn std::fmt::Display| {
             _ = writeln!(defines, "#define {name} {value}")
         };
-        let features =
-            Feature::NAMES.iter().enumerate().filter(|(bit, _)| self.features >> bit & 1 == 1);
-        features.for_each(|(_, name)| define(name, &1));
+        self.feature_names().for_each(|name| define(name, &1));
         define("GLISK_CLIP_BANDS", &self.clip_bands);
         define("TEXTURES", &self.textures);
         define("STOPS", &self.stops);
@@ -191,6 +194,17 @@ impl Variant {
                 stage.define()
             )
         })
+    }
+}
+
+impl std::fmt::Display for Variant {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { family, clip_bands, textures, stops, lights, .. } = self;
+        write!(
+            f,
+            "{family:?} with {clip_bands} clip bands, {textures} textures, {stops} stops, {lights} lights"
+        )?;
+        self.feature_names().try_for_each(|name| write!(f, ", {name}"))
     }
 }
 

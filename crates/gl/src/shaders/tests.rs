@@ -115,11 +115,13 @@ fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
                 let variant = variant(family, chosen, &device, |most| {
                     if number == 0 { most } else { random.usize(..=most.min(3)) }
                 });
+                // Names the program that a driver's own complaints are about.
+                eprintln!("{variant}");
                 device.use_variant(variant).unwrap();
                 let attributes = &[Attribute::new(location::FIRST, 4, Component::Float, 0)];
                 let stream = Stream { source: Source::Bytes(&[0; 16]), stride: 16, attributes };
                 device.draw_elements(&[Some(stream)], 1, variant.has(Sprite));
-                device.check().unwrap_or_else(|error| panic!("{variant:?}: {error}"));
+                device.check().unwrap_or_else(|error| panic!("{variant}: {error}"));
                 tried += 1;
             }
         }
