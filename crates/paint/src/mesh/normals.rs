@@ -1,7 +1,7 @@
 //! Normals and tangents for meshes that come without them.
 
 use super::MeshData;
-use glam::{Vec3, Vec4};
+use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 /// Beyond this many faces at one creased vertex each face keeps its own normal, which avoids a
 /// cost that grows with the square.
@@ -18,23 +18,35 @@ pub struct Normals {
     pub indices: Vec<u32>,
 }
 
+/// A triangle's edges, shrunk or grown to about unit size so that their products stay in range.
+#[inline(always)]
+fn edges(corners: [Vec3; 3]) -> [Vec3A; 3] {
+    let [a, b, c] = corners.map(Vec3A::from);
+    let scale = (b - a).abs().max((c - a).abs()).max_element().recip();
+    [(b - a) * scale, (c - b) * scale, (a - c) * scale]
+}
+
 /// A triangle's unit normal, or zero.
-fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
-    // In f64, since the cross product of a very small or very large mesh leaves f32's range.
-    (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3()
+#[inline(always)]
+fn face_normal([ab, _, ca]: [Vec3A; 3]) -> Vec3 {
+    ca.cross(ab).normalize_or_zero().into()
 }
 
 /// The angles at the corners. Weighting by them makes normals independent of how faces are split.
-fn corner_angles([a, b, c]: [Vec3; 3]) -> [f32; 3] {
-    let [ab, bc, ca] =
-        [b - a, c - b, a - c].map(|edge| edge.as_dvec3().normalize_or_zero().as_vec3());
-    [-ab.dot(ca), -bc.dot(ab), -ca.dot(bc)].map(|cos| {
-        // A cubic arc cosine (Abramowitz and Stegun 4.4.45), good to 1e-4.
-        let x = cos.abs().min(1.0);
-        let acute = (1.0 - x).sqrt()
-            * (1.570_728_8 + x * (-0.212_114_4 + x * (0.074_261 - x * 0.018_729_3)));
-        (if cos < 0.0 { std::f32::consts::PI - acute } else { acute }).max(1e-4)
-    })
+#[inline(always)]
+fn corner_angles([ab, bc, ca]: [Vec3A; 3]) -> [f32; 3] {
+    // A lane for each corner: the edge that leaves it, and the one that arrives.
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = Mat3A::from_cols(ab, bc, ca).transpose();
+    let squares = x * x + y * y + z * z;
+    let dots = x * x.zxy() + y * y.zxy() + z * z.zxy();
+    let cos = -dots / (squares * squares.zxy()).max(Vec3A::splat(f32::MIN_POSITIVE)).map(f32::sqrt);
+    // A cubic arc cosine (Abramowitz and Stegun 4.4.45), good to 1e-4.
+    let t = cos.abs().min(Vec3A::ONE);
+    let acute = (1.0 - t).map(f32::sqrt)
+        * (1.570_728_8 + t * (-0.212_114_4 + t * (0.074_261 - t * 0.018_729_3)));
+    Vec3A::select(cos.cmplt(Vec3A::ZERO), std::f32::consts::PI - acute, acute)
+        .max(Vec3A::splat(1e-4))
+        .into()
 }
 
 impl MeshData {
@@ -43,20 +55,23 @@ impl MeshData {
     pub fn compute_normals(&self) -> Normals {
         let corners = |triangle: [u32; 3]| triangle.map(|vertex| self.positions[vertex as usize]);
         if self.indices.is_empty() {
-            let normals = self.triangles().flat_map(|triangle| [face_normal(corners(triangle)); 3]);
+            let normals =
+                self.triangles().flat_map(|triangle| [face_normal(edges(corners(triangle))); 3]);
             return Normals { normals: normals.collect(), ..Normals::default() };
         }
         let triangles = self.indices.as_chunks::<3>().0;
-        let faces: Vec<Vec3> =
-            triangles.iter().map(|&triangle| face_normal(corners(triangle))).collect();
         let mut normals = vec![Vec3::ZERO; self.positions.len()];
-        for (&triangle, &face) in
-            triangles.iter().zip(&faces).filter(|(_, face)| **face != Vec3::ZERO)
-        {
-            for (vertex, angle) in triangle.into_iter().zip(corner_angles(corners(triangle))) {
-                normals[vertex as usize] += face * angle;
+        let add_face = |&triangle: &[u32; 3]| {
+            let edges = edges(corners(triangle));
+            let face = face_normal(edges);
+            if face != Vec3::ZERO {
+                for (vertex, angle) in triangle.into_iter().zip(corner_angles(edges)) {
+                    normals[vertex as usize] += face * angle;
+                }
             }
-        }
+            face
+        };
+        let faces: Vec<Vec3> = triangles.iter().map(add_face).collect();
         normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
 
         // Faces all within half the angle of their mean are within the angle of each other.
@@ -99,7 +114,7 @@ impl MeshData {
             around.extend(fan.iter().map(|&[_, corner]| {
                 let (face, corner) = (corner as usize / 3, corner as usize % 3);
                 let points = [0, 1, 2].map(|i| self.positions[self.indices[face * 3 + i] as usize]);
-                (faces[face], corner_angles(points)[corner])
+                (faces[face], corner_angles(edges(points))[corner])
             }));
             made.clear();
             for (&[_, corner], &(face, _)) in fan.iter().zip(&around) {
