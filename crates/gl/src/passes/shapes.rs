@@ -29,10 +29,7 @@ impl Painter<'_> {
         // The quads not yet drawn start at `drawn`, and have the kinds in `quad_kinds`.
         let (mut drawn, mut quad_kinds, mut next) = (0, 0, 0);
         while next < shapes.len() {
-            let (mut count, mut kinds) = (0, 0u8);
-            for shape in shapes[next..].iter().take_while(|shape| shape.tag == shapes[next].tag) {
-                (count, kinds) = (count + 1, kinds | 1 << (shape.kind & 7));
-            }
+            let (count, kinds) = stretch(&shapes[next..]);
             if sprites && shapes[next].tag == 1 && count >= LEAST_SPRITES.max(shapes.len() / 4) {
                 self.shape_run(batch, &shapes[drawn..next], quad_kinds, false)?;
                 self.shape_run(batch, &shapes[next..next + count], kinds, true)?;
@@ -134,4 +131,20 @@ impl Painter<'_> {
         self.device.set(Uniform::StopColors, colors.as_flattened());
         self.device.set(Uniform::StopSpans, spans.as_flattened());
     }
+}
+
+/// How many shapes have the first one's tag, and a bit for each kind among them.
+fn stretch(shapes: &[Shape]) -> (usize, u8) {
+    // Most stretches are one kind of shape, whose last four bytes can be compared eight at a time.
+    let last_word = |shape: &Shape| bytemuck::cast_ref::<_, [u32; 12]>(shape)[11];
+    let (first, word) = (&shapes[0], last_word(&shapes[0]));
+    let alike = |eight: &&[Shape; 8]| {
+        eight.iter().fold(0, |odd, shape| odd | (last_word(shape) ^ word)) == 0
+    };
+    let mut count = 8 * shapes.as_chunks().0.iter().take_while(alike).count();
+    let mut kinds = 1 << (first.kind & 7);
+    for shape in shapes[count..].iter().take_while(|shape| shape.tag == first.tag) {
+        (count, kinds) = (count + 1, kinds | 1 << (shape.kind & 7));
+    }
+    (count, kinds)
 }

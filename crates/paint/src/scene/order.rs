@@ -32,7 +32,7 @@ impl SceneData {
         }
         if self.recording.shadow {
             self.shadow = self.fit_shadow();
-        } else {
+        } else if self.recording.any_unseen {
             self.recording.items.retain(|item| item.in_view);
         }
         self.fit_depth();
@@ -84,6 +84,9 @@ impl SceneData {
             let sorted = &mut self.recording.spare;
             sorted.extend(items.iter().map(|item| self.instances[item.instance as usize]));
             std::mem::swap(sorted, &mut self.instances);
+        }
+        if groups.len() == 1 {
+            return self.draws.extend((!items.is_empty()).then_some((0, 0..items.len())));
         }
         let mut start = 0;
         for run in items.chunk_by(|a, b| a.group == b.group) {

@@ -66,6 +66,8 @@ pub(crate) struct Recording {
     /// The view's half size, and how far outside a side a ball of radius 1 can be and still show.
     sides: [Vec2; 2],
     pub(super) shadow: bool,
+    /// Whether any item is out of view.
+    pub(super) any_unseen: bool,
     pub(crate) finished: bool,
 }
 
@@ -80,6 +82,7 @@ impl SceneData {
         recycle(&mut self.recording.items);
         recycle(&mut self.recording.spare);
         self.recording.groups.clear();
+        self.recording.any_unseen = false;
     }
 
     pub(super) fn begin(&mut self, viewport: Rect, lens: Lens) {
@@ -307,6 +310,8 @@ impl SceneData {
             }
             group.depth[0] = if near < group.depth[0] { near } else { group.depth[0] };
             group.depth[1] = if far > group.depth[1] { far } else { group.depth[1] };
+        } else {
+            self.recording.any_unseen = true;
         }
         let item = Item {
             ball: center.extend(radius),
