@@ -13,7 +13,7 @@ use crate::stats::{FrameStats, Report};
 use crate::{Settings, StatsMode};
 use capture::Capture;
 use glisk_display::{Activity, Target};
-use glisk_paint::{Canvas, Event, Input, Key, Result, glam::DVec2, warn};
+use glisk_paint::{Canvas, Error, Event, Input, Key, Result, glam::DVec2, warn};
 use overlay::Overlay;
 use pacer::Pacer;
 use stage::Stage;
@@ -127,7 +127,11 @@ impl Window {
     /// of frames. By then the output file is complete and the display has been given back.
     pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>> {
         let began = self.drawing_since.take();
-        let shown = began.map(|began| self.show(began)).transpose()?;
+        let shown = match began.map(|began| self.show(began)).transpose() {
+            // The driver can notice that the window was destroyed before the event arrives.
+            Err(Error::Gl(_)) if self.was_closed()? => return self.end().map(|()| None),
+            shown => shown?,
+        };
         let waited = self.wait()?;
         if let (Some(began), Some(stats)) = (began, shown) {
             self.account(began, stats, waited);
@@ -202,6 +206,11 @@ impl Window {
             .show(canvas, keep, control.blank, || pacer::waits(vsync, Instant::now(), deadline))?;
         capture.take(stage, &mut control.screenshots)?;
         Ok(stats)
+    }
+
+    fn was_closed(&mut self) -> Result<bool> {
+        let Some(stage) = &mut self.stage else { return Ok(false) };
+        Ok(stage.display.poll(LONGEST_SLEEP, &mut self.events)? == Activity::Closed)
     }
 
     /// Collects input until the next frame is due.
