@@ -1,7 +1,7 @@
 //! A survey of what works on this machine, with the cure for what does not.
 
-use crate::{Headless, advice, context::is_software};
-use glisk_paint::GlLevel;
+use crate::{Headless, advice};
+use glisk_paint::{GlLevel, is_software_renderer};
 
 const GET_A_DISPLAY: &str = "For a window, run from a desktop session, log in with `ssh -X`, \
     or connect a screen (in a container, pass in /dev/dri). For a picture or a film with no \
@@ -64,7 +64,7 @@ fn opengl(report: &mut Report) -> bool {
             let levels = GlLevel::ALL.into_iter().filter(|&l| Headless::context(Some(l)).is_ok());
             let levels: Vec<_> = levels.map(GlLevel::name).collect();
             report.add("OpenGL", Ok(format!("{renderer}, at levels {}", levels.join(", "))));
-            if is_software(&renderer) {
+            if is_software_renderer(&renderer) {
                 let normal = || "this is a software renderer, which draws on the CPU".into();
                 report.add("OpenGL", software_warning().map_or_else(|| Ok(normal()), Err));
             }

@@ -1,4 +1,4 @@
-//! The two facts about an output on which displays and the renderer must agree.
+//! The facts about an output on which displays and the renderer must agree.
 
 /// The flavour of OpenGL in use. All three draw the same picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,20 @@ impl GlLevel {
             Self::Es2 => "es2",
         }
     }
+}
+
+/// Whether a `GL_RENDERER` string names a renderer that runs on the CPU.
+///
+/// ```
+/// # use glisk_paint::is_software_renderer;
+/// assert!(is_software_renderer("llvmpipe (LLVM 15.0.6, 256 bits)"));
+/// assert!(is_software_renderer("ANGLE (Google, Vulkan 1.3.0 (SwiftShader Device))"));
+/// assert!(!is_software_renderer("V3D 4.2"));
+/// ```
+pub fn is_software_renderer(renderer: &str) -> bool {
+    let renderer = renderer.to_lowercase();
+    let names = ["llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render"];
+    names.iter().any(|name| renderer.contains(name))
 }
 
 /// How far the picture is turned clockwise on its screen.

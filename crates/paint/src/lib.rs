@@ -34,7 +34,7 @@ pub use color::{Color, linear_to_srgb, srgb_to_linear};
 pub use error::{Error, Result, check_length, warn};
 pub use glam;
 pub use input::{Button, Drag, Event, Input, Key, Switch, Touch};
-pub use level::{GlLevel, Rotation};
+pub use level::{GlLevel, Rotation, is_software_renderer};
 pub use marks::{Marks, MarksCall};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
 pub use mesh::{Attribute, Mesh, MeshData, Normals};

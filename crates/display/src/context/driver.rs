@@ -1,7 +1,7 @@
 //! Choosing a level and a pixel format through glutin, the same way for every display.
 
-use super::{Binding, is_software, unbind_thread};
-use glisk_paint::GlLevel;
+use super::{Binding, unbind_thread};
+use glisk_paint::{GlLevel, is_software_renderer};
 use glutin::{
     config::{Api, Config, ConfigSurfaceTypes, ConfigTemplateBuilder, GetGlConfig},
     context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version},
@@ -45,7 +45,7 @@ impl Driver {
                 Ok(plain)
                     if level == GlLevel::Es2
                         && needs.surface
-                        && plain.renderer_is(|name| !is_software(name)) =>
+                        && plain.renderer_is(|name| !is_software_renderer(name)) =>
                 {
                     return Ok(
                         Self::at_level(display, needs, level, GlProfile::Core, 4).unwrap_or(plain)

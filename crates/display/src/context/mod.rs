@@ -121,9 +121,3 @@ pub(crate) fn check_not_forked() -> Result<()> {
             .into(),
     ))
 }
-
-/// Whether a `GL_RENDERER` string names a renderer that runs on the CPU.
-pub(crate) fn is_software(renderer: &str) -> bool {
-    let names = ["llvmpipe", "softpipe", "swrast", "Software", "SwiftShader", "Basic Render"];
-    names.iter().any(|name| renderer.contains(name))
-}

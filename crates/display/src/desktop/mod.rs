@@ -9,11 +9,10 @@ mod translate;
 use crate::context::{
     Binding,
     driver::{Driver, nonzero},
-    is_software,
 };
 use crate::{Activity, Context, Display, Presented, Request, Target, Waker};
 use event_loop::{Inbox, with_event_loop};
-use glisk_paint::{Error, Event, Image, Result, Rotation};
+use glisk_paint::{Error, Event, Image, Result, Rotation, is_software_renderer};
 use glutin::surface::{GlSurface, SwapInterval};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use std::{
@@ -134,7 +133,7 @@ impl Desktop {
             let driver = &self.parts().driver;
             let set = driver.on_surface(|surface, gl| surface.set_swap_interval(gl, interval));
             // Software renderers accept an interval and ignore it.
-            let honoured = set.is_ok() && !is_software(&driver.renderer());
+            let honoured = set.is_ok() && !is_software_renderer(&driver.renderer());
             self.has_vsync = honoured || self.system == System::Wayland;
         }
     }

@@ -3,9 +3,8 @@
 use crate::context::{
     Context,
     driver::{Driver, Needs},
-    is_software,
 };
-use glisk_paint::GlLevel;
+use glisk_paint::{GlLevel, is_software_renderer};
 use glutin::{api::egl, display::Display};
 use std::{rc::Rc, sync::OnceLock};
 
@@ -23,7 +22,8 @@ pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
             // Mesa quietly draws in software for a card that it has no driver for, and a later
             // device may be a real GPU.
             Ok(context)
-                if !device.is_software() && context.renderer().is_ok_and(|r| is_software(&r)) =>
+                if !device.is_software()
+                    && context.renderer().is_ok_and(|r| is_software_renderer(&r)) =>
             {
                 fallback.get_or_insert(context);
             }

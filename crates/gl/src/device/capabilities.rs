@@ -70,10 +70,7 @@ pub fn query(gl: &glow::Context, level: GlLevel) -> Result<(Capabilities, GlInfo
             &mut sprite_sizes,
         )
     };
-    let lowercase = renderer.to_lowercase();
-    let software = ["llvmpipe", "softpipe", "swrast", "software", "basic render"]
-        .iter()
-        .any(|name| lowercase.contains(name));
+    let software = glisk_paint::is_software_renderer(&renderer);
     let capabilities = Capabilities {
         level,
         instancing: !es2,
