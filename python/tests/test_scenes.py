@@ -185,6 +185,6 @@ def test_a_shader_reads_the_meshs_own_attributes(canvas: Offscreen) -> None:
 
 def test_a_model_is_made_from_a_path_and_knows_its_up_axis(tmp_path: Path) -> None:
     (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    model = glisk.Model(tmp_path / "a.obj")
+    model = glisk.Model.load(tmp_path / "a.obj")
     assert (model.triangle_count, model.z_up) == (1, False)
-    assert glisk.Model(ROOT / "crates/formats/tests/dialects/ascii-name-crlf.stl").z_up
+    assert glisk.Model.load(ROOT / "crates/formats/tests/dialects/ascii-name-crlf.stl").z_up

@@ -46,7 +46,7 @@ impl Guest {
     }
 
     /// The driver in use.
-    pub fn info(&self) -> &GlInfo {
+    pub fn gl(&self) -> &GlInfo {
         self.renderer.info()
     }
 

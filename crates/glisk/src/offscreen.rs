@@ -11,7 +11,7 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OffscreenOptions {
     /// The GL level. `None` follows `GLISK_GL`, and else takes the best there is.
-    pub level: Option<GlLevel>,
+    pub gl: Option<GlLevel>,
     /// Pixels of the picture in a logical pixel: 2 draws the same thing twice as finely.
     pub scale_factor: f64,
     /// Antialiases 3D even on a software renderer, where that takes several times as long.
@@ -20,7 +20,7 @@ pub struct OffscreenOptions {
 
 impl Default for OffscreenOptions {
     fn default() -> Self {
-        Self { level: None, scale_factor: 1.0, smooth: true }
+        Self { gl: None, scale_factor: 1.0, smooth: true }
     }
 }
 
@@ -59,7 +59,7 @@ impl Offscreen {
     /// A picture of `size` logical pixels.
     pub fn with_options(size: [u32; 2], options: OffscreenOptions) -> Result<Self> {
         let pixels = pixel_size(size, options.scale_factor)?;
-        let level = if options.level.is_some() { options.level } else { Settings::from_env()?.gl };
+        let level = if options.gl.is_some() { options.gl } else { Settings::from_env()?.gl };
         let context = Headless::context(level)?;
         let renderer = crate::gpu::renderer_for(&context)?;
         let mut canvas = Canvas::default();
@@ -106,13 +106,13 @@ impl Offscreen {
         Ok(&self.image)
     }
 
-    /// Writes the picture to a PNG file. If that fails, an earlier file of that name stays whole.
+    /// Writes the picture to a `.png` or `.jpg` file. If that fails, an earlier file of that name stays whole.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.pixels()?.save(path)
     }
 
     /// The driver in use.
-    pub fn info(&self) -> &GlInfo {
+    pub fn gl(&self) -> &GlInfo {
         self.renderer.info()
     }
 

@@ -7,8 +7,10 @@ pub use crate::glam::{DAffine2, DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, Quat
 pub use crate::glam::{dvec2, dvec3, vec2, vec3};
 pub use crate::{Align, Blend, Cap, FillRule, Font, Gradient, Join, Path, Size, Stroke, VAlign};
 pub use crate::{AlphaMode, Bounds, Camera, Light, Material, Mesh, MeshData, Model, Orbit, Scene};
-pub use crate::{Button, Input, Key};
+pub use crate::{Button, Event, Input, Key};
 pub use crate::{Camera2D, Canvas, Color, ColorScale, Colormap, Grid, Marks, Origin, Rect};
+pub use crate::{Cells, CurvilinearGrid, StretchedGrid, TriangleMesh, VectorGrid};
+pub use crate::{Control, Frame, Rotation, Settings, Vsync, Window};
 pub use crate::{Cull, Filter, Image, Layer, Shader, Texture, Wrap};
-pub use crate::{Frame, Load, Offscreen, Save, Settings, Window};
-pub use glisk_plot::*;
+pub use crate::{Figure, History, Plot, Ticks};
+pub use crate::{Load, Offscreen, Recorder, Save};

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec2, DVec3, IVec2, Quat, UVec2, Vec2, Vec3, Vec3A};
 
-/// Any ordinary number: `2`, `2.0` or `2.0f32`.
+/// Any ordinary number: `2`, `2.0` or `2.0f32`, or a reference to one.
 pub trait Scalar: Copy + Send + Sync {
     /// Whether `f32` holds every value of this type exactly.
     const SINGLE: bool;
@@ -23,16 +23,35 @@ macro_rules! scalars {
         }
     )*};
 }
-scalars!(f32: true, u8: true, i16: true, u16: true);
-scalars!(f64: false, i32: false, u32: false, i64: false, usize: false);
+scalars!(f32: true, i8: true, u8: true, i16: true, u16: true);
+scalars!(f64: false, i32: false, u32: false, i64: false, u64: false, isize: false, usize: false);
 
-/// A position or a vector in `N` dimensions: an array, a tuple or a glam vector.
+impl<T: Scalar> Scalar for &T {
+    const SINGLE: bool = T::SINGLE;
+
+    #[inline]
+    fn to_f64(self) -> f64 {
+        T::to_f64(*self)
+    }
+}
+
+/// A position or a vector in `N` dimensions: an array, a tuple or a glam vector, or a reference
+/// to one.
 pub trait Point<const N: usize>: Copy {
     /// Whether `f32` holds every coordinate exactly.
     const SINGLE: bool;
 
     /// The coordinates.
     fn coordinates(self) -> [f64; N];
+}
+
+impl<P: Point<N>, const N: usize> Point<N> for &P {
+    const SINGLE: bool = P::SINGLE;
+
+    #[inline]
+    fn coordinates(self) -> [f64; N] {
+        P::coordinates(*self)
+    }
 }
 
 impl<T: Scalar, const N: usize> Point<N> for [T; N] {

@@ -28,13 +28,13 @@ impl Bounds {
     }
 
     /// The box round the finite ones of `points`, in any form and with all their precision.
-    pub fn around<P: Point<3>>(points: &[P]) -> Self {
-        let finite = points.iter().map(|&point| xyz(point)).filter(|point| point.is_finite());
+    pub fn around<P: Point<3>>(points: impl IntoIterator<Item = P>) -> Self {
+        let finite = points.into_iter().map(xyz).filter(|point| point.is_finite());
         finite.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
-    /// As [`around`](Self::around), for points that are not in a slice.
-    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+    /// As [`around`](Self::around), and faster, for a mesh's own vertices.
+    pub(crate) fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for point in points.into_iter().filter(|point| point.is_finite()) {
             (min, max) = (min.min(point), max.max(point));

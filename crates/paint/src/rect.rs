@@ -52,6 +52,16 @@ impl Rect {
         if min.x <= max.x { Self { min, max } } else { Self::default() }
     }
 
+    /// The least x: the left side.
+    pub fn x(self) -> f64 {
+        self.min.x
+    }
+
+    /// The least y: the top, in pixels.
+    pub fn y(self) -> f64 {
+        self.min.y
+    }
+
     /// Width and height.
     #[inline]
     pub fn size(self) -> DVec2 {
@@ -93,12 +103,14 @@ impl Rect {
 
     /// Whether the two share any point.
     #[inline]
-    pub fn overlaps(self, other: Self) -> bool {
+    pub fn overlaps(self, other: impl Into<Self>) -> bool {
+        let other = other.into();
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
     /// The part that both cover; empty if there is none.
-    pub fn intersection(self, other: Self) -> Self {
+    pub fn intersection(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
         let min = self.min.max(other.min);
         Self { min, max: self.max.min(other.max).max(min) }
     }

@@ -149,6 +149,13 @@ pub struct Paint<'a> {
     pub(crate) gradient: Option<&'a Gradient>,
 }
 
+impl From<Color> for Stroke {
+    /// A line of one pixel.
+    fn from(color: Color) -> Self {
+        Self::new(1, color)
+    }
+}
+
 impl From<Color> for Paint<'_> {
     #[inline]
     fn from(color: Color) -> Self {

@@ -114,7 +114,7 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
         local.translate(view.center());
         let from_pixels = pixels.recip().extend(1.0);
         let whole_map = ColorScale::new(self.scale.map.clone(), 0..=1);
-        local.mesh(&mesh).stretch(from_pixels).color_scale(&whole_map);
+        local.mesh(&mesh).stretch(from_pixels).color_by(&whole_map);
         if !blanks.is_empty() {
             let colors =
                 [self.scale.nan_color, self.mask.map_or(Color::TRANSPARENT, |mask| mask.1)];

@@ -51,7 +51,7 @@ impl PyOffscreen {
     ) -> PyResult<PyClassInitializer<Self>> {
         let choices: Choices = parse("Offscreen", options)?;
         args!(size: PixelSize);
-        let mut options = OffscreenOptions { level: choices.gl, ..Default::default() };
+        let mut options = OffscreenOptions { gl: choices.gl, ..Default::default() };
         crate::class::assign!(options, choices; scale_factor, smooth);
         let make = || Ok(Surface::Offscreen(Offscreen::with_options(size.0, options)?.into()));
         Ok(PyClassInitializer::from(PyCanvas(Handle::open(py, make)?)).add_subclass(Self))
@@ -88,7 +88,7 @@ impl PyOffscreen {
     /// The GL driver in use.
     #[getter]
     fn gl(this: &Bound<Self>) -> PyResult<PyGlInfo> {
-        Self::run(this, |offscreen| Ok(PyGlInfo(offscreen.info().clone())))
+        Self::run(this, |offscreen| Ok(PyGlInfo(offscreen.gl().clone())))
     }
 
     /// What flushes have asked of the driver since this was last called.

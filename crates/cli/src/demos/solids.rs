@@ -98,7 +98,7 @@ impl Props {
             "glass" => _ = scene.octahedron(middle, 0.35),
             "polyline" => _ = scene.polyline(&self.helix).width(2.5).color(color),
             "wireframe" => _ = scene.icosahedron(middle, 0.68).color(color).wireframe(1.5),
-            "surface" => _ = scene.mesh(&self.ripple).scale(1.2).color_scale(&plasma),
+            "surface" => _ = scene.mesh(&self.ripple).scale(1.2).color_by(&plasma),
             "axes" => {
                 scene.grid(1, 0.25);
                 scene.axes(0.75);

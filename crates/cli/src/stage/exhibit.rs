@@ -72,8 +72,8 @@ impl Exhibit {
         if let Some(texture) = &self.texture {
             call.texture(texture);
         }
-        if let Some(diameter) = look.point_size {
-            call.point_radius(diameter / 2.0);
+        if let Some(radius) = look.point_radius {
+            call.point_radius(radius);
         }
         if look.wireframe {
             call.wireframe(1).color(look.ink());

@@ -47,9 +47,9 @@ pub struct Look {
     /// Show this image on the model, in place of its own textures
     #[arg(long, value_name = "FILE")]
     pub texture: Option<PathBuf>,
-    /// The diameter of points [default: by their number]
-    #[arg(long, value_name = "PIXELS", value_parser = point_size)]
-    pub point_size: Option<f64>,
+    /// The radius of points [default: by their number]
+    #[arg(long, value_name = "PIXELS", value_parser = point_radius)]
+    pub point_radius: Option<f64>,
     /// What an N x 3 array is [default: points]
     #[arg(long = "as", value_name = "KIND")]
     pub kind: Option<ArrayKind>,
@@ -107,8 +107,8 @@ fn fov(text: &str) -> Result<f64, String> {
     within(text, 1.0, 170.0)
 }
 
-fn point_size(text: &str) -> Result<f64, String> {
-    within(text, 0.1, 500.0)
+fn point_radius(text: &str) -> Result<f64, String> {
+    within(text, 0.05, 250.0)
 }
 
 fn angles(text: &str) -> Result<[f64; 2], String> {

@@ -93,7 +93,8 @@ fn a_texture_can_be_given_and_is_never_replaced() {
 fn an_array_is_points_or_a_field() {
     let sandbox = Sandbox::new();
     sandbox.write("a.npy", npy("(2, 3)", &[0, 0, 0, 9, 9, 9]));
-    let dots = count(&sandbox.render("a.npy --transparent --point-size 10"), |color| color.a > 127);
+    let dots =
+        count(&sandbox.render("a.npy --transparent --point-radius 5"), |color| color.a > 127);
     assert!((140..175).contains(&dots), "{dots}");
 
     let field = |flags| sandbox.render(&format!("a.npy --as field --size 600x400 {flags}"));

@@ -7,7 +7,7 @@ mod tests;
 mod theme;
 mod widgets;
 
-use glisk_paint::{Canvas, Error, Input, Rect};
+use glisk_paint::{Canvas, Error, Input, Rect, Scalar};
 use std::ops::{Deref, DerefMut};
 use theme::{GAP, PADDING, ROW, Theme};
 
@@ -35,6 +35,8 @@ pub struct Controls {
     needed: f32,
     /// How far they are scrolled up, in pixels.
     scroll: f32,
+    /// Logical pixels in a unit of the panel's layout.
+    scale: f64,
     error: Option<Error>,
 }
 
@@ -56,9 +58,15 @@ impl Default for Controls {
 impl Controls {
     /// A panel that has not been shown yet.
     pub fn new() -> Self {
+        Self::with_scale(1)
+    }
+
+    /// A panel whose controls and text are `scale` times as large. A row is 30 pixels high at 1;
+    /// 1.5 suits a finger on a 7-inch screen.
+    pub fn with_scale(scale: impl Scalar) -> Self {
         let (context, pointer) = (theme::context(), Default::default());
-        let needed = f32::INFINITY;
-        Self { context, theme: None, pointer, open: None, needed, scroll: 0.0, error: None }
+        let (needed, scale) = (f32::INFINITY, scale.to_f64());
+        Self { context, theme: None, pointer, open: None, needed, scroll: 0.0, scale, error: None }
     }
 
     /// Starts this frame's panel, which is drawn when dropped. `area` is in the window's logical
@@ -83,8 +91,12 @@ impl Controls {
             let _ = self.context.end_pass();
             self.fail("controls", "`begin` was called again before `end`");
         }
-        let area = area.into();
-        let corners = [area.min, area.max].map(|corner| corner.round().as_vec2());
+        if !(0.25..=16.0).contains(&self.scale) {
+            self.fail("controls: scale", format!("expected 0.25 to 16, got {}", self.scale));
+            self.scale = 1.0;
+        }
+        let (area, scale) = (area.into(), self.scale);
+        let corners = [area.min, area.max].map(|corner| (corner.round() / scale).as_vec2());
         let mut area = egui::Rect::from_points(&corners.map(|corner| corner.to_array().into()));
         if !corners.iter().all(|corner| corner.is_finite()) {
             self.fail("controls: area", "must be finite");
@@ -95,10 +107,15 @@ impl Controls {
             theme.apply(&self.context);
         }
         let shown = self.shown(area);
-        input.claim([shown.min.x, shown.min.y, shown.width(), shown.height()].map(f64::from));
-        let events = self.pointer.translate(input, shown, &self.context);
-        let screen =
-            egui::Rect::from_min_size(egui::Pos2::ZERO, canvas.size().as_vec2().to_array().into());
+        input.claim(
+            [shown.min.x, shown.min.y, shown.width(), shown.height()]
+                .map(|side| f64::from(side) * scale),
+        );
+        let events = self.pointer.translate(input, shown, scale, &self.context);
+        let screen = egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            pointer::position(canvas.size(), scale).to_vec2(),
+        );
         self.context.begin_pass(egui::RawInput {
             screen_rect: Some(screen),
             time: Some(input.time()),
@@ -108,7 +125,7 @@ impl Controls {
         let builder = egui::UiBuilder::new().max_rect(area);
         let ui = egui::Ui::new(self.context.clone(), egui::Id::new("panel"), builder);
         let dragged = ui.interact(shown, ui.id().with("scroll"), egui::Sense::drag()).drag_delta();
-        let wheeled = pointer::wheel(input, shown) * (ROW + GAP);
+        let wheeled = pointer::wheel(input, shown, scale) * (ROW + GAP);
         self.scroll = (self.scroll - dragged.y - wheeled).min(self.needed - area.height()).max(0.0);
         self.open = Some(Layout { ui, area, pen: egui::Vec2::ZERO, bottom: 0.0 });
     }
@@ -121,7 +138,13 @@ impl Controls {
                 self.needed = bottom + 2.0 * PADDING;
                 let shapes = self.context.end_pass().shapes;
                 let seen = [self.scroll, self.scroll + area.height()].map(|y| y / self.needed);
-                paint::panel(canvas, self.shown(area), theme, seen, &shapes);
+                paint::panel(
+                    canvas.scope().scale(self.scale),
+                    self.shown(area),
+                    theme,
+                    seen,
+                    &shapes,
+                );
             }
             _ => self.fail("controls", "`end` was called without `begin`"),
         }

@@ -5,7 +5,7 @@ use egui::epaint::{ClippedShape, ColorMode, TextShape};
 use egui::{Color32, Pos2, Shape};
 use glisk_paint::{Align, Canvas, Color, Rect, Stroke, VAlign};
 
-/// `seen` is the part of the controls' height that is in view, from 0 to 1.
+/// `seen` is the part of the controls' height that is in view, from 0 to 1. It leaves a clip set.
 pub(super) fn panel(
     canvas: &mut Canvas,
     area: egui::Rect,
@@ -13,11 +13,10 @@ pub(super) fn panel(
     seen: [f32; 2],
     shapes: &[ClippedShape],
 ) {
-    let mut canvas = canvas.scope();
     canvas.clip(rect(area));
     canvas.rounded_rect(rect(area), 8, theme.panel.alpha(0.94));
     canvas.rounded_rect(rect(area).inset(0.5), 7.5, Stroke::new(1, theme.shade(0.1)));
-    shapes.iter().for_each(|clipped| shape(&mut canvas, &clipped.shape));
+    shapes.iter().for_each(|clipped| shape(canvas, &clipped.shape));
     if seen[1] < 1.0 || seen[0] > 0.0 {
         let [top, bottom] = seen.map(|share| egui::lerp(area.y_range().shrink(PADDING), share));
         let thumb = Rect::between([area.max.x - 5.5, top], [area.max.x - 2.5, bottom]);

@@ -18,8 +18,9 @@ enum Holder {
     Finger(u64),
 }
 
-fn position(point: DVec2) -> Pos2 {
-    point.as_vec2().to_array().into()
+/// From logical pixels to the units of a panel drawn at `scale`.
+pub(super) fn position(point: DVec2, scale: f64) -> Pos2 {
+    (point / scale).as_vec2().to_array().into()
 }
 
 impl Pointer {
@@ -27,6 +28,7 @@ impl Pointer {
         &mut self,
         input: &Input,
         panel: egui::Rect,
+        scale: f64,
         context: &egui::Context,
     ) -> Vec<egui::Event> {
         let (mut events, due) = std::mem::take(&mut self.waiting);
@@ -47,7 +49,7 @@ impl Pointer {
                 Event::TouchUp(touch) => (Holder::Finger(touch.id), touch.position, Some(false)),
                 _ => continue,
             };
-            let pos = position(point);
+            let pos = position(point, scale);
             if self.held.is_none() && pressed == Some(true) && panel.contains(pos) {
                 self.held = Some(holder);
             }
@@ -102,7 +104,7 @@ fn first_move_after_button(events: &[egui::Event]) -> usize {
 }
 
 /// Notches that the wheel turned over the panel, which [`Input::wheel`] leaves out.
-pub(super) fn wheel(input: &Input, panel: egui::Rect) -> f32 {
-    let turns = input.events().iter().filter(|_| panel.contains(position(input.pointer())));
+pub(super) fn wheel(input: &Input, panel: egui::Rect, scale: f64) -> f32 {
+    let turns = input.events().iter().filter(|_| panel.contains(position(input.pointer(), scale)));
     turns.map(|event| if let Event::Wheel(notches) = event { notches.y as f32 } else { 0.0 }).sum()
 }

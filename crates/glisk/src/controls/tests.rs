@@ -219,3 +219,22 @@ fn misuse_is_an_error_that_names_the_control() {
         panel.label("");
     }
 }
+
+#[test]
+fn a_scaled_panel_answers_where_it_shows() {
+    let (mut canvas, mut input) = (Canvas::new([480.0, 320.0], 1.0), Input::new([480.0, 320.0]));
+    // The button's middle is at (40, 23) at scale 1.
+    for (scale, at, hits) in [(2, [80.0, 70.0], true), (1, [80.0, 70.0], false)] {
+        let (mut controls, touch) =
+            (Controls::with_scale(scale), Touch { id: 1, position: at.into() });
+        let mut clicked = false;
+        for event in [None, Some(Event::TouchDown(touch)), Some(Event::TouchUp(touch)), None] {
+            input.begin_frame(input.time() + 0.02);
+            event.into_iter().for_each(|event| input.push(event));
+            clicked |= controls.panel(&mut canvas, &input, [0, 0, 400, 300]).button("Press me");
+        }
+        assert_eq!((clicked, input.is_claimed(at)), (hits, hits));
+    }
+    drop(Controls::with_scale(0).panel(&mut canvas, &input, [0, 0, 400, 300]));
+    assert!(canvas.take_error().unwrap().to_string().contains("scale"));
+}

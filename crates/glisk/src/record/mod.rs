@@ -68,8 +68,8 @@ impl Recorder {
 
     /// Starts a film of `fps` frames a second. A name, folder or missing `ffmpeg` that would make
     /// it fail is reported here, before any drawing.
-    pub fn create(path: impl AsRef<Path>, fps: f64) -> Result<Self> {
-        let path = path.as_ref().to_owned();
+    pub fn create(path: impl AsRef<Path>, fps: impl glisk_paint::Scalar) -> Result<Self> {
+        let (path, fps) = (path.as_ref().to_owned(), fps.to_f64());
         if !(0.01..=1000.0).contains(&fps) {
             return Err(Error::argument("fps", format!("expected 0.01 to 1000, got {fps}")));
         }

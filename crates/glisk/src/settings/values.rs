@@ -42,7 +42,7 @@ pub enum StatsMode {
     #[default]
     Off,
     /// On standard error, every two seconds and at the end.
-    Print,
+    On,
     /// Over the picture's top left corner.
     Overlay,
 }
@@ -119,7 +119,7 @@ pub(super) fn rotation(text: &OsStr) -> Result<Rotation, String> {
 
 pub(super) fn stats(text: &OsStr) -> Result<StatsMode, String> {
     use StatsMode::*;
-    one_of(text, &[("on", Print), ("off", Off), ("overlay", Overlay)])
+    one_of(text, &[("on", On), ("off", Off), ("overlay", Overlay)])
 }
 
 pub(super) fn switch(text: &OsStr) -> Result<bool, String> {

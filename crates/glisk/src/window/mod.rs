@@ -110,7 +110,7 @@ impl Window {
             capture,
             pacer: Pacer::default(),
             overlay: Overlay::default(),
-            report: (settings.stats == StatsMode::Print).then(Report::new),
+            report: (settings.stats == StatsMode::On).then(Report::new),
             step: (headless || settings.output.is_some()).then_some(1.0 / rate),
             settings,
             first_frame: None,

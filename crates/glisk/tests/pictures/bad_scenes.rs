@@ -82,7 +82,7 @@ fn bad_arguments_of_a_scene_are_named() {
         ),
         (&|scene| _ = scene.triangles(|pen| _ = pen.vertex([0, 0, 0])), "multiple of three"),
         (
-            &|scene| _ = scene.cube([0, 0, 0], 1).color_scale(&ColorScale::auto(Colormap::Jet)),
+            &|scene| _ = scene.cube([0, 0, 0], 1).color_by(&ColorScale::auto(Colormap::Jet)),
             "no values",
         ),
         (&|scene| scene.light(Light::directional([0, 0, 0])), "light: "),

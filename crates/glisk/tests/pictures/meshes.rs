@@ -82,7 +82,7 @@ fn values_are_interpolated_first_and_coloured_after() {
                 .mesh(&mesh)
                 .scale(48)
                 .position([48, 36, 0])
-                .color_scale(&scale)
+                .color_by(&scale)
                 .unlit();
         });
         expect("values", &image, 3, |pixel| Some(scale.color(10.0 + 20.0 * pixel.x / 96.0)));

@@ -33,7 +33,7 @@ fn es2_draws_the_same_under_mesas_real_restrictions() {
     let mut canvas = offscreen(GlLevel::Es2, SIZE);
     draw(&mut canvas);
     if let Some(path) = std::env::var_os("GLISK_TEST_PICTURE") {
-        let version = &canvas.info().version;
+        let version = &canvas.gl().version;
         assert!(version.contains("ES 2.0") || !version.contains("Mesa"), "{version}");
         return canvas.save(path).unwrap();
     }

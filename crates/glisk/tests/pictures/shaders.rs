@@ -81,7 +81,7 @@ fn source_with_a_version_runs_where_it_can_and_is_refused_elsewhere() {
                     void main() {{ result = vec4(at, float(1 << 2) / 16.0, 1); }}"),
             );
             let draw = |canvas: &mut Canvas| _ = canvas.shaded(&shader, &sheet());
-            let level = canvas.info().level;
+            let level = canvas.gl().level;
             match levels.contains(&level) {
                 true => expect(version, &shot(canvas, draw), 1, ramp),
                 false => {

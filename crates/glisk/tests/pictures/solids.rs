@@ -299,9 +299,9 @@ fn a_thousand_solids_in_turn_take_few_draw_calls() {
             }
         });
         // ES 2.0 has no instancing, and draws a smooth picture four times.
-        let most = if canvas.info().level == GlLevel::Es2 { 250 } else { 6 };
+        let most = if canvas.gl().level == GlLevel::Es2 { 250 } else { 6 };
         let calls = canvas.take_counts().draw_calls;
-        assert!(calls <= most, "{calls} calls at {:?}", canvas.info().level);
+        assert!(calls <= most, "{calls} calls at {:?}", canvas.gl().level);
     });
 }
 

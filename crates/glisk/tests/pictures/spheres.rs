@@ -17,7 +17,7 @@ fn expect_balls(name: &str, eye: Eye, balls: &[(DVec3, f64)], floor: Option<f64>
     for (level, smooth) in
         GlLevel::ALL.into_iter().flat_map(|level| [(level, true), (level, false)])
     {
-        let options = OffscreenOptions { level: Some(level), smooth, ..Default::default() };
+        let options = OffscreenOptions { gl: Some(level), smooth, ..Default::default() };
         let mut canvas = Offscreen::with_options(SIZE, options).unwrap();
         for way in ["single", "bulk", "kept"] {
             let image = shot(&mut canvas, |canvas| {

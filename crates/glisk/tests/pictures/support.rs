@@ -5,7 +5,7 @@ use glisk::prelude::*;
 use glisk::{GlLevel, OffscreenOptions};
 
 pub fn offscreen(level: GlLevel, size: [u32; 2]) -> Offscreen {
-    Offscreen::with_options(size, OffscreenOptions { level: Some(level), ..Default::default() })
+    Offscreen::with_options(size, OffscreenOptions { gl: Some(level), ..Default::default() })
         .unwrap()
 }
 

@@ -198,7 +198,7 @@ impl Monkey {
             11 => _ = scene.polygon(&self.some(Self::array::<2>), x),
             12 => scene.line(a, b, self.pen()),
             13 => scene.grid(x, y),
-            14 => _ = scene.mesh(&mesh).color_scale(&self.scale()).stretch(b),
+            14 => _ = scene.mesh(&mesh).color_by(&self.scale()).stretch(b),
             15 => _ = scene.mesh(&mesh).wireframe(self.size()),
             16 => scene
                 .mesh(&mesh)

@@ -109,7 +109,7 @@ fn transparent_texels_leave_no_dark_fringe() {
 fn a_texture_larger_than_the_device_allows_is_scaled_down() {
     let quarters = [Color::RED, Color::TEAL, Color::GOLD, Color::BLUE];
     at_each_level(|canvas| {
-        let quarter = canvas.info().max_texture_size / 4 + 25;
+        let quarter = canvas.gl().max_texture_size / 4 + 25;
         let texture =
             Texture::new(Image::from_fn([quarter * 4, 3], |x, _| quarters[(x / quarter) as usize]));
         let image = shot(canvas, |canvas| draw_sheet(canvas, &texture, SIZE, [0.0, 1.0]));
@@ -178,7 +178,7 @@ fn real_bitmaps_match_their_references_when_drawn() {
     for level in GlLevel::ALL {
         // Smoothing on ES 2.0 averages four shifted pictures, which softens a texture a little.
         let options = OffscreenOptions {
-            level: Some(level),
+            gl: Some(level),
             smooth: level != GlLevel::Es2,
             ..Default::default()
         };

@@ -1,7 +1,7 @@
 //! The 2D camera.
 
 use super::Gesture;
-use crate::{Error, Input, Point, Rect, Result, xy};
+use crate::{Error, Input, Point, Rect, Result, Scalar, xy};
 use glam::{DAffine2, DVec2, dvec2};
 
 /// Shows part of a 2D world, with y up, in a rectangle of the canvas. Coordinates stay exact far
@@ -73,7 +73,8 @@ impl Camera2D {
 
     /// Magnifies by `factor`, keeping what is at the pixel `about` in place. It stops where `f64`
     /// can no longer tell pixels apart.
-    pub fn zoom(&mut self, factor: f64, about: impl Point<2>) {
+    pub fn zoom(&mut self, factor: impl Scalar, about: impl Point<2>) {
+        let factor = factor.to_f64();
         let (fixed, scale) = (self.to_world(about), self.scale * factor);
         // A flipped axis has a negative scale.
         let size = self.scale.abs() * factor;

@@ -3,13 +3,15 @@
 mod flat;
 mod orbit;
 mod ray;
+mod subject;
 
 pub use flat::Camera2D;
 pub use orbit::Orbit;
 pub use ray::{Hit, Ray};
+pub use subject::Subject;
 
 use crate::list::Lens;
-use crate::{Bounds, Button, Error, Input, Point, Rect, Result, Scalar, xyz};
+use crate::{Button, Error, Input, Point, Rect, Result, Scalar, xyz};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use std::f64::consts::{FRAC_PI_4, PI};
 
@@ -84,9 +86,9 @@ impl Camera {
         }
     }
 
-    /// A three-quarter view of all of `bounds`.
-    pub fn framing(bounds: Bounds) -> Self {
-        Orbit::framing(bounds).camera()
+    /// A three-quarter view of all of `subject`, standing upright.
+    pub fn framing(subject: impl Into<Subject>) -> Self {
+        Orbit::framing(subject).camera()
     }
 
     /// With a vertical angle of view, in radians.

@@ -1,7 +1,7 @@
 //! A camera that circles a point, steered by mouse or touch.
 
-use super::{Camera, Gesture, Projection, Span};
-use crate::{Bounds, Input, Key, Point, Rect, Scalar, xyz};
+use super::{Camera, Gesture, Projection, Span, Subject};
+use crate::{Input, Key, Point, Rect, Scalar, xyz};
 use glam::{DQuat, DVec2, DVec3};
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -51,17 +51,19 @@ impl Orbit {
         }
     }
 
-    /// Sees all of `bounds`, from whichever side.
-    pub fn framing(bounds: Bounds) -> Self {
-        let mut orbit = Self::new(DVec3::ZERO, 1.0);
-        orbit.frame(bounds);
+    /// Sees all of `subject` from whichever side, standing upright.
+    pub fn framing(subject: impl Into<Subject>) -> Self {
+        let subject = subject.into();
+        let mut orbit = Self { up: subject.up, ..Self::new(DVec3::ZERO, 1.0) };
+        orbit.frame(subject);
         orbit
     }
 
-    /// Moves to see all of `bounds`, and keeps its direction.
-    pub fn frame(&mut self, bounds: Bounds) {
-        let radius = if bounds.radius() > 0.0 { bounds.radius() } else { 1.0 };
-        (self.target, self.distance) = (bounds.center(), radius / (self.fov / 2.0).sin());
+    /// Moves to see all of `subject`, and keeps its direction and its up.
+    pub fn frame(&mut self, subject: impl Into<Subject>) {
+        let Subject { center, radius, .. } = subject.into();
+        let radius = if radius > 0.0 { radius } else { 1.0 };
+        (self.target, self.distance) = (center, radius / (self.fov / 2.0).sin());
     }
 
     /// Follows this frame's dragging, wheel and pinch.

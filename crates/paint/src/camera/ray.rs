@@ -43,8 +43,8 @@ impl Ray {
     }
 
     /// The point at `distance`.
-    pub fn at(self, distance: f64) -> DVec3 {
-        self.origin + self.direction * distance
+    pub fn at(self, distance: impl Scalar) -> DVec3 {
+        self.origin + self.direction * distance.to_f64()
     }
 
     /// How far it is to the plane through `point` with `normal`.

@@ -9,6 +9,7 @@ mod update;
 pub use event::{Drag, Event, Touch};
 pub use key::{Button, Key, Switch};
 
+use crate::{Point, Rect, xy};
 use glam::DVec2;
 use std::{
     cell::{Cell, RefCell},
@@ -37,6 +38,8 @@ pub struct Input {
     pointer_delta: DVec2,
     /// The latest press of each button.
     holds: [Hold; 3],
+    /// Where each press of the left button that ended in this frame began and ended.
+    taps: Vec<[DVec2; 2]>,
     wheel: DVec2,
     touches: Vec<Touch>,
     /// The finger that acts as the pointer.
@@ -48,8 +51,8 @@ pub struct Input {
     dropped_files: Vec<PathBuf>,
     events: Vec<Event>,
     /// Rectangles claimed in this frame, and in the one before.
-    claims: RefCell<Vec<[f64; 4]>>,
-    earlier_claims: Vec<[f64; 4]>,
+    claims: RefCell<Vec<Rect>>,
+    earlier_claims: Vec<Rect>,
     size: DVec2,
     time: f64,
     dt: f64,
@@ -105,6 +108,23 @@ impl Input {
     pub fn drag(&self, button: Button) -> Option<Drag> {
         let hold = &self.holds[button as usize];
         ((self.down(button) || self.released(button)) && !hold.claimed.get()).then_some(hold.drag)
+    }
+
+    /// Whether a click or a tap began and ended inside `area` since the last frame: all that a
+    /// button of your own needs. Sliding off before letting go cancels it.
+    pub fn tapped(&self, area: impl Into<Rect>) -> bool {
+        let area = area.into();
+        self.taps.iter().any(|ends| ends.iter().all(|&end| contains(area, end)))
+    }
+
+    /// Whether letting go now would [tap](Self::tapped) `area`, so that it should look pressed.
+    pub fn holding(&self, area: impl Into<Rect>) -> bool {
+        let area = area.into();
+        self.down(Button::Left) && self.press_ends().iter().all(|&end| contains(area, end))
+    }
+
+    fn press_ends(&self) -> [DVec2; 2] {
+        [self.holds[Button::Left as usize].drag.start, self.pointer()]
     }
 
     /// Notches that the wheel turned since the last frame; positive y is away from the user.
@@ -169,10 +189,11 @@ impl Input {
         self.size
     }
 
-    /// Keeps drags, the wheel and pinches in `[x, y, width, height]` away from cameras, for this
+    /// Keeps drags, the wheel and pinches in `area` away from cameras, for this
     /// frame and the next. A panel calls it every frame, before or after the cameras update, and
     /// reads [`events`](Self::events), [`pointer`](Self::pointer) and [`down`](Self::down) itself.
-    pub fn claim(&self, area: [f64; 4]) {
+    pub fn claim(&self, area: impl Into<Rect>) {
+        let area = area.into();
         self.claims.borrow_mut().push(area);
         for button in [Button::Left, Button::Right, Button::Middle] {
             let hold = &self.holds[button as usize];
@@ -186,7 +207,8 @@ impl Input {
     }
 
     /// Whether a panel has [claimed](Self::claim) this point.
-    pub fn is_claimed(&self, point: DVec2) -> bool {
+    pub fn is_claimed(&self, point: impl Point<2>) -> bool {
+        let point = xy(point);
         self.claims.borrow().iter().chain(&self.earlier_claims).any(|&area| contains(area, point))
     }
 
@@ -202,6 +224,7 @@ impl Input {
     }
 }
 
-fn contains([x, y, width, height]: [f64; 4], point: DVec2) -> bool {
-    (x..x + width).contains(&point.x) && (y..y + height).contains(&point.y)
+/// Unlike [`Rect::contains`] it leaves out the far edges, so that neighbours share no point.
+fn contains(area: Rect, point: DVec2) -> bool {
+    (point.cmpge(area.min) & point.cmplt(area.max)).all()
 }

@@ -80,3 +80,23 @@ fn every_key_parses_from_its_name() {
     assert_eq!("esc".parse::<Key>().unwrap(), Key::Escape);
     assert!("spcae".parse::<Key>().unwrap_err().to_string().contains("spcae"));
 }
+
+#[test]
+fn a_tap_begins_and_ends_inside_its_area() {
+    let (left, right) = ([0, 0, 10, 10], [10, 0, 10, 10]);
+    let mut input = Input::default();
+    frame(&mut input, [TouchDown(finger(1, 5.0, 5.0))]);
+    assert!(input.holding(left) && !input.holding(right) && !input.tapped(left));
+    frame(&mut input, [TouchMoved(finger(1, 15.0, 5.0))]);
+    assert!(!input.holding(left) && !input.holding(right));
+    frame(&mut input, [TouchUp(finger(1, 15.0, 5.0))]);
+    assert!(!input.tapped(left) && !input.tapped(right), "sliding off cancels");
+
+    let (first, second) = (finger(2, 5.0, 5.0), finger(3, 10.0, 5.0));
+    frame(&mut input, [TouchDown(first), TouchUp(first), TouchDown(second), TouchUp(second)]);
+    assert!(input.tapped(left) && input.tapped(right), "a slow frame loses neither");
+    frame(&mut input, [ButtonDown(Button::Left), ButtonUp(Button::Left), PointerMoved(DVec2::ONE)]);
+    assert!(input.tapped(right) && !input.tapped(left));
+    frame(&mut input, [ButtonDown(Button::Left), FocusLost, ButtonUp(Button::Left)]);
+    assert!(!input.tapped(left) && !input.tapped(right));
+}

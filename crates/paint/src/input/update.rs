@@ -12,6 +12,7 @@ impl Input {
         (self.pressed, self.released) = (0, 0);
         (self.pointer_delta, self.wheel, self.pinch) = (DVec2::ZERO, DVec2::ZERO, None);
         self.holds.iter_mut().for_each(|hold| hold.drag.delta = DVec2::ZERO);
+        self.taps.clear();
         self.text.clear();
         self.dropped_files.clear();
         self.events.clear();
@@ -27,7 +28,7 @@ impl Input {
             Event::Text(character) => self.text.push(character),
             Event::PointerMoved(position) => self.move_pointer(position),
             Event::ButtonDown(button) => self.press(button.into()),
-            Event::ButtonUp(button) => self.release(Switch::from(button).bit()),
+            Event::ButtonUp(button) => self.let_go(button),
             Event::Wheel(notches) => self.wheel += notches,
             Event::Zoom(factor) => self.add_pinch(factor, DVec2::ZERO),
             Event::TouchDown(touch) => self.land(touch),
@@ -55,6 +56,13 @@ impl Input {
             let drag = Drag { start, delta: DVec2::ZERO };
             self.holds[button as usize] = Hold { drag, claimed: self.is_claimed(start).into() };
         }
+    }
+
+    fn let_go(&mut self, button: Button) {
+        if button == Button::Left && self.down(button) {
+            self.taps.push(self.press_ends());
+        }
+        self.release(Switch::from(button).bit());
     }
 
     fn release(&mut self, switches: u128) {
@@ -103,7 +111,7 @@ impl Input {
         self.slide(touch);
         self.touches.retain(|other| other.id != touch.id);
         if self.first_finger.take_if(|id| *id == touch.id).is_some() {
-            self.release(Switch::from(Button::Left).bit());
+            self.let_go(Button::Left);
         }
     }
 

@@ -19,6 +19,7 @@ pub struct MarksCall<'a> {
     scene: Option<&'a SceneId>,
     /// `None` after a bad argument.
     draw: Option<MarksDraw>,
+    color: Option<Color>,
     /// The number of the material's look, and its colour.
     material: Option<(usize, [f32; 4])>,
 }
@@ -36,7 +37,7 @@ impl<'a> MarksCall<'a> {
             None => canvas.visible_area().center().extend(0.0),
         };
         let draw = MarksDraw::new(kind, &mut Store::Frame(&mut canvas.list.floats), starts, near);
-        let mut call = Self { canvas, scene, draw: Some(draw), material: None };
+        let mut call = Self { canvas, scene, draw: Some(draw), color: None, material: None };
         if let Some(ends) = ends {
             call.edit(|draw, store| draw.set_ends(store, ends));
         }
@@ -44,7 +45,7 @@ impl<'a> MarksCall<'a> {
     }
 
     pub(crate) fn kept(canvas: &'a mut Canvas, scene: Option<&'a SceneId>, marks: &Marks) -> Self {
-        Self { canvas, scene, draw: Some(marks.0.clone()), material: None }
+        Self { canvas, scene, draw: Some(marks.0.clone()), color: None, material: None }
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut MarksDraw, &mut Store) -> Result<()>) -> &mut Self {
@@ -80,9 +81,10 @@ impl<'a> MarksCall<'a> {
         self.radii(widths)
     }
 
-    /// One colour for all, which multiplies any others. The default is white.
+    /// One colour for all, which multiplies any others. With no colour of any kind, points and
+    /// lines take [`Canvas::ink`] and spheres are white.
     pub fn color(&mut self, color: Color) -> &mut Self {
-        self.draw.iter_mut().for_each(|draw| draw.color = color);
+        self.color = Some(color);
         self
     }
 
@@ -107,6 +109,8 @@ impl<'a> MarksCall<'a> {
 impl Drop for MarksCall<'_> {
     fn drop(&mut self) {
         let Some(mut draw) = self.draw.take().filter(|draw| draw.count > 0) else { return };
+        let plain = draw.colors.is_none() && draw.values.is_none() && draw.kind != MarkKind::Sphere;
+        draw.color = self.color.unwrap_or(if plain { self.canvas.ink() } else { Color::WHITE });
         let state = &self.canvas.state;
         let default = if draw.kind == MarkKind::Point && draw.sizes.is_none() { 2.0 } else { 1.0 };
         let (size, world) = match draw.size.unwrap_or(Size::Pixels(default)) {

@@ -75,7 +75,7 @@ impl Canvas {
     }
 
     /// Draws `mesh` flat and unlit in the canvas's coordinates, ignoring z. With
-    /// [`color_scale`](ObjectCall::color_scale) it shows values on any triangles or grid.
+    /// [`color_by`](ObjectCall::color_by) it shows values on any triangles or grid.
     pub fn mesh<'a>(&'a mut self, mesh: &'a Mesh) -> ObjectCall<'a> {
         let id = self.flat_scene();
         let mut call = ObjectCall::new(self, id, object::Source::Mesh(mesh), DAffine3::IDENTITY);

@@ -154,11 +154,11 @@ impl<'a> ObjectCall<'a> {
     }
 
     /// Colours a mesh by its values, which are interpolated first and coloured after.
-    pub fn color_scale(&mut self, scale: &ColorScale) -> &mut Self {
+    pub fn color_by(&mut self, scale: &ColorScale) -> &mut Self {
         let mesh = self.source.mesh().current();
         let fitted = scale.validate().and_then(|()| {
             if mesh.data.values.len() != mesh.data.positions.len() {
-                return Err(Error::argument("color_scale", "the mesh has no values to colour"));
+                return Err(Error::argument("color_by", "the mesh has no values to colour"));
             }
             Ok(ScaleUse::new(scale, scale.fit(&mesh.data.values).mapping()))
         });

@@ -264,13 +264,13 @@ impl Scene<'_> {
         self.sized(Source::Owned(mesh), area.min.extend(0.0), DVec3::ONE)
     }
 
-    /// A line. Its caps and dashes are not used.
-    pub fn line(&mut self, from: impl Point<3>, to: impl Point<3>, stroke: Stroke) {
+    /// A line. A plain colour is a stroke of one pixel. Caps and dashes are not used.
+    pub fn line(&mut self, from: impl Point<3>, to: impl Point<3>, stroke: impl Into<Stroke>) {
         let (ends, pixel) = (
             [xyz(from), xyz(to)].map(|end| self.id.to_view.transform_point3(end)),
             self.canvas.state.pixel,
         );
-        self.data_mut().add_line(ends, stroke, pixel);
+        self.data_mut().add_line(ends, stroke.into(), pixel);
     }
 
     /// A square grid on the ground, `size` across, with lines `step` apart.

@@ -59,7 +59,7 @@ impl<'a> TextCall<'a> {
         self
     }
 
-    /// The colour. The default is white.
+    /// The colour. The default is [`Canvas::ink`].
     pub fn color(&mut self, color: Color) -> &mut Self {
         self.color = color;
         self
@@ -245,12 +245,12 @@ impl Canvas {
     #[inline]
     pub fn text<'a>(&'a mut self, text: &'a str, position: impl Point<2>) -> TextCall<'a> {
         TextCall {
+            color: self.ink(),
             canvas: self,
             text,
             position: xy(position),
             font: Font::built_in(),
             size: Size::Pixels(16.0),
-            color: Color::WHITE,
             align: Default::default(),
             angle: 0.0,
         }

@@ -35,7 +35,7 @@ impl Clip {
     }
 }
 
-/// A model to draw with `Scene.model`. `Model(path)` is `Model.load(path)`.
+/// A model to draw with `Scene.model`. Make one with `load`.
 #[pyclass(name = "Model", module = "glisk", frozen)]
 pub struct PyModel(Model);
 wrapped!(PyModel: Model);
@@ -61,11 +61,6 @@ getters!(PyModel, |model| {
 
 #[pymethods]
 impl PyModel {
-    #[new]
-    fn new(path: &Object) -> PyResult<Self> {
-        Self::load(path)
-    }
-
     /// Reads an OBJ, glTF, GLB, STL, PLY or npy file, with its materials and textures.
     #[staticmethod]
     fn load(path: &Object) -> PyResult<Self> {

@@ -40,7 +40,7 @@ words! {
     Origin { "upper" => Self::Upper, "lower" => Self::Lower }
     Cull { "none" => Self::None, "back" => Self::Back, "front" => Self::Front }
     Span { "vertical" => Self::Vertical, "horizontal" => Self::Horizontal, "shorter" => Self::Shorter }
-    Button { "left" => Self::Left, "right" => Self::Right, "middle" => Self::Middle }
+    Button { "mouse_left" => Self::Left, "mouse_right" => Self::Right, "mouse_middle" => Self::Middle }
     GlLevel { "gl3" => Self::Gl3, "es3" => Self::Es3, "es2" => Self::Es2 }
 }
 

@@ -78,7 +78,7 @@ impl<'py> Style<'py> {
         apply!(call, placed; position, rotation, scale, transform, opacity, wireframe; &material, texture);
         apply!(call, copies; stretch);
         (copies.unlit == Some(true)).then(|| call.unlit());
-        scale.as_ref().map(|scale| call.color_scale(scale));
+        scale.as_ref().map(|scale| call.color_by(scale));
         if let Some(Instances(transforms)) = &copies.instances {
             call.instances(transforms, copies.instance_colors.as_ref().map_or(&[], Colors::get));
         }

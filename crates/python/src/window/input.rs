@@ -40,7 +40,7 @@ impl PyInput {
         self.read(|input| input.released(key))
     }
 
-    /// While `button` ("left" by default, "right" or "middle") is held: where it went down, and
+    /// While `button` ("mouse_left" by default) is held: where it went down, and
     /// this frame's movement. Otherwise None.
     #[pyo3(signature = (button=None))]
     fn drag(&self, button: Option<&Object>) -> PyResult<Option<(Pair, Pair)>> {
@@ -49,10 +49,23 @@ impl PyInput {
         Ok(drag.map(|drag| (drag.start.into(), drag.delta.into())))
     }
 
+    /// Whether a click or a tap began and ended inside `rect` since the frame before: all that a
+    /// button of your own needs.
+    fn tapped(&self, rect: &Object) -> PyResult<bool> {
+        args!(rect: Rect);
+        self.read(|input| input.tapped(rect))
+    }
+
+    /// Whether letting go now would tap `rect`, so that it should look pressed.
+    fn holding(&self, rect: &Object) -> PyResult<bool> {
+        args!(rect: Rect);
+        self.read(|input| input.holding(rect))
+    }
+
     /// Keeps drags, pinches and the wheel inside `rect` from reaching cameras in this frame.
     fn claim(&self, rect: &Object) -> PyResult<()> {
         args!(rect: Rect);
-        self.read(|input| input.claim([rect.min.x, rect.min.y, rect.width(), rect.height()]))
+        self.read(|input| input.claim(rect))
     }
 }
 

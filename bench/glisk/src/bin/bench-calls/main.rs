@@ -41,7 +41,7 @@ fn main() -> bench_scenes::Result<()> {
         SIZE,
         glisk::OffscreenOptions { smooth: false, ..Default::default() },
     )?;
-    println!("{}, {}\n", canvas.info().renderer, canvas.info().level.name());
+    println!("{}, {}\n", canvas.gl().renderer, canvas.gl().level.name());
     println!(
         "| Call | Small | Record | Frame | Large | Record | Frame | Draws |\n|---|--:|--:|--:|--:|--:|--:|--:|"
     );

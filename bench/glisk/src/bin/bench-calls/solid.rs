@@ -57,7 +57,7 @@ pub const CASES: &[Case] = &[
                 .expect("the grid is square")
         });
         c.check(moved);
-        c.scene(Camera::default()).mesh(mesh).color_scale(&ColorScale::default());
+        c.scene(Camera::default()).mesh(mesh).color_by(&ColorScale::default());
     }),
     case("3d-points", MANY, |c, d| {
         _ = c.scene(Camera::default()).points(&d.places).radius(1).colors(&d.colors)

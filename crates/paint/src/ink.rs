@@ -1,0 +1,15 @@
+//! The colour of what is drawn with no colour given.
+
+use crate::{Canvas, Color};
+
+impl Canvas {
+    /// Black after a light [`clear`](Self::clear), and otherwise white. Text, points and lines take
+    /// it when they are given no colour.
+    #[inline]
+    pub fn ink(&self) -> Color {
+        match self.state.background {
+            Some(background) if background.a >= 128 && background.is_light() => Color::BLACK,
+            _ => Color::WHITE,
+        }
+    }
+}
