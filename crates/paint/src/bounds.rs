@@ -1,7 +1,7 @@
 //! Axis-aligned boxes in 3D.
 
 use crate::{Point, xyz};
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3, Vec3A};
 
 /// An axis-aligned box. The default is [`Bounds::EMPTY`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,8 +35,8 @@ impl Bounds {
 
     /// As [`around`](Self::around), and faster, for a mesh's own vertices.
     pub(crate) fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for point in points.into_iter().filter(|point| point.is_finite()) {
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for point in points.into_iter().map(Vec3A::from).filter(|point| point.is_finite()) {
             (min, max) = (min.min(point), max.max(point));
         }
         Self { min: min.as_dvec3(), max: max.as_dvec3() }

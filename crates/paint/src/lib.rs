@@ -8,6 +8,7 @@ mod camera;
 mod canvas;
 mod color;
 mod error;
+mod extremes;
 mod file;
 mod ink;
 mod input;

@@ -32,7 +32,7 @@ impl Rect {
     pub fn between(a: impl Point<2>, b: impl Point<2>) -> Self {
         let (a, b) = (xy(a), xy(b));
         // Not `min` and `max`, which could drop a NaN and make a bad rectangle look good.
-        let ordered = a.cmple(b);
+        let ordered = a.cmplt(b);
         Self { min: DVec2::select(ordered, a, b), max: DVec2::select(ordered, b, a) }
     }
 

@@ -7,10 +7,11 @@ pub use call::MarksCall;
 
 use crate::args::padded;
 use crate::error::check_length;
+use crate::extremes::measure_bounds;
 use crate::list::{Column, Mapping, MarkKind, MarksDraw, ScaleUse};
 use crate::shared::Shared;
 use crate::{Bounds, Color, ColorScale, Point, Result, Scalar};
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec3};
 
 /// Where a bulk call's arrays go: into this frame's floats, or each into a kept buffer.
 enum Store<'a> {
@@ -52,33 +53,6 @@ impl Store<'_> {
         };
         self.add(fill, |floats| if bounded { measure_bounds::<N>(floats) } else { Bounds::EMPTY })
     }
-}
-
-/// The box round the finite coordinates, in lanes so that it vectorises.
-fn measure_bounds<const N: usize>(floats: &[f32]) -> Bounds {
-    const LANES: usize = 24;
-    let (mut low, mut high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
-    let mut take = |chunk: &[f32]| {
-        for ((&value, low), high) in chunk.iter().zip(&mut low).zip(&mut high) {
-            let value = if value.abs() < f32::INFINITY { value } else { f32::NAN };
-            *low = if value < *low { value } else { *low };
-            *high = if value > *high { value } else { *high };
-        }
-    };
-    let (chunks, rest) = floats.as_chunks::<LANES>();
-    chunks.iter().for_each(|chunk| take(chunk));
-    take(rest);
-    let fold = |lanes: [f32; LANES], pick: fn(Vec3, Vec3) -> Vec3| {
-        lanes
-            .as_chunks::<N>()
-            .0
-            .iter()
-            .map(|&point| padded(point).as_vec3())
-            .reduce(pick)
-            .unwrap_or_default()
-            .as_dvec3()
-    };
-    Bounds { min: fold(low, Vec3::min), max: fold(high, Vec3::max) }
 }
 
 impl MarkKind {

@@ -135,21 +135,13 @@ impl ColorScale {
     }
 }
 
-/// The least and greatest finite value above `floor`, in lanes so that it vectorises.
+/// The least and greatest finite value above `floor`.
 fn extent<T: Scalar>(values: &[T], floor: f64) -> [f64; 2] {
-    let (mut low, mut high) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
-    let mut take = |chunk: &[T]| {
-        for ((value, low), high) in chunk.iter().zip(&mut low).zip(&mut high) {
-            let value = value.to_f64();
-            let value = if (value > floor) & (value < f64::INFINITY) { value } else { f64::NAN };
-            *low = if value < *low { value } else { *low };
-            *high = if value > *high { value } else { *high };
-        }
+    let placed = |value: T| match value.to_f64() {
+        value if (value > floor) & (value < f64::INFINITY) => value,
+        _ => f64::NAN,
     };
-    let (chunks, rest) = values.as_chunks::<8>();
-    chunks.iter().for_each(|chunk| take(chunk));
-    take(rest);
-    [low.into_iter().fold(low[0], f64::min), high.into_iter().fold(high[0], f64::max)]
+    crate::extremes::extremes(values, placed).map(|[end]| end)
 }
 
 /// From a number to its fraction of the map: `(value - start) * gain`, of its log2 if `log`.
