@@ -9,7 +9,8 @@ const SIZE: [u32; 2] = [96, 96];
 
 fn square(lift: f32) -> MeshData {
     let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0 + lift, 0.0], [0.0, 1.0, 0.0]];
-    MeshData::new(&[0, 1, 2, 2, 3, 0].map(|corner| corners[corner]))
+    let data = MeshData::new(&[0, 1, 2, 2, 3, 0].map(|corner| corners[corner]));
+    MeshData { uvs: data.positions.iter().map(|corner| corner.truncate()).collect(), ..data }
 }
 
 /// A square whose top right corner hangs on a joint that "lift" raises, with a point and a line.
@@ -108,6 +109,18 @@ fn an_unknown_clip_or_another_models_pose_is_an_error() {
     assert!(
         error_of(|canvas| _ = front(canvas).model(&flag()).pose(&flag().pose()))
             .contains("another model")
+    );
+}
+
+#[test]
+fn a_texture_on_a_model_with_no_uvs_is_an_error() {
+    let mut data = flag().data().clone();
+    let bare = MeshData { uvs: Vec::new(), ..square(0.0) }.build().unwrap();
+    data.parts[0].geometry = Geometry::Triangles(bare, None);
+    let model = Model::new(data).unwrap();
+    let texture = Texture::new(Image::from_fn([1, 1], |_, _| Color::LIME));
+    assert!(
+        error_of(|canvas| _ = front(canvas).model(&model).texture(&texture)).contains("no uvs")
     );
 }
 

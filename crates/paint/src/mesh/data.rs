@@ -178,12 +178,15 @@ impl MeshData {
             let problem = format!("has {corners} entries; triangles need a multiple of three");
             return Err(Error::argument(name, problem));
         }
-        match self.indices.iter().copied().max() {
-            Some(index) if index as usize >= count => {
+        // A fold with no early exit vectorises, and the search is only for the message.
+        let limit = u32::try_from(count).unwrap_or(u32::MAX);
+        let any_beyond = self.indices.iter().fold(false, |any, &index| any | (index >= limit));
+        match any_beyond.then(|| self.indices.iter().max()).flatten() {
+            Some(index) => {
                 let problem = format!("index {index} is out of range for {count} positions");
                 Err(Error::argument(name, problem))
             }
-            _ => Ok(()),
+            None => Ok(()),
         }
     }
 }

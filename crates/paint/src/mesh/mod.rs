@@ -9,7 +9,7 @@ mod surface;
 
 pub use data::{Attribute, MeshData};
 pub use normals::Normals;
-pub(crate) use solids::Solid;
+pub(crate) use solids::{Detail, Solid, ring, torus};
 
 use crate::error::check_length;
 use crate::shared::{Shared, Version};

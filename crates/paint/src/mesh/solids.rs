@@ -6,7 +6,27 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use std::f32::consts::{PI, TAU};
 use std::sync::OnceLock;
 
-const SEGMENTS: u32 = 48;
+/// How finely a round solid is divided: an index into [`Self::SEGMENTS`]. The default is the finest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Detail(u8);
+
+impl Detail {
+    const SEGMENTS: [u32; 6] = [48, 24, 16, 12, 8, 6];
+    /// How far a side may lie inside its circle, in pixels.
+    const SAG: f32 = 0.2;
+
+    /// The coarsest that looks round at a radius of `pixels`. The finest for NaN.
+    #[inline]
+    pub fn for_radius(pixels: f32) -> Self {
+        // With n sides the gap is radius * (1 - cos(pi / n)).
+        let suffices = |sides: &&u32| pixels <= Self::SAG * 2.0 * (**sides as f32 / PI).powi(2);
+        Self(Self::SEGMENTS[1..].iter().filter(suffices).count() as u8)
+    }
+
+    fn segments(self) -> u32 {
+        Self::SEGMENTS[usize::from(self.0)]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Solid {
@@ -21,23 +41,66 @@ pub(crate) enum Solid {
 }
 
 impl Solid {
+    /// Whether its mesh depends on the [`Detail`].
     #[inline]
-    pub fn mesh(self) -> &'static Mesh {
-        static MESHES: [OnceLock<Mesh>; 8] = [const { OnceLock::new() }; 8];
-        MESHES[self as usize].get_or_init(|| match self {
-            Self::Cube => Mesh::cube(),
-            Self::Sphere => Mesh::sphere(),
-            Self::Cylinder => Mesh::cylinder(),
-            Self::Cone => Mesh::cone(),
-            Self::Plane => Mesh::plane(),
-            Self::Icosahedron => Mesh::icosahedron(),
-            Self::Octahedron => Mesh::octahedron(),
+    pub fn is_round(self) -> bool {
+        matches!(self, Self::Sphere | Self::Cylinder | Self::Cone)
+    }
+
+    #[inline]
+    pub fn mesh(self, detail: Detail) -> &'static Mesh {
+        const LEVELS: usize = Detail::SEGMENTS.len();
+        static MESHES: [[OnceLock<Mesh>; LEVELS]; 8] =
+            [const { [const { OnceLock::new() }; LEVELS] }; 8];
+        MESHES[self as usize][usize::from(detail.0)].get_or_init(|| self.make(detail.segments()))
+    }
+
+    fn make(self, segments: u32) -> Mesh {
+        let mut data = MeshData::default();
+        match self {
+            Self::Cube => return Mesh::cube(),
+            Self::Plane => return Mesh::plane(),
+            Self::Icosahedron => return Mesh::icosahedron(),
+            Self::Octahedron => return Mesh::octahedron(),
             Self::Triangle => {
                 let corners = MeshData::new(&[Vec3::ZERO, Vec3::X, Vec3::Y]);
-                finish(corners.uvs(&[Vec2::Y, Vec2::ONE, Vec2::ZERO]), false, false)
+                return finish(corners.uvs(&[Vec2::Y, Vec2::ONE, Vec2::ZERO]), false, false);
             }
-        })
+            Self::Sphere => add_lathe(&mut data, [segments, segments / 2], |v| {
+                [vec2((v * PI).sin().max(0.0), (v * PI).cos()); 2]
+            }),
+            Self::Cylinder => {
+                add_lathe(&mut data, [segments, 1], |v| [vec2(1.0, 1.0 - v), Vec2::X]);
+                add_disc(&mut data, segments, 1.0, Vec2::Y, 0.0);
+                add_disc(&mut data, segments, 0.0, Vec2::NEG_Y, 0.0);
+            }
+            Self::Cone => {
+                // Rings that crowd towards the tip keep the shading from showing the facets.
+                add_lathe(&mut data, [segments, (segments / 8).max(2)], |v| {
+                    [vec2(v * v, 1.0 - v * v), Vec2::ONE.normalize()]
+                });
+                data.uvs.iter_mut().for_each(|uv| uv.y *= uv.y);
+                add_disc(&mut data, segments, 0.0, Vec2::NEG_Y, 0.0);
+            }
+        }
+        finish(data, true, true)
     }
+}
+
+/// A torus of radius 1, with the detail round its axis and round its tube.
+pub(crate) fn torus(tube: f32, [around, across]: [Detail; 2]) -> Mesh {
+    let (mut data, rows) = (MeshData::default(), across.segments().min(24));
+    add_lathe(&mut data, [around.segments(), rows], |v| {
+        let normal = -vec2((v * TAU).cos(), -(v * TAU).sin());
+        [Vec2::X + normal * tube, normal]
+    });
+    finish(data, true, true)
+}
+
+pub(crate) fn ring(inner: f32, detail: Detail) -> Mesh {
+    let mut data = MeshData::default();
+    add_disc(&mut data, detail.segments(), 0.0, Vec2::Y, inner);
+    finish(data, false, true)
 }
 
 impl Mesh {
@@ -60,45 +123,27 @@ impl Mesh {
 
     /// A sphere of radius 1, mapped like a globe with the middle of the picture towards +z.
     pub fn sphere() -> Self {
-        let mut data = MeshData::default();
-        add_lathe(&mut data, SEGMENTS / 2, |v| [vec2((v * PI).sin(), (v * PI).cos()); 2]);
-        finish(data, true, true)
+        Solid::Sphere.make(Detail::default().segments())
     }
 
     /// A cylinder of radius 1 from y = 0 to y = 1.
     pub fn cylinder() -> Self {
-        let mut data = MeshData::default();
-        add_lathe(&mut data, 1, |v| [vec2(1.0, 1.0 - v), Vec2::X]);
-        add_disc(&mut data, 1.0, Vec2::Y, 0.0);
-        add_disc(&mut data, 0.0, Vec2::NEG_Y, 0.0);
-        finish(data, true, true)
+        Solid::Cylinder.make(Detail::default().segments())
     }
 
     /// A cone with a base of radius 1 at y = 0, and its tip at y = 1.
     pub fn cone() -> Self {
-        let mut data = MeshData::default();
-        // Rings that crowd towards the tip keep the shading from showing the facets.
-        add_lathe(&mut data, 6, |v| [vec2(v * v, 1.0 - v * v), Vec2::ONE.normalize()]);
-        data.uvs.iter_mut().for_each(|uv| uv.y *= uv.y);
-        add_disc(&mut data, 0.0, Vec2::NEG_Y, 0.0);
-        finish(data, true, true)
+        Solid::Cone.make(Detail::default().segments())
     }
 
     /// A torus of radius 1 round the y axis, whose tube has radius `tube`.
     pub fn torus(tube: f32) -> Self {
-        let mut data = MeshData::default();
-        add_lathe(&mut data, SEGMENTS / 2, |v| {
-            let normal = -vec2((v * TAU).cos(), -(v * TAU).sin());
-            [Vec2::X + normal * tube, normal]
-        });
-        finish(data, true, true)
+        torus(tube, Default::default())
     }
 
     /// A flat ring facing up, from radius `inner` to 1.
     pub fn ring(inner: f32) -> Self {
-        let mut data = MeshData::default();
-        add_disc(&mut data, 0.0, Vec2::Y, inner);
-        finish(data, false, true)
+        ring(inner, Detail::default())
     }
 
     /// A regular icosahedron whose corners are 1 from the origin.
@@ -143,8 +188,17 @@ fn add_sheet(data: &mut MeshData, [columns, rows]: [u32; 2], vertex: impl Fn(Vec
         data.normals.push(normal);
         data.uvs.push(uv);
     }
-    data.indices
-        .extend(super::surface::grid_indices([columns + 1, rows + 1]).map(|index| first + index));
+    let cells = (1..=rows).flat_map(|row| super::surface::row_triangles(row, columns + 1));
+    // Where a row shrinks to a point, half its triangles have no area.
+    let has_area = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| data.positions[(first + corner) as usize]);
+        a != b && b != c && c != a
+    };
+    data.indices.extend(cells.filter(has_area).flatten().map(|corner| first + corner));
+    // With no indices the positions would be read as loose triangles.
+    if data.indices.is_empty() {
+        data.indices.extend([0; 3]);
+    }
 }
 
 fn add_square(data: &mut MeshData, center: Vec3, normal: Vec3) {
@@ -155,18 +209,18 @@ fn add_square(data: &mut MeshData, center: Vec3, normal: Vec3) {
 }
 
 /// Sweeps a profile round y. `profile` gives a point and its normal as radius and height.
-fn add_lathe(data: &mut MeshData, rows: u32, profile: impl Fn(f32) -> [Vec2; 2]) {
-    add_sheet(data, [SEGMENTS, rows], |uv| {
+fn add_lathe(data: &mut MeshData, size: [u32; 2], profile: impl Fn(f32) -> [Vec2; 2]) {
+    add_sheet(data, size, |uv| {
         // The seam's two sides must be the very same points.
         let (sin, cos) = (uv.x.fract() * TAU).sin_cos();
         profile(uv.y).map(|point| vec3(-sin * point.x, point.y, -cos * point.x))
     });
 }
 
-fn add_disc(data: &mut MeshData, height: f32, normal: Vec2, inner: f32) {
+fn add_disc(data: &mut MeshData, segments: u32, height: f32, normal: Vec2, inner: f32) {
     let first = data.positions.len();
     let radii = if normal.y > 0.0 { [inner, 1.0] } else { [1.0, inner] };
-    add_lathe(data, 1, |v| [vec2(radii[v as usize], height), normal]);
+    add_lathe(data, [segments, 1], |v| [vec2(radii[v as usize], height), normal]);
     for (uv, position) in data.uvs.iter_mut().zip(&data.positions).skip(first) {
         *uv = vec2(position.x, position.z * normal.y) * 0.5 + 0.5;
     }

@@ -4,13 +4,16 @@ use super::{Mesh, MeshData};
 use crate::{Error, Grid, Point, Rect, Result, Scalar};
 use glam::{DVec2, Vec3, dvec2, vec3};
 
-/// Two triangles for each cell of a grid of vertices. Each starts with the cell's diagonal.
-pub(super) fn grid_indices([columns, rows]: [u32; 2]) -> impl Iterator<Item = u32> {
-    let cells =
-        (1..rows).flat_map(move |row| (1..columns).map(move |column| row * columns + column));
-    cells.flat_map(move |last| {
+/// Two triangles for each cell between `row` of a grid of vertices and the row before. Each starts
+/// with the cell's diagonal.
+pub(super) fn row_triangles(row: u32, columns: u32) -> impl Iterator<Item = [u32; 3]> {
+    row_cells(row, columns).flatten()
+}
+
+fn row_cells(row: u32, columns: u32) -> impl Iterator<Item = [[u32; 3]; 2]> {
+    (row * columns + 1..(row + 1) * columns).map(move |last| {
         let first = last - columns - 1;
-        [last, first, last - 1, first, last, first + 1]
+        [[last, first, last - 1], [first, last, first + 1]]
     })
 }
 
@@ -45,26 +48,27 @@ impl MeshData {
         self.clear();
         self.values.extend(heights.values.iter().map(|height| height.to_f64() as f32));
         let (corner, values) = (area.min.as_vec2(), &self.values);
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
-        {
-            let here = row * columns + column;
-            // From both neighbours where it has them, and else from one.
-            let slope = |stride: usize, before: bool, after: bool, spacing: f32| {
-                let usable =
-                    |exists: bool, other: usize| usize::from(exists && values[other].is_finite());
-                let (back, ahead) =
-                    (usable(before, here.wrapping_sub(stride)), usable(after, here + stride));
-                (values[here + ahead * stride] - values[here - back * stride])
-                    / (spacing * (back + ahead).max(1) as f32)
-            };
-            let along_x = slope(1, column > 0, column + 1 < columns, step.x);
-            let along_z = slope(columns, row > 0, row + 1 < rows, step.y);
-            self.positions.push(vec3(
-                corner.x + step.x * column as f32,
-                values[here],
-                corner.y + step.y * row as f32,
-            ));
-            self.normals.push(vec3(-along_x, 1.0, -along_z).normalize_or(Vec3::Y));
+        // From both neighbours where it has them, and else from one.
+        let slope = |before: f32, here: f32, after: f32, spacing: f32| match after - before {
+            rise if rise.is_finite() => rise * (0.5 / spacing),
+            _ if before.is_finite() => (here - before) / spacing,
+            _ if after.is_finite() => (after - here) / spacing,
+            _ => 0.0,
+        };
+        let line = |row: usize| if row < rows { &values[row * columns..][..columns] } else { &[] };
+        let at = |line: &[f32], column: usize| line.get(column).copied().unwrap_or(f32::NAN);
+        for row in 0..rows.min(values.len()) {
+            let [above, here, below] = [row.wrapping_sub(1), row, row + 1].map(line);
+            let z = corner.y + step.y * row as f32;
+            let place =
+                |(column, &y): (usize, &f32)| vec3(corner.x + step.x * column as i32 as f32, y, z);
+            self.positions.extend(here.iter().enumerate().map(place));
+            self.normals.extend(here.iter().enumerate().map(|(column, &y)| {
+                let along_x =
+                    slope(at(here, column.wrapping_sub(1)), y, at(here, column + 1), step.x);
+                let along_z = slope(at(above, column), y, at(below, column), step.y);
+                vec3(-along_x, 1.0, -along_z).normalize_or(Vec3::Y)
+            }));
         }
         self.connect_grid(heights.size);
         Ok(())
@@ -73,14 +77,15 @@ impl MeshData {
     fn connect_grid(&mut self, [columns, rows]: [usize; 2]) {
         let (positions, scale) = (&self.positions, steps([columns, rows]).recip());
         for row in 0..rows.min(positions.len()) {
-            self.uvs.extend(
-                (0..columns).map(|column| (dvec2(column as f64, row as f64) * scale).as_vec2()),
-            );
+            let uv = |column: u32| (dvec2(column.into(), row as f64) * scale).as_vec2();
+            self.uvs.extend((0..columns as u32).map(uv));
         }
-        if !positions.is_empty() {
-            self.indices.extend(grid_indices([columns as u32, rows as u32]));
+        for row in 1..rows.min(positions.len()) as u32 {
+            let cells = row_cells(row, columns as u32);
+            self.indices.extend(cells.flat_map(bytemuck::cast::<_, [u32; 6]>));
         }
-        if !positions.iter().all(|position| position.is_finite()) {
+        let numbers: &[f32] = bytemuck::cast_slice(positions);
+        if !numbers.iter().fold(true, |finite, number| finite & number.is_finite()) {
             let whole = |corners: &&[u32]| {
                 corners.iter().all(|&corner| positions[corner as usize].is_finite())
             };

@@ -1,7 +1,7 @@
 //! A model's way into a scene.
 
 use super::pose::{NodeStates, Placed, Workspace};
-use super::{ClipId, Geometry, MarkData, Model, Placement, Pose};
+use super::{ClipId, Geometry, MarkData, Model, Part, Placement, Pose};
 use crate::{
     Canvas, Color, Error, Marks, Material, Mesh, Point, Quaternion, Result, Scalar, Scene, SceneId,
     Size, Texture, Transform3, xyz,
@@ -121,8 +121,14 @@ impl<'a> ModelCall<'a> {
         self
     }
 
-    /// One texture, in place of its materials'.
+    /// One texture, in place of its materials', on the parts that have UVs.
     pub fn texture(&mut self, texture: &Texture) -> &mut Self {
+        let mapped =
+            |part: &Part| matches!(&part.geometry, Geometry::Triangles(mesh, _) if has_uvs(mesh));
+        if !self.model.data().parts.iter().any(mapped) {
+            let problem = "the model has no uvs to place it by";
+            self.canvas.check::<()>(Err(Error::argument("texture", problem)));
+        }
         self.style.texture = Some(texture.clone());
         self
     }
@@ -214,8 +220,8 @@ impl Style {
             .then(|| Material { alpha: crate::AlphaMode::Blend, opacity: 1.0, ..material.clone() });
         let mut call = scene.mesh(mesh);
         call.material(faded.as_ref().unwrap_or(material)).opacity(self.opacity);
-        if let Some(texture) = &self.texture {
-            call.texture_any_part(texture);
+        if let Some(texture) = self.texture.as_ref().filter(|_| has_uvs(mesh)) {
+            call.texture(texture);
         }
         if let Some(color) = self.color {
             call.color(color);
@@ -224,6 +230,10 @@ impl Style {
             call.wireframe(width);
         }
     }
+}
+
+fn has_uvs(mesh: &Mesh) -> bool {
+    !mesh.current().data.uvs.is_empty()
 }
 
 /// A line has one colour, midway between those of its ends.

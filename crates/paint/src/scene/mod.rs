@@ -7,12 +7,13 @@ mod order;
 mod pick;
 mod record;
 mod solids;
+mod source;
 
 pub use light::Light;
 pub use object::ObjectCall;
 pub(crate) use record::Recording;
-pub(crate) use solids::SolidCache;
 pub use solids::Vertices;
+pub(crate) use source::SolidCache;
 
 use crate::list::{Action, Lens, SceneData};
 use crate::{
@@ -78,7 +79,7 @@ impl Canvas {
     /// [`color_by`](ObjectCall::color_by) it shows values on any triangles or grid.
     pub fn mesh<'a>(&'a mut self, mesh: &'a Mesh) -> ObjectCall<'a> {
         let id = self.flat_scene();
-        let mut call = ObjectCall::new(self, id, object::Source::Mesh(mesh), DAffine3::IDENTITY);
+        let mut call = ObjectCall::new(self, id, source::Source::Mesh(mesh), DAffine3::IDENTITY);
         call.unlit();
         call
     }

@@ -3,25 +3,18 @@
 use super::SceneId;
 use super::look::tint;
 use super::record::GroupKey;
+use super::source::{SolidCache, Source, arrow_parts};
 use crate::error::check_length;
 use crate::list::{Look, MapUse, ScaleUse, SceneData, TextureUse};
 use crate::mesh::Solid;
 use crate::{
-    Canvas, Color, ColorScale, Error, MarksCall, Material, Mesh, Point, Quaternion, Result, Scalar,
-    Size, Stroke, Texture, Transform3, xyz,
+    Canvas, Color, ColorScale, Error, MarksCall, Material, Point, Quaternion, Result, Scalar, Size,
+    Stroke, Texture, Transform3, xyz,
 };
 use glam::{Affine2, Affine3A, DAffine3, DMat3, DVec3, Mat3A, Vec3};
 
 /// Wireframes with no more edges than this are batched as lines; larger ones stay on the GPU.
 const FEW_EDGES: usize = 64;
-
-pub(super) enum Source<'a> {
-    Solid(Solid),
-    Mesh(&'a Mesh),
-    Owned(Mesh),
-    /// A cylinder and a cone along y from 0 to 1. It holds the head's length and radius.
-    Arrow([f64; 2]),
-}
 
 /// What most objects leave alone. It borrows nothing, so that options can be given temporaries.
 #[derive(Default)]
@@ -144,18 +137,13 @@ impl<'a> ObjectCall<'a> {
             self.canvas
                 .check::<()>(Err(Error::argument("texture", "the mesh has no uvs to place it by")));
         }
-        self.texture_any_part(texture)
-    }
-
-    /// As `texture`, for a model, only some of whose parts may have UVs.
-    pub(crate) fn texture_any_part(&mut self, texture: &Texture) -> &mut Self {
         self.style.get_or_insert_default().texture = Some(texture.into());
         self
     }
 
     /// Colours a mesh by its values, which are interpolated first and coloured after.
     pub fn color_by(&mut self, scale: &ColorScale) -> &mut Self {
-        let mesh = self.source.mesh().current();
+        let mesh = self.source.finest(&mut self.canvas.solids).current();
         let fitted = scale.validate().and_then(|()| {
             if mesh.data.values.len() != mesh.data.positions.len() {
                 return Err(Error::argument("color_by", "the mesh has no values to colour"));
@@ -246,7 +234,7 @@ impl<'a> ObjectCall<'a> {
             return Ok(());
         }
         let placed = Affine3A { matrix3: self.placement.matrix3 * self.local(), ..self.placement };
-        let scene = &mut self.canvas.list.scenes[self.scene];
+        let (scene, cache) = (&mut self.canvas.list.scenes[self.scene], &mut self.canvas.solids);
         let translucent_color = color.a < 255 || opacity < 1.0;
         let key = GroupKey { subject: GroupKey::SPHERES, look, mirrored: false, translucent_color };
         let color = tint(color, opacity);
@@ -259,16 +247,17 @@ impl<'a> ObjectCall<'a> {
                 scene.add_sphere(member, placed.translation, placed.matrix3.x_axis.length(), color);
                 Ok(())
             }
-            Source::Arrow(head) => add_arrow(scene, head, placed, key, color),
-            _ => add_mesh(scene, self.source.mesh(), placed, key, color),
+            Source::Arrow(head) => add_arrow(scene, cache, head, placed, key, color),
+            _ => add_mesh(scene, cache, &self.source, placed, key, color),
         }
     }
 
     #[cold]
     fn add_wireframe(&mut self, to_view: DAffine3, stroke: Stroke) {
         let (canvas, index) = (&mut *self.canvas, self.scene);
-        let mut add = |mesh: &Mesh, to_view: DAffine3| {
-            let Some(mesh) = canvas.check(mesh.drawable()) else { return };
+        let mut add = |source: &Source, to_view: DAffine3| {
+            let mesh = source.finest(&mut canvas.solids).drawable();
+            let Some(mesh) = canvas.check(mesh) else { return };
             let edges = mesh.edges();
             if edges.len() > FEW_EDGES {
                 let id = SceneId { frame: canvas.frame, index, to_view };
@@ -292,20 +281,8 @@ impl<'a> ObjectCall<'a> {
         match self.source {
             Source::Arrow(head) => arrow_parts(head)
                 .into_iter()
-                .for_each(|(solid, part)| add(solid.mesh(), to_view * part)),
-            _ => add(self.source.mesh(), to_view),
-        }
-    }
-}
-
-impl Source<'_> {
-    #[inline]
-    fn mesh(&self) -> &Mesh {
-        match self {
-            Self::Solid(solid) => solid.mesh(),
-            Self::Mesh(mesh) => mesh,
-            Self::Owned(mesh) => mesh,
-            Self::Arrow(_) => Solid::Cylinder.mesh(),
+                .for_each(|(source, part)| add(&source, to_view * part)),
+            _ => add(&self.source, to_view),
         }
     }
 }
@@ -327,11 +304,15 @@ fn singles(matrix: DMat3) -> Mat3A {
 #[inline(always)]
 fn add_mesh(
     scene: &mut SceneData,
-    mesh: &Mesh,
+    cache: &mut SolidCache,
+    source: &Source,
     placed: Affine3A,
     key: GroupKey,
     color: [f32; 4],
 ) -> Result<()> {
+    // The height of a cylinder or a cone has no bearing on how round it looks.
+    let long = matches!(source, Source::Solid(Solid::Cylinder | Solid::Cone));
+    let mesh = source.mesh(cache, || scene.unit_radius_pixels(placed, long));
     // The determinant of a very small or large object leaves the range of `f32`.
     let mirrored = match placed.matrix3.determinant() {
         volume if volume.is_normal() => volume < 0.0,
@@ -346,24 +327,16 @@ fn add_mesh(
 #[inline(never)]
 fn add_arrow(
     scene: &mut SceneData,
+    cache: &mut SolidCache,
     head: [f64; 2],
     placed: Affine3A,
     key: GroupKey,
     color: [f32; 4],
 ) -> Result<()> {
     let mut parts = arrow_parts(head).into_iter();
-    parts.try_for_each(|(solid, part)| {
-        add_mesh(scene, solid.mesh(), placed * part.as_affine3a(), key, color)
+    parts.try_for_each(|(source, part)| {
+        add_mesh(scene, cache, &source, placed * part.as_affine3a(), key, color)
     })
-}
-
-fn arrow_parts([length, radius]: [f64; 2]) -> [(Solid, DAffine3); 2] {
-    let head = DAffine3::from_translation(DVec3::Y * (1.0 - length))
-        * DAffine3::from_scale(DVec3::new(radius, length, radius));
-    [
-        (Solid::Cylinder, DAffine3::from_scale(DVec3::new(1.0, 1.0 - length, 1.0))),
-        (Solid::Cone, head),
-    ]
 }
 
 /// Whether a transform keeps spheres round.

@@ -7,7 +7,7 @@ use crate::list::{
     Subject, Version, recycle,
 };
 use crate::{Blend, Bounds, Camera, Material, Mesh, Rect, Result, Size, Stroke};
-use glam::{Affine3A, DAffine3, DVec3, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -206,6 +206,21 @@ impl SceneData {
             let margin = (width * self.pixel_size(-center.z)).abs() as f32;
             self.add_item(member.group, instance, center, half.length() + margin, half.z.abs());
         }
+    }
+
+    /// At most how many pixels a radius of 1 spans in a round solid of that `placed`, leaving out its
+    /// y if it is `long`. NaN if there is no telling: it reaches the eye, or may cast a near shadow.
+    #[inline]
+    pub(super) fn unit_radius_pixels(&self, placed: Affine3A, long: bool) -> f32 {
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = placed.matrix3;
+        let height = if long { 0.0 } else { y.length_squared() };
+        let radius = x.length_squared().max(z.length_squared()).max(height).sqrt();
+        // A torus is under two units from its centre.
+        let nearest = -placed.translation.z - 2.0 * (x.z.abs() + y.z.abs() + z.z.abs());
+        // Things are stretched towards the corners of a perspective view.
+        let pixels =
+            radius * self.recording.sides[1].max_element() / self.pixel_size(nearest) as f32;
+        if pixels >= 0.0 && !self.recording.shadow { pixels } else { f32::NAN }
     }
 
     /// The size of a pixel at `depth`, in view space.

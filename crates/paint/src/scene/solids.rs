@@ -1,31 +1,13 @@
 //! The calls that draw solids, meshes and lines in a scene.
 
 use super::Scene;
-use super::object::{ObjectCall, Source};
+use super::object::ObjectCall;
+use super::source::Source;
 use crate::canvas::Contours;
 use crate::mesh::Solid;
 use crate::{Color, FillRule, Mesh, MeshData, Point, Rect, Scalar, Stroke, xy, xyz};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec2, Vec3, vec2};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
-
-/// Tori and rings, whose mesh depends on a ratio.
-#[derive(Default)]
-pub(crate) struct SolidCache(FxHashMap<(bool, u32), Mesh>);
-
-impl SolidCache {
-    fn get(&mut self, torus: bool, ratio: f64) -> Mesh {
-        const MOST: usize = 1024;
-        if self.0.len() == MOST {
-            self.0.clear();
-        }
-        // Ratios within a part in two thousand share a mesh. For a ring it is the width that counts.
-        let part =
-            f32::from_bits(((if torus { ratio } else { 1.0 - ratio }) as f32).to_bits() & !0xfff);
-        let make = || if torus { Mesh::torus(part) } else { Mesh::ring(1.0 - part) };
-        self.0.entry((torus, part.to_bits())).or_insert_with(make).clone()
-    }
-}
 
 /// Takes triangles vertex by vertex, for [`Scene::triangles`]. Colour, UV and normal hold for the
 /// vertices that follow.
@@ -171,14 +153,14 @@ impl Scene<'_> {
         radius: impl Scalar,
         tube: impl Scalar,
     ) -> ObjectCall<'_> {
-        let mesh = self.canvas.solids.get(true, (tube.to_f64() / radius.to_f64()).abs());
-        self.sized(Source::Owned(mesh), center, DVec3::splat(radius.to_f64()))
+        let tube = (tube.to_f64() / radius.to_f64()).abs() as f32;
+        self.sized(Source::Torus(tube), center, DVec3::splat(radius.to_f64()))
     }
 
     /// A flat ring facing up. With an inner radius of 0 it is a disc.
     pub fn ring(&mut self, center: impl Point<3>, radii: Range<impl Scalar>) -> ObjectCall<'_> {
-        let mesh = self.canvas.solids.get(false, radii.start.to_f64() / radii.end.to_f64());
-        self.sized(Source::Owned(mesh), center, DVec3::splat(radii.end.to_f64()))
+        let width = (1.0 - radii.start.to_f64() / radii.end.to_f64()) as f32;
+        self.sized(Source::Ring(width), center, DVec3::splat(radii.end.to_f64()))
     }
 
     /// A rectangle facing up, with sides along x and z.
