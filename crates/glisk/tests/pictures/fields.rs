@@ -102,7 +102,12 @@ fn the_first_row_lies_where_the_origin_says_and_can_be_read_back() {
         for (viewed, origin, on_top) in cases {
             let image = easel.draw(|canvas| {
                 let canvas = if viewed { canvas.look_through(&camera) } else { canvas };
-                canvas.field(grid, ALL, &gray(0.0, 5.0)).filter(Filter::Nearest).origin(origin);
+                let top_right =
+                    if viewed { camera.to_world([40, 2]) } else { DVec2::new(40.0, 2.0) };
+                let scale = gray(0.0, 5.0);
+                let mut field = canvas.field(grid, ALL, &scale);
+                let value = field.filter(Filter::Nearest).origin(origin).value_at(top_right);
+                assert_eq!(value, Some(if on_top { 1.0 } else { 5.0 }));
             });
             let truth = formula(SIZE, |p| {
                 let row = (if on_top { p.y } else { 48.0 - p.y } / 16.0).floor();

@@ -95,6 +95,14 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
         self
     }
 
+    /// The number that shows at `point`, which is in the same coordinates as the field's rectangle.
+    /// Unlike [`Grid::value_at`] it follows the [`origin`](Self::origin) set so far.
+    pub fn value_at(&self, point: impl Point<2>) -> Option<f64> {
+        let to_cells = self.canvas.grid_transform(self.grid.size, self.rect, self.origin).inverse();
+        let cells = Rect::between([0, 0], self.grid.size);
+        self.grid.value_at(to_cells.transform_point2(xy(point)), cells)
+    }
+
     /// From cell coordinates to device pixels.
     fn placement(&self) -> DAffine2 {
         self.canvas.state.transform
