@@ -74,6 +74,7 @@ pub fn repeat_for_corners(bytes: &[u8], stride: usize, repeated: &mut Vec<u8>) {
         4 => repeat::<4>(bytes, into),
         8 => repeat::<8>(bytes, into),
         12 => repeat::<12>(bytes, into),
+        20 => repeat::<20>(bytes, into),
         48 => repeat::<48>(bytes, into),
         _ => into
             .chunks_exact_mut(stride)

@@ -6,9 +6,10 @@
 use super::Painter;
 use crate::device::{Attribute, Blending, Component, Depth, GlTexture, Raster, Source, Stream};
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
-use glisk_paint::list::{Batch, Shape, ShapeKind};
+use glisk_paint::list::{Batch, Shading, Shape, ShapeKind};
 use glisk_paint::{Gradient, Result};
 use std::mem::offset_of;
+use std::ops::Range;
 
 const ATTRIBUTES: [Attribute; 5] = [
     Attribute::new(location::FIRST, 4, Component::Float, offset_of!(Shape, a)),
@@ -18,38 +19,50 @@ const ATTRIBUTES: [Attribute; 5] = [
     Attribute::new(location::FOURTH, 4, Component::Byte, offset_of!(Shape, kind)),
 ];
 
+const SHADING_ATTRIBUTES: [Attribute; 2] = [
+    Attribute::new(location::TANGENT, 4, Component::Float, offset_of!(Shading, plane)),
+    Attribute::new(location::VALUE, 4, Component::Fraction, offset_of!(Shading, last)),
+];
+
 /// Sprites get a draw call of their own only for this many shapes, and a quarter of their batch.
 const LEAST_SPRITES: usize = 128;
 
 impl Painter<'_> {
     pub(super) fn shapes(&mut self, number: usize) -> Result<()> {
         let (batch, shapes) = (&self.list.batches[number], self.list.batch_shapes(number));
+        let [large, small] = batch.contents.to_le_bytes();
         let sprites = batch.unions == 0
             && f64::from(self.device.capabilities.max_sprite_size) >= Shape::SPRITE_SIZE + 2.0;
+        if !sprites || large == 0 || small == 0 || shapes.len() < LEAST_SPRITES {
+            let sprites = sprites && large == 0 && shapes.len() >= LEAST_SPRITES;
+            return self.shape_run(number, 0..shapes.len(), large | small, sprites);
+        }
         // The quads not yet drawn start at `drawn`, and have the kinds in `quad_kinds`.
         let (mut drawn, mut quad_kinds, mut next) = (0, 0, 0);
-        while next < shapes.len() {
-            let (count, kinds) = stretch(&shapes[next..]);
-            if sprites && shapes[next].tag == 1 && count >= LEAST_SPRITES.max(shapes.len() / 4) {
-                self.shape_run(batch, &shapes[drawn..next], quad_kinds, false)?;
-                self.shape_run(batch, &shapes[next..next + count], kinds, true)?;
-                (drawn, quad_kinds) = (next + count, 0);
+        for run in shapes.chunk_by(|a, b| a.tag == b.tag) {
+            let kinds = run.iter().fold(0, |kinds, shape| kinds | 1 << (shape.kind & 7));
+            if run[0].tag == 1 && run.len() >= LEAST_SPRITES.max(shapes.len() / 4) {
+                self.shape_run(number, drawn..next, quad_kinds, false)?;
+                self.shape_run(number, next..next + run.len(), kinds, true)?;
+                (drawn, quad_kinds) = (next + run.len(), 0);
             } else {
                 quad_kinds |= kinds;
             }
-            next += count;
+            next += run.len();
         }
-        self.shape_run(batch, &shapes[drawn..], quad_kinds, false)
+        self.shape_run(number, drawn..shapes.len(), quad_kinds, false)
     }
 
+    /// Draws `part` of the batch `number`.
     fn shape_run(
         &mut self,
-        batch: &Batch,
-        shapes: &[Shape],
+        number: usize,
+        part: Range<usize>,
         kinds: u8,
         sprites: bool,
     ) -> Result<()> {
-        if shapes.is_empty() {
+        let (list, batch) = (self.list, &self.list.batches[number]);
+        if part.is_empty() {
             return Ok(());
         }
         let unions = batch.unions > 0 && self.device.capabilities.fragment_depth;
@@ -58,7 +71,7 @@ impl Painter<'_> {
             .with(Feature::Upright, kinds == 1 << ShapeKind::Glyph as u8 && !batch.turned_glyphs)
             .with(Feature::Sprite, sprites)
             .with(Feature::Unions, unions);
-        variant.stops = batch.gradient.map_or(0, |gradient| gradient.stops().len() as u8);
+        variant.stops = batch.gradient.map_or(0, |(_, gradient)| gradient.stops().len() as u8);
         if variant.has(Feature::Images) {
             variant.textures = batch.textures.iter().flatten().count() as u8;
         }
@@ -66,8 +79,8 @@ impl Painter<'_> {
         if unions {
             self.reserve_unions(batch.unions);
         }
-        if let Some(gradient) = &batch.gradient {
-            self.set_gradient(gradient);
+        if let Some((_, gradient)) = &batch.gradient {
+            self.set_stops(gradient);
         }
         if let Some(page) = batch.page.filter(|_| variant.has(Feature::Glyphs)) {
             let texture = self.resources.page(self.device, &self.list.pages, page);
@@ -93,11 +106,16 @@ impl Painter<'_> {
         let depth = if unions { Depth::TestAndWrite } else { Depth::Off };
         self.device.set_raster(Raster { depth, ..Raster::flat(Blending::Over) });
         let stream = Stream {
-            source: Source::Bytes(bytemuck::cast_slice(shapes)),
+            source: Source::Bytes(bytemuck::cast_slice(&list.batch_shapes(number)[part.clone()])),
             stride: size_of::<Shape>(),
             attributes: &ATTRIBUTES,
         };
-        self.device.draw_elements(&[Some(stream)], shapes.len(), sprites);
+        let shadings = batch.gradient.map(|(first, _)| Stream {
+            source: Source::Bytes(bytemuck::cast_slice(&list.shadings[first..][part.clone()])),
+            stride: size_of::<Shading>(),
+            attributes: &SHADING_ATTRIBUTES,
+        });
+        self.device.draw_elements(&[Some(stream), shadings], part.len(), sprites);
         Ok(())
     }
 
@@ -112,15 +130,8 @@ impl Painter<'_> {
         self.device.set(Uniform::UnionDepth, &[held as f32 * DEPTH_STEPS_EACH]);
     }
 
-    fn set_gradient(&mut self, gradient: &Gradient) {
-        let along = gradient.to - gradient.from;
-        let slope = along / along.length_squared();
-        // A gradient of no length is its last colour throughout.
-        let plane = slope.extend(-slope.dot(gradient.from)).as_vec3();
-        self.device.set(
-            Uniform::Gradient,
-            &if plane.is_finite() { plane.into() } else { [0.0, 0.0, 2.0] },
-        );
+    /// The shader takes the first and last colours from each shape, and only those between from here.
+    fn set_stops(&mut self, gradient: &Gradient) {
         let (mut colors, mut spans, mut from) =
             ([[0.0; 4]; Gradient::MAX_STOPS], [[0.0; 2]; Gradient::MAX_STOPS], 0.0);
         for (i, &(position, color)) in gradient.stops().iter().enumerate() {
@@ -131,20 +142,4 @@ impl Painter<'_> {
         self.device.set(Uniform::StopColors, colors.as_flattened());
         self.device.set(Uniform::StopSpans, spans.as_flattened());
     }
-}
-
-/// How many shapes have the first one's tag, and a bit for each kind among them.
-fn stretch(shapes: &[Shape]) -> (usize, u8) {
-    // Most stretches are one kind of shape, whose last four bytes can be compared eight at a time.
-    let last_word = |shape: &Shape| bytemuck::cast_ref::<_, [u32; 12]>(shape)[11];
-    let (first, word) = (&shapes[0], last_word(&shapes[0]));
-    let alike = |eight: &&[Shape; 8]| {
-        eight.iter().fold(0, |odd, shape| odd | (last_word(shape) ^ word)) == 0
-    };
-    let mut count = 8 * shapes.as_chunks().0.iter().take_while(alike).count();
-    let mut kinds = 1 << (first.kind & 7);
-    for shape in shapes[count..].iter().take_while(|shape| shape.tag == first.tag) {
-        (count, kinds) = (count + 1, kinds | 1 << (shape.kind & 7));
-    }
-    (count, kinds)
 }

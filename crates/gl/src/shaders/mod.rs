@@ -57,11 +57,12 @@ macro_rules! glsl_names {
 }
 
 glsl_names! {
-    /// A `#define`. The first seven are in the order of `ShapeKind`.
+    /// A `#define`. The first eight are in the order of `ShapeKind`.
     #[allow(dead_code, reason = "shape kinds are switched on by number")]
     Feature {
         Discs = "DISCS", Boxes = "BOXES", Roundeds = "ROUNDEDS", Glyphs = "GLYPHS", Images = "IMAGES",
-        Triangles = "TRIANGLES", Patches = "PATCHES", OneKind = "ONE_KIND", Unions = "UNIONS",
+        Triangles = "TRIANGLES", Patches = "PATCHES", Sectors = "SECTORS",
+        OneKind = "ONE_KIND", Unions = "UNIONS",
         Sprite = "SPRITE", Perspective = "PERSPECTIVE", Solid = "SOLID",
         Sizes = "SIZES", Colors = "COLORS", Values = "VALUES",
         Lines = "LINES", Arrows = "ARROWS", RoundEnds = "ROUND_ENDS",
@@ -82,7 +83,7 @@ glsl_names! {
         Opaque = "glisk_opaque", Effect = "glisk_effect",
         Atlas = "u_atlas", Texture0 = "u_texture0", Texture1 = "u_texture1", Texture2 = "u_texture2",
         Texture3 = "u_texture3", Texture4 = "u_texture4", Texels = "u_texels", UnionDepth = "u_union_depth",
-        Gradient = "u_gradient", StopColors = "u_stop_colors", StopSpans = "u_stop_spans", Rows = "u_rows",
+        StopColors = "u_stop_colors", StopSpans = "u_stop_spans", Rows = "u_rows",
         Ramp = "u_ramp", Mapping = "u_mapping", NanColor = "u_nan_color", Cells = "u_cells",
         Lens = "u_lens", Depth = "u_depth", SolidFrom = "u_solid_from", Origin = "u_origin",
         Size = "u_size", Color = "u_color", Head = "u_head",
@@ -110,7 +111,9 @@ pub mod location {
     pub const THIRD: u32 = 3;
     /// A shape's kind, or a vertex's second UV.
     pub const FOURTH: u32 = 4;
+    /// A vertex's tangent, or the plane of a shape's gradient.
     pub const TANGENT: u32 = 5;
+    /// A number to colour by, or the last colour of a shape's gradient.
     pub const VALUE: u32 = 6;
     /// A quad's corner, the number of a mesh's copy, or the first of an instance's four.
     pub const REPEAT: u32 = 7;
@@ -121,6 +124,7 @@ pub mod location {
         (SECOND, "a_second"), (SECOND, "a_end"), (SECOND, "a_normal"), (SECOND, "a_edges"),
         (COLOR, "a_color"), (THIRD, "a_third"), (THIRD, "a_size"), (THIRD, "a_uv"),
         (FOURTH, "a_kind"), (FOURTH, "a_second_uv"), (TANGENT, "a_tangent"), (VALUE, "a_value"),
+        (TANGENT, "a_plane"), (VALUE, "a_last"),
         (REPEAT, "a_corner"), (REPEAT, "a_copy"), (REPEAT, "a_instance0"),
         (REPEAT + 1, "a_instance1"), (REPEAT + 2, "a_instance2"), (REPEAT + 3, "a_instance3"),
     ];

@@ -7,6 +7,7 @@
 #define IMAGE 4.0
 #define TRIANGLE 5.0
 #define PATCH 6.0
+#define SECTOR 7.0
 #define BAR 1.0
 
 #ifdef ONE_KIND
@@ -25,6 +26,12 @@ FLAT varying vec4 v_normals; // of the two pairs of edges
 FLAT varying vec4 v_detail; // UV at the centre and UV a pixel; or corner radius and border
 FLAT varying vec4 v_choice; // kind; texture slot or depth in a union; how far UV may stray
 varying vec3 v_edges; // a triangle's three coverages, longest side first; a patch's offset, fade and half width
+#if STOPS > 0
+// A gradient's plane goes in v_choice.zw and v_detail.z, which only images and glyphs use otherwise:
+// ES 2.0 has room for no more than these eight vectors.
+FLAT varying vec4 v_first; // premultiplied
+FLAT varying vec4 v_last;
+#endif
 
 #ifdef GLISK_VERTEX
 
@@ -33,6 +40,10 @@ attribute vec4 a_second;
 attribute vec2 a_third;
 attribute vec4 a_color;
 attribute vec4 a_kind; // kind, detail, mode, tag
+#if STOPS > 0
+attribute vec4 a_plane; // pixels to the position along the gradient, and the opacity
+attribute vec4 a_last;
+#endif
 
 #ifdef IMAGES
 uniform vec3 u_texels[TEXTURES]; // half a texel, and -1 if the rows run upwards
@@ -47,6 +58,16 @@ void disc() {
     v_color *= ink.y;
     v_frame = vec4(a_first.xy, ink.x + 0.5, 0.0);
     cover(a_first.xy - v_frame.z, a_first.xy + v_frame.z, 0.0);
+}
+
+void sector() {
+    vec2 middle = a_second.xy, along = middle * a_second.z, across = perp(middle) * a_second.w;
+    v_frame = a_first;
+    v_normals = a_second;
+    // How far it reaches along +x, +y, -x and -y: to one of its ends, unless it spans that direction.
+    vec4 reach = max(vec4(along, -along) + abs(across.xyxy), 2.0 * step(a_second.z, vec4(middle, -middle)) - 1.0);
+    reach = max(reach * a_first.z, reach * a_first.w) + 0.5;
+    cover(a_first.xy - reach.zw, a_first.xy + reach.xy, 0.0);
 }
 
 void framed(float kind) {
@@ -120,7 +141,12 @@ void piece() {
 
 void main() {
     float kind = a_kind.x, mode = a_kind.z;
-    v_color = vec4(a_color.rgb, mode < 0.5 ? 1.0 : 0.0) * (mode < 1.5 ? a_color.a : 0.0);
+#if STOPS > 0
+    vec4 color = vec4(1.0, 1.0, 1.0, a_plane.w);
+#else
+    vec4 color = a_color;
+#endif
+    v_color = vec4(color.rgb, mode < 0.5 ? 1.0 : 0.0) * (mode < 1.5 ? color.a : 0.0);
     v_frame = v_normals = v_detail = vec4(0.0);
     v_edges = vec3(0.0);
     v_choice = vec4(kind, a_kind.y, 0.0, 0.0);
@@ -139,6 +165,15 @@ void main() {
 #ifdef PATCHES
     if (IS(PATCH)) piece();
 #endif
+#ifdef SECTORS
+    if (IS(SECTOR)) sector();
+#endif
+#if STOPS > 0
+    v_first = vec4(a_color.rgb, 1.0) * a_color.a;
+    v_last = vec4(a_last.rgb, 1.0) * a_last.a;
+    v_choice.zw = a_plane.xy;
+    v_detail.z = a_plane.z;
+#endif
 }
 
 #else
@@ -151,15 +186,15 @@ uniform sampler2D u_texture3;
 uniform float u_union_depth; // steps of depth that earlier batches used
 
 #if STOPS > 0
-uniform vec3 u_gradient; // pixels to the position along it
 uniform vec4 u_stop_colors[STOPS]; // premultiplied
 uniform vec2 u_stop_spans[STOPS]; // where the change to each colour starts, and 1 / its length
 
 vec4 gradient(vec2 pixel) {
-    float position = dot(pixel, u_gradient.xy) + u_gradient.z;
-    vec4 color = u_stop_colors[0];
+    float position = dot(pixel, v_choice.zw) + v_detail.z;
+    vec4 color = v_first;
     for (int i = 1; i < STOPS; i++) {
-        color = mix(color, u_stop_colors[i], clamp((position - u_stop_spans[i].x) * u_stop_spans[i].y, 0.0, 1.0));
+        float share = clamp((position - u_stop_spans[i].x) * u_stop_spans[i].y, 0.0, 1.0);
+        color = mix(color, i == STOPS - 1 ? v_last : u_stop_colors[i], share);
     }
     return color;
 }
@@ -179,6 +214,18 @@ float rounded(vec2 local, vec2 halves, float radius) {
 float ellipse(vec2 local, vec2 radii) {
     float level = length(local / radii);
     return clamp(0.5 + (1.0 - level) * (level + 1e-9) / (length(local / (radii * radii)) + 1e-12), 0.0, 1.0);
+}
+
+float sector(vec2 offset) {
+    // Over half a turn, it is all but the wedge behind it.
+    float wide = v_normals.z < 0.0 ? -1.0 : 1.0, cosine = abs(v_normals.z);
+    float along = dot(offset, v_normals.xy) * wide * v_normals.w;
+    float across = abs(dot(offset, vec2(-v_normals.y, v_normals.x))) * cosine;
+    vec2 sides = clamp(along + vec2(-across, across) + 0.5, 0.0, 1.0);
+    // The farther side takes its whole share off a thin wedge, and none off a half circle.
+    float wedge = max(sides.x - (1.0 - sides.y) * cosine * cosine, 0.0);
+    vec2 within = clamp(v_frame.zw + 0.5 - length(offset), 0.0, 1.0);
+    return (0.5 + wide * (wedge - 0.5)) * (within.x - within.y * min(v_frame.w, 1.0));
 }
 
 vec4 image(vec2 uv) {
@@ -234,6 +281,9 @@ void main() {
 #endif
 #ifdef PATCHES
     if (IS(PATCH)) coverage = glisk_band(v_edges.x, v_edges.z) * clamp(v_edges.y, 0.0, 1.0);
+#endif
+#ifdef SECTORS
+    if (IS(SECTOR)) coverage = sector(offset);
 #endif
 #if STOPS > 0
     color *= gradient(pixel);

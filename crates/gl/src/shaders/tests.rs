@@ -12,9 +12,10 @@ use glisk_paint::{GlLevel, Gradient};
 
 fn features(family: Family) -> &'static [Feature] {
     match family {
-        Family::Shapes => {
-            &[Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Unions, Sprite, Upright]
-        }
+        Family::Shapes => &[
+            Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Sectors, Unions, Sprite,
+            Upright,
+        ],
         Family::Marks => {
             &[Sprite, Perspective, Solid, Sizes, Colors, Values, Lines, Arrows, RoundEnds]
         }
@@ -70,9 +71,11 @@ fn variant(
     match family {
         Family::Shapes => {
             variant.textures = if wanted(Images) { count(Batch::TEXTURES).max(1) as u8 } else { 0 };
-            variant.stops = count(Gradient::MAX_STOPS) as u8;
+            // A gradient has at least its two ends.
+            variant.stops =
+                Some(count(Gradient::MAX_STOPS) as u8).filter(|&stops| stops > 1).unwrap_or(0);
             // A run always holds some kind of shape.
-            let kinds = (chosen & 127).count_ones();
+            let kinds = (chosen & 255).count_ones();
             variant.with(Discs, kinds == 0).with(OneKind, kinds <= 1)
         }
         Family::Spheres | Family::Mesh => {

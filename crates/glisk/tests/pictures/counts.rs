@@ -225,3 +225,50 @@ fn soak_a_hundred_thousand_frames_of_dropped_resources() {
         assert!(after < before + 16_384);
     }
 }
+
+#[test]
+fn many_different_gradients_take_one_draw_call() {
+    let places = points(&mut fastrand::Rng::with_seed(1), 2000, 0.0, 64.0);
+    for mut easel in Easel::each(SIZE) {
+        easel.draw(|canvas| {
+            for (i, &at) in places.iter().enumerate() {
+                let gradient = Gradient::new(at, at + 9.0, Color::hsv(i as f32, 1.0, 1.0), WHITE);
+                canvas.rect(Rect::centered(at, [9, 9]), &gradient);
+            }
+        });
+        assert_eq!(easel.canvas.take_counts().draw_calls, 1);
+    }
+}
+
+#[test]
+fn capped_lines_and_small_sectors_are_one_record_each() {
+    let mut canvas = Canvas::new([64.0, 64.0], 1.0);
+    canvas.line([5, 5], [50, 30], Stroke::new(4, WHITE.alpha(0.5)).round());
+    canvas.line([5, 5], [50, 30], Stroke::new(4, WHITE).cap(Cap::Square));
+    canvas.sector([30, 30], 20, 0.0..2.0, WHITE);
+    canvas.ring_sector([30, 30], 10..20, 1.0..6.0, WHITE);
+    canvas.arc([30, 30], 20, 0.0..2.0, Stroke::new(2, WHITE));
+    let list = canvas.finish();
+    assert_eq!((list.shapes.len(), list.batches.len()), (5, 1));
+}
+
+#[test]
+fn round_solids_have_fewer_triangles_the_smaller_they_look() {
+    let solids: [fn(&mut Scene, f64); 4] = [
+        |scene, size| _ = scene.torus([0, 0, 0], size, size / 3.0),
+        |scene, size| _ = scene.cylinder([0, 0, 0], [0, 1, 0], size),
+        |scene, size| _ = scene.cone([0, 0, 0], [0, 1, 0], size),
+        |scene, size| _ = scene.sphere([0, 0, 0], size).stretch([1.0, 0.5, 1.0]),
+    ];
+    for draw in solids {
+        let [large, middling, small] = [1.0, 0.06, 0.01].map(|size| {
+            let mut canvas = Canvas::new([1280.0, 720.0], 1.0);
+            draw(&mut canvas.scene(Camera::default()), size);
+            match &canvas.finish().scenes[0].groups[0].subject {
+                glisk_paint::list::Subject::Mesh(mesh) => mesh.data.triangle_count(),
+                other => panic!("expected a mesh, got {other:?}"),
+            }
+        });
+        assert!(large >= 2 * middling && middling >= 2 * small, "{large}, {middling}, {small}");
+    }
+}

@@ -2,12 +2,15 @@
 
 use super::Canvas;
 use super::state::State;
-use crate::list::{Action, Batch, Shape, ShapeKind, TextureUse};
-use crate::{Color, Error, Gradient, Paint};
-use glam::{DVec2, Vec2Swizzles, Vec4, Vec4Swizzles, dvec4, vec4};
+use crate::list::{Action, Batch, Shading, Shape, ShapeKind, TextureUse};
+use crate::{Color, Error, Gradient};
+use glam::{DVec2, Vec2Swizzles, Vec4, Vec4Swizzles, dvec2, dvec4, vec4};
 
 /// Beyond this many pixels from its centre, `f32` cannot place a shape's edge.
 pub(super) const HUGE: f64 = 16_384.0;
+
+/// Set in [`Canvas::accepted`] while the last batch is open, even if it is empty.
+const OPEN: u32 = 1 << 16;
 
 /// A parallelogram in device pixels, in vectors of four so that each test is one instruction.
 #[derive(Clone, Copy)]
@@ -29,10 +32,16 @@ impl Placement {
         }
     }
 
-    /// The rectangle that a line of `width` covers. Not finite if the line has no width.
+    /// The square round a circle.
+    #[inline(always)]
+    pub fn round(center: DVec2, radius: f64) -> Self {
+        Self::new(center, dvec2(radius, 0.0), dvec2(0.0, radius))
+    }
+
+    /// The rectangle that a line of `width` covers.
     #[inline(always)]
     pub fn bar(start: DVec2, end: DVec2, width: f64) -> Self {
-        let (along, half) = ((end - start) * 0.5, if width > 0.0 { width * 0.5 } else { f64::NAN });
+        let (along, half) = ((end - start) * 0.5, width * 0.5);
         Self { detail: Shape::BAR, ..Self::new(start + along, along, DVec2::splat(half)) }
     }
 
@@ -57,8 +66,8 @@ impl Placement {
     #[inline(always)]
     pub fn shape(self, kind: ShapeKind, color: Color) -> Shape {
         Shape {
-            a: vec4(self.center.x, self.center.y, self.axes.x, self.axes.y).into(),
-            b: vec4(self.axes.z, self.axes.w, 0.0, 0.0).into(),
+            a: [self.center.x, self.center.y, self.axes.x, self.axes.y],
+            b: [self.axes.z, self.axes.w, 0.0, 0.0],
             color,
             kind: kind as u8,
             detail: self.detail,
@@ -78,15 +87,33 @@ impl Canvas {
 
     #[inline(always)]
     pub(super) fn add_shape(&mut self, shape: Shape, gradient: Option<&Gradient>) {
-        if !self.batch_open || gradient.is_some() {
-            self.open_batch(gradient, false);
+        // With no call on the usual path, the compiler keeps the shape in registers.
+        let (shapes, accepted) =
+            (&mut self.list.shapes, self.accepted & u32::from(shape.content()));
+        let mode = self.state.blend as u8;
+        if accepted != 0 && gradient.is_none() && shapes.len() < shapes.capacity() {
+            shapes.push(Shape { mode, ..shape });
+        } else {
+            self.add_unusual_shape(Shape { mode, ..shape }, gradient);
         }
-        self.list.shapes.push(Shape { mode: self.state.blend as u8, ..shape });
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_unusual_shape(&mut self, shape: Shape, gradient: Option<&Gradient>) {
+        self.add_pieces(gradient, |canvas| {
+            canvas.list.shapes.push(shape);
+            false
+        });
     }
 
     /// Paints the shapes that `build` appends. If it returns true they may overlap, and each pixel
     /// is still painted only once.
-    pub(super) fn add_pieces(&mut self, paint: Paint, build: impl FnOnce(&mut Self) -> bool) {
+    pub(super) fn add_pieces(
+        &mut self,
+        gradient: Option<&Gradient>,
+        build: impl FnOnce(&mut Self) -> bool,
+    ) {
         let start = self.list.shapes.len();
         let union = build(self);
         let end = self.list.shapes.len();
@@ -94,14 +121,17 @@ impl Canvas {
             return;
         }
         let batches = self.list.batches.len();
-        if union || !self.batch_open || paint.gradient.is_some() {
-            self.open_batch(paint.gradient, union);
+        if union || self.accepted == 0 || gradient.is_some() {
+            self.open_batch(gradient, union);
         }
         if let Some(new) = self.list.batches.get_mut(batches) {
             new.start = start;
         }
-        let mode = self.state.blend as u8;
-        self.list.shapes[start..].iter_mut().for_each(|shape| shape.mode = mode);
+        let (mode, mut contents) = (self.state.blend as u8, 0);
+        for shape in &mut self.list.shapes[start..] {
+            (shape.mode, contents) = (mode, contents | shape.content());
+        }
+        self.note_contents(contents);
         if union {
             let batch = self.last_batch();
             let tag = batch.unions as u8;
@@ -110,12 +140,29 @@ impl Canvas {
             self.list.shapes.extend_from_within(start..);
             self.list.shapes[start..end].iter_mut().for_each(|shape| shape.mode = Shape::PROBE);
         }
+        if let Some(gradient) = gradient {
+            self.shade(start, gradient);
+        }
+    }
+
+    /// Records that the last batch holds shapes of these [`Batch::contents`].
+    #[inline]
+    pub(crate) fn note_contents(&mut self, contents: u16) {
+        self.last_batch().contents |= contents;
+        if self.accepted != 0 {
+            self.accepted |= u32::from(contents);
+        }
+    }
+
+    #[inline]
+    pub(super) fn close_batch(&mut self) {
+        self.accepted = 0;
     }
 
     /// Opens a batch whose glyphs come from `page`.
     #[inline]
     pub(crate) fn use_page(&mut self, page: usize, turned: bool) {
-        if !self.batch_open {
+        if self.accepted == 0 {
             self.open_batch(None, false);
         }
         if self.last_batch().page.is_some_and(|other| other != page) {
@@ -135,7 +182,7 @@ impl Canvas {
         sampler: crate::Sampler,
         large: bool,
     ) -> u8 {
-        if !self.batch_open {
+        if self.accepted == 0 {
             self.open_batch(None, false);
         }
         let revision = texture.data.revision();
@@ -156,13 +203,13 @@ impl Canvas {
         slot as u8
     }
 
-    #[cold]
+    #[inline(never)]
     fn open_batch(&mut self, gradient: Option<&Gradient>, union: bool) {
-        let gradient = gradient.map(|gradient| self.place_gradient(gradient));
         let fits = match self.last_op_here().map(|op| &op.action) {
             Some(&Action::Shapes(index)) if index + 1 == self.list.batches.len() => {
                 let batch = &self.list.batches[index];
-                batch.gradient == gradient
+                let own = batch.gradient.as_ref().map(|(_, own)| inner_stops(own));
+                own == gradient.map(inner_stops)
                     && (batch.unions > 0) == union
                     && batch.unions < Batch::UNIONS
             }
@@ -171,17 +218,18 @@ impl Canvas {
         if !fits {
             self.start_batch(gradient);
         }
-        self.batch_open = gradient.is_none() && !union;
+        let plain = gradient.is_none() && !union;
+        self.accepted = if plain { OPEN | u32::from(self.last_batch().contents) } else { 0 };
     }
 
-    fn start_batch(&mut self, gradient: Option<Gradient>) {
+    fn start_batch(&mut self, gradient: Option<&Gradient>) {
         self.add_op(Action::Shapes(self.list.batches.len()));
         self.list.batches.push(Batch {
             start: self.list.shapes.len(),
-            gradient,
+            gradient: gradient.map(|gradient| (self.list.shadings.len(), *gradient)),
             ..Batch::default()
         });
-        self.batch_open = true;
+        self.accepted = OPEN;
     }
 
     #[inline]
@@ -189,7 +237,8 @@ impl Canvas {
         self.list.batches.last_mut().expect("a batch was just opened")
     }
 
-    fn place_gradient(&mut self, gradient: &Gradient) -> Gradient {
+    /// Colours the shapes from `start` on by `gradient`, and keeps their own alpha.
+    fn shade(&mut self, start: usize, gradient: &Gradient) {
         if gradient.count > Gradient::MAX_STOPS {
             let problem =
                 format!("has {} stops; the most is {}", gradient.count, Gradient::MAX_STOPS);
@@ -199,9 +248,17 @@ impl Canvas {
         let along = gradient.to - gradient.from;
         let slope =
             self.state.transform.matrix2.inverse().transpose() * along / along.length_squared();
-        let mut placed = *gradient;
-        placed.from = self.state.place(gradient.from);
-        placed.to = placed.from + slope / slope.length_squared();
-        placed
+        let plane = slope.extend(-slope.dot(self.state.place(gradient.from))).as_vec3();
+        // A gradient of no length is its last colour throughout.
+        let plane = if plane.is_finite() { plane.into() } else { [0.0, 0.0, 2.0] };
+        let &[(_, first), .., (_, last)] = gradient.stops() else { return };
+        self.list.shadings.extend(self.list.shapes[start..].iter_mut().map(|shape| {
+            let opacity = f32::from(std::mem::replace(&mut shape.color, first).a) / 255.0;
+            Shading { plane, opacity, last }
+        }));
     }
+}
+
+fn inner_stops(gradient: &Gradient) -> &[(f32, Color)] {
+    &gradient.stops()[1..gradient.stops().len() - 1]
 }

@@ -317,7 +317,7 @@ impl Canvas {
             layer.data.replace(TextureData::Layer(size));
         }
         self.state = State::new(size, self.scale_factor, Some(layer.current()));
-        self.batch_open = false;
+        self.close_batch();
         self
     }
 }

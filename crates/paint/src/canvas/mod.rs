@@ -5,6 +5,7 @@ mod field;
 mod fill;
 mod image;
 mod outline;
+mod round;
 mod shapes;
 mod spans;
 mod state;
@@ -45,8 +46,8 @@ pub struct Canvas {
     pub(crate) state: State,
     saved: Vec<State>,
     scale_factor: f64,
-    /// Whether a plain shape can join the last batch with no further check.
-    batch_open: bool,
+    /// What can join the last batch with no further check: its contents, or 0 if it is closed.
+    accepted: u32,
     /// The revision and size of the texture last drawn, which saves locking it again.
     last_texture: (usize, DVec2),
     error: Option<Error>,
@@ -83,7 +84,7 @@ impl Canvas {
     pub fn reset_state(&mut self) {
         self.saved.clear();
         self.state = State::new(self.list.size, self.scale_factor, None);
-        self.batch_open = false;
+        self.close_batch();
     }
 
     /// Forgets everything drawn, and keeps the transforms, clips and blend mode.
@@ -97,6 +98,7 @@ impl Canvas {
         recycle(&mut list.ops);
         recycle(&mut list.clips);
         recycle(&mut list.shapes);
+        recycle(&mut list.shadings);
         recycle(&mut list.batches);
         recycle(&mut list.floats);
         recycle(&mut list.uniforms);
@@ -105,7 +107,7 @@ impl Canvas {
         list.scenes.iter_mut().for_each(|scene| scene.reset());
         self.scratch_meshes.truncate(self.scratch_mesh_count);
         self.atlas.begin_frame(&mut list.pages);
-        (self.scene_count, self.scratch_mesh_count, self.batch_open) = (0, 0, false);
+        (self.scene_count, self.scratch_mesh_count, self.accepted) = (0, 0, 0);
         self.frame += 1;
     }
 
@@ -165,7 +167,7 @@ impl Canvas {
         let clip = self.clip_index(self.state.clip);
         let (layer, blend) = (self.state.layer.clone(), self.state.blend);
         self.list.ops.push(Op { layer, clip, blend, action });
-        self.batch_open = false;
+        self.close_batch();
     }
 
     fn clip_index(&mut self, clip: Clip) -> usize {
@@ -189,13 +191,13 @@ impl Canvas {
     pub(crate) fn draw_before(&mut self, index: usize, draw: impl FnOnce(&mut Self)) {
         // The op goes to the end first, so that nothing joins a batch from before the call.
         self.list.ops[index..].rotate_left(1);
-        self.batch_open = false;
+        self.close_batch();
         let count = self.list.ops.len();
         draw(self);
         let added = self.list.ops.len() - count;
         self.list.ops[index..count].rotate_right(1);
         self.list.ops[index..].rotate_right(added);
-        self.batch_open = false;
+        self.close_batch();
     }
 }
 

@@ -9,9 +9,8 @@ use super::outline::{Outline, clip_segment};
 use super::stroke::hairline;
 use crate::list::{Shape, ShapeKind};
 use crate::{Cap, Error, FillRule, Join, Paint, Path, Point, Rect, Scalar, Stroke, xy};
-use glam::{DVec2, dvec2};
+use glam::DVec2;
 use std::f64::consts::{FRAC_PI_2, TAU};
-use std::ops::Range;
 
 /// An arrow's head is this many widths long and wide, plus `HEAD_PIXELS`. Bulk arrows match.
 pub const HEAD_WIDTHS: [f64; 2] = [3.0, 2.5];
@@ -31,13 +30,9 @@ impl Canvas {
     ) {
         let (paint, radius) = (paint.into(), radius.to_f64());
         let (place, pixels) = (self.state.place(center), radius * self.state.unit);
-        if !(paint.filled && self.state.similar && pixels < HUGE) {
-            return self.ellipse(center, [radius; 2], paint);
-        }
-        let placement = Placement::new(place, dvec2(pixels, 0.0), dvec2(0.0, pixels));
-        if pixels > 0.0 && placement.shows(&self.state) {
-            let shape = placement.shape(ShapeKind::Disc, paint.pen.color);
-            self.add_shape(shape, paint.gradient);
+        let plain = paint.filled && self.state.similar && pixels > 0.0;
+        if !(plain && self.try_placed(Placement::round(place, pixels), ShapeKind::Disc, paint)) {
+            self.ellipse(xy(center), [radius; 2], paint.detached());
         }
     }
 
@@ -71,8 +66,8 @@ impl Canvas {
     pub fn rect<'a>(&mut self, rect: impl Into<Rect>, paint: impl Into<Paint<'a>>) {
         let (rect, paint) = (rect.into(), paint.into());
         let placement = self.place_rect(rect);
-        if !(paint.filled && self.try_box(placement, paint)) {
-            self.rounded_rect(rect, 0.0, paint);
+        if !(paint.filled && self.try_placed(placement, ShapeKind::Box, paint)) {
+            self.rounded_rect(Rect::between(rect.min, rect.max), 0.0, paint.detached());
         }
     }
 
@@ -107,12 +102,35 @@ impl Canvas {
         paint: impl Into<Paint<'a>>,
     ) {
         let paint = paint.into();
-        let plain = paint.pen.dash.is_none() && paint.pen.cap == Cap::Butt;
+        let width = self.state.pixels(paint.pen.width);
+        let plain = paint.pen.dash.is_none() && paint.pen.cap == Cap::Butt && width >= 1.0;
+        let bar = Placement::bar(self.state.place(from), self.state.place(to), width);
+        if !(plain && self.try_placed(bar, ShapeKind::Box, paint)) {
+            self.styled_line(xy(from), xy(to), paint.detached());
+        }
+    }
+
+    /// A hairline, or a line with caps, is still one record unless it is dashed, huge or not finite.
+    #[inline(never)]
+    fn styled_line(&mut self, from: DVec2, to: DVec2, paint: Paint) {
         let (start, end) = (self.state.place(from), self.state.place(to));
         let (width, color) = hairline(self.state.pixels(paint.pen.width), paint.pen.color);
-        let thinned = Paint { pen: Stroke { color, ..paint.pen }, ..paint };
-        if !(plain && self.try_box(Placement::bar(start, end, width), thinned)) {
-            self.polyline(&[xy(from), xy(to)], paint);
+        let (along, cap) = ((end - start) * 0.5, paint.pen.cap);
+        let (placement, kind) = match cap {
+            Cap::Butt => (Placement::bar(start, end, width), ShapeKind::Box),
+            _ => {
+                let beyond = along.normalize_or(DVec2::X) * width * 0.5;
+                (Placement::new(start + along, along + beyond, beyond.perp()), ShapeKind::Rounded)
+            }
+        };
+        if !(paint.pen.dash.is_none() && width > 0.0 && placement.is_within(HUGE)) {
+            self.polyline(&[from, to], paint);
+        } else if placement.shows(&self.state) {
+            let corner = if cap == Cap::Round { width as f32 / 2.0 } else { 0.0 };
+            self.add_shape(
+                Shape { c: [corner, 0.0], ..placement.shape(kind, color) },
+                paint.gradient,
+            );
         }
     }
 
@@ -160,73 +178,6 @@ impl Canvas {
         self.outlined(paint.into(), path.rule, |outline| outline.path(path));
     }
 
-    /// A line along part of a circle. Angles are radians from x towards y: clockwise, in pixels.
-    pub fn arc<'a>(
-        &mut self,
-        center: impl Point<2>,
-        radius: impl Scalar,
-        angles: Range<impl Scalar>,
-        paint: impl Into<Paint<'a>>,
-    ) {
-        let (angles, whole) = sweep(angles);
-        self.outlined(Paint { filled: false, ..paint.into() }, FillRule::EvenOdd, |outline| {
-            outline.arc(xy(center), DVec2::splat(radius.to_f64()), angles);
-            outline.end_contour(whole);
-        });
-    }
-
-    /// A slice of a pie.
-    pub fn sector<'a>(
-        &mut self,
-        center: impl Point<2>,
-        radius: impl Scalar,
-        angles: Range<impl Scalar>,
-        paint: impl Into<Paint<'a>>,
-    ) {
-        self.ring_sector(center, 0.0..radius.to_f64(), angles, paint);
-    }
-
-    /// The band between two circles.
-    pub fn ring<'a>(
-        &mut self,
-        center: impl Point<2>,
-        radii: Range<impl Scalar>,
-        paint: impl Into<Paint<'a>>,
-    ) {
-        let (paint, inner, outer) = (paint.into(), radii.start.to_f64(), radii.end.to_f64());
-        if paint.filled && self.state.similar && inner > 0.0 {
-            let pen = Stroke::new(crate::Size::World((outer - inner).abs()), paint.pen.color);
-            return self.circle(
-                center,
-                (inner + outer) / 2.0,
-                Paint { pen, filled: false, ..paint },
-            );
-        }
-        self.ring_sector(center, radii, 0.0..TAU, paint);
-    }
-
-    /// Part of a ring, as on a gauge.
-    pub fn ring_sector<'a>(
-        &mut self,
-        center: impl Point<2>,
-        radii: Range<impl Scalar>,
-        angles: Range<impl Scalar>,
-        paint: impl Into<Paint<'a>>,
-    ) {
-        let (center, (angles, whole)) = (xy(center), sweep(angles));
-        let [inner, outer] = [radii.start, radii.end].map(|radius| DVec2::splat(radius.to_f64()));
-        self.outlined(paint.into(), FillRule::EvenOdd, |outline| {
-            outline.arc(center, outer, angles.clone());
-            if whole {
-                outline.end_contour(true);
-            }
-            if !(whole && inner.x == 0.0) {
-                outline.arc(center, inner, angles.end..angles.start);
-                outline.end_contour(true);
-            }
-        });
-    }
-
     /// An arrow whose tip is at `to`. Its head grows with the stroke's width.
     pub fn arrow<'a>(
         &mut self,
@@ -252,7 +203,7 @@ impl Canvas {
             let neck = self.state.transform.inverse().transform_point2(neck);
             self.polyline(&[xy(from), neck], paint);
         }
-        self.add_pieces(paint, |canvas| {
+        self.add_pieces(paint.gradient, |canvas| {
             let shaft = Placement::bar(tail, neck + direction * (head.x / 2.0).min(1.0), width);
             canvas.list.shapes.extend(plain.then(|| shaft.shape(ShapeKind::Box, paint.pen.color)));
             canvas.list.shapes.push(triangle([tip, neck + wing, neck - wing], paint));
@@ -275,14 +226,21 @@ impl Canvas {
         Placement::new(self.state.place(rect.center()), axes.x_axis * half.x, axes.y_axis * half.y)
     }
 
-    /// Draws a parallelogram as one record, unless it is huge or not finite.
+    /// Draws a disc or a box as one record, unless it is huge or not finite.
     #[inline(always)]
-    fn try_box(&mut self, placement: Placement, paint: Paint) -> bool {
-        let modest = placement.is_within(HUGE);
-        if modest && placement.shows(&self.state) {
-            self.add_shape(placement.shape(ShapeKind::Box, paint.pen.color), paint.gradient);
+    fn try_placed(&mut self, placement: Placement, kind: ShapeKind, paint: Paint) -> bool {
+        // Each size has a path of its own, on which its tag is a constant.
+        let shape = placement.shape(kind, paint.pen.color);
+        if shape.tag == 1 {
+            if placement.shows(&self.state) {
+                self.add_shape(Shape { tag: 1, ..shape }, paint.gradient);
+            }
+        } else if !placement.is_within(HUGE) {
+            return false;
+        } else if placement.shows(&self.state) {
+            self.add_shape(Shape { tag: 0, ..shape }, paint.gradient);
         }
-        modest
+        true
     }
 
     /// Draws a filled ellipse as one record, unless its ends are too sharp for the shader's estimate
@@ -347,7 +305,7 @@ impl Canvas {
     }
 
     fn paint_outline(&mut self, paint: Paint, rule: FillRule) {
-        self.add_pieces(paint, |canvas| {
+        self.add_pieces(paint.gradient, |canvas| {
             let overlaps_show = canvas.overlaps_show(paint);
             let Canvas { outline, filler, stroker, list, state, .. } = canvas;
             if paint.filled {
@@ -361,15 +319,19 @@ impl Canvas {
     }
 }
 
+impl Paint<'_> {
+    /// A copy for a call that is rarely made. Passing the original would make the compiler write it
+    /// to memory on the usual path too.
+    #[inline(always)]
+    fn detached(&self) -> Self {
+        let Stroke { width, color, join, cap, dash } = self.pen;
+        let pen = Stroke { width, color: std::hint::black_box(color), join, cap, dash };
+        Self { pen, filled: self.filled, gradient: self.gradient }
+    }
+}
+
 fn triangle(corners: [DVec2; 3], paint: Paint) -> Shape {
     let [a, b, c] = corners.map(|corner| corner.as_vec2());
     let (color, kind) = (paint.pen.color, ShapeKind::Triangle as u8);
     Shape { a: [a.x, a.y, b.x, b.y], b: [c.x, c.y, 0.0, 0.0], color, kind, ..Shape::default() }
-}
-
-/// The angles held to one turn, and whether they make a whole one.
-fn sweep(angles: Range<impl Scalar>) -> (Range<f64>, bool) {
-    let turn = (angles.end.to_f64() - angles.start.to_f64()).clamp(-TAU, TAU);
-    let start = angles.start.to_f64() % TAU;
-    (start..start + turn, turn.abs() > TAU - 1e-6)
 }

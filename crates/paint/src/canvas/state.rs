@@ -151,7 +151,7 @@ impl Canvas {
     pub fn pop(&mut self) {
         if let Some(state) = self.saved.pop() {
             self.state = state;
-            self.batch_open = false;
+            self.close_batch();
         }
     }
 
@@ -210,7 +210,7 @@ impl Canvas {
         let DMat2 { x_axis, y_axis } = transform.matrix2;
         let valid = rect.size().is_finite() && !rect.is_empty();
         let outer = if valid { rect.transformed(transform) } else { Rect::default() };
-        self.batch_open = false;
+        self.close_batch();
         let along_an_axis = |axis: DVec2| axis.abs().min_element() <= 1e-9 * axis.length();
         if outer.is_empty() || (along_an_axis(x_axis) && along_an_axis(y_axis)) {
             self.state.confine(Rect { min: outer.min.round(), max: outer.max.round() });

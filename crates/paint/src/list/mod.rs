@@ -30,6 +30,8 @@ pub struct DrawList {
     pub clips: Vec<Clip>,
     /// The shapes of all the batches.
     pub shapes: Vec<Shape>,
+    /// One for each shape that has a gradient.
+    pub shadings: Vec<Shading>,
     /// Runs of shapes that one draw call can paint.
     pub batches: Vec<Batch>,
     /// The numbers of this frame's fields and bulk calls.

@@ -22,6 +22,9 @@ pub enum ShapeKind {
     /// A piece of a stroke or fill whose edges meet its neighbours' exactly. `a` and `b` are four
     /// corners in triangle-strip order, `c[0]` is half the stroke's width, `detail` is a [`Patch`].
     Patch,
+    /// Part of a ring. `a` is the centre, the outer radius and the inner one. `b` is the direction
+    /// of its middle, and the cosine and sine of half its angle.
+    Sector,
 }
 
 /// How coverage runs across a [`ShapeKind::Patch`].
@@ -74,9 +77,27 @@ impl Shape {
     pub const ELLIPSE: f32 = -1.0;
     /// Shapes up to this many pixels across can be drawn as one point sprite.
     pub const SPRITE_SIZE: f64 = 24.0;
+
+    /// Its bit of [`Batch::contents`].
+    #[inline(always)]
+    pub fn content(&self) -> u16 {
+        (if self.tag == 0 { 1 } else { 1 << 8 }) << self.kind
+    }
 }
 
-/// Shapes that share their textures and gradient. It ends where the next one starts.
+/// What a shape in a gradient's batch has beside its record, whose colour is the gradient's first.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Shading {
+    /// From a pixel's x, y and 1 to its position along the gradient.
+    pub plane: [f32; 3],
+    /// Multiplies the gradient's alpha.
+    pub opacity: f32,
+    /// The gradient's last colour.
+    pub last: Color,
+}
+
+/// Shapes that share their textures, and any inner stops of their gradients. It ends where the next one starts.
 #[derive(Debug, Default)]
 pub struct Batch {
     /// The first of its [`DrawList::shapes`](super::DrawList::shapes).
@@ -87,8 +108,12 @@ pub struct Batch {
     pub turned_glyphs: bool,
     /// The textures that its images show.
     pub textures: [Option<TextureUse>; Self::TEXTURES],
-    /// Multiplies the shapes' colours. Its ends are in pixels.
-    pub gradient: Option<Gradient>,
+    /// A bit for each [`ShapeKind`] that it holds: in the high byte where they fit a sprite, and in
+    /// the low byte where they do not.
+    pub contents: u16,
+    /// For shapes with gradients: the first of its [`DrawList::shadings`](super::DrawList::shadings),
+    /// and one of the gradients, for the stops between its ends.
+    pub gradient: Option<(usize, Gradient)>,
     /// How many unions it holds; 0 for ordinary shapes.
     ///
     /// A union is overlapping shapes that paint each pixel once, with their greatest coverage.

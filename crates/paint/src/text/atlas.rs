@@ -3,11 +3,13 @@
 //! Within a frame pages are only added to, so no glyph that was drawn is ever overwritten. When
 //! too many have gathered, the next frame starts with none.
 
-use super::font::Face;
+use super::font::{Face, Spacing};
 use crate::shared::unique;
 use crate::{FillRule, Path};
 use etagere::{BucketedAtlasAllocator, size2};
+use glam::{Vec2, Vec4, vec2, vec4};
 use rustc_hash::FxHashMap;
+use std::num::NonZeroU32;
 use swash::GlyphId;
 use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::{Command, Format, PathData, Vector};
@@ -37,13 +39,20 @@ impl Page {
 /// A glyph's place on its page, and its offset from the pen. A clear texel surrounds it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slot {
-    pub page: u32,
+    /// From the pen to the middle, and half the size.
+    pub frame: Vec4,
     /// The middle, in texels.
-    pub texel: [f32; 2],
-    /// From the pen to the middle.
-    pub offset: [f32; 2],
-    /// Zero for a blank glyph.
-    pub half: [f32; 2],
+    pub texel: Vec2,
+    /// The greater half size. Zero for a blank glyph.
+    pub reach: f32,
+    /// Counts from 1. `None` until it is rasterised.
+    pub page: Option<NonZeroU32>,
+}
+
+impl Slot {
+    /// A glyph with no ink, which is on no page.
+    pub const BLANK: Self =
+        Self { frame: Vec4::ZERO, texel: Vec2::ZERO, reach: 0.0, page: Some(NonZeroU32::MAX) };
 }
 
 /// A font at one size.
@@ -60,10 +69,12 @@ pub(crate) struct Atlas {
     packer: Option<BucketedAtlasAllocator>,
     scaler: ScaleContext,
     /// For each strike, the slots by character number and subpixel.
-    pub(super) strikes: Vec<Vec<Option<Slot>>>,
+    pub(super) strikes: Vec<Vec<Slot>>,
     last_strike: Option<(StrikeKey, usize)>,
     strike_numbers: FxHashMap<StrikeKey, usize>,
-    fonts: FxHashMap<usize, std::sync::Weak<()>>,
+    /// By id: whether each font lives, and its spacing unless that is `last_spacing` or lent.
+    fonts: FxHashMap<usize, (std::sync::Weak<()>, Option<Box<Spacing>>)>,
+    pub(super) last_spacing: Option<(usize, Box<Spacing>)>,
     outlines: FxHashMap<(usize, GlyphId), std::sync::Arc<Path>>,
     /// The characters of the line being drawn: their numbers and offsets.
     pub(super) line: Vec<(u32, f32)>,
@@ -71,7 +82,7 @@ pub(crate) struct Atlas {
 
 impl Atlas {
     pub fn begin_frame(&mut self, pages: &mut Vec<Page>) {
-        let dropped = self.fonts.values().filter(|font| font.strong_count() == 0).count();
+        let dropped = self.fonts.values().filter(|font| font.0.strong_count() == 0).count();
         if dropped > DROPPED_FONTS_KEPT
             || pages.len() > PAGES_KEPT
             || self.strikes.len().max(self.outlines.len()) > STRIKES_KEPT
@@ -79,6 +90,24 @@ impl Atlas {
             pages.clear();
             *self = Self::default();
         }
+    }
+
+    /// Lends the spacing of `face`, to be given back as `last_spacing`.
+    #[inline]
+    pub(super) fn take_spacing(&mut self, face: &Face) -> Box<Spacing> {
+        match self.last_spacing.take() {
+            Some((id, spacing)) if id == face.id => spacing,
+            other => self.swap_spacing(other, face),
+        }
+    }
+
+    fn swap_spacing(&mut self, last: Option<(usize, Box<Spacing>)>, face: &Face) -> Box<Spacing> {
+        if let Some((id, spacing)) = last {
+            self.fonts.entry(id).and_modify(|font| font.1 = Some(spacing));
+        }
+        let font =
+            self.fonts.entry(face.id).or_insert((std::sync::Arc::downgrade(&face.alive), None));
+        font.1.take().unwrap_or_else(|| Box::new(Spacing::new(face.tables())))
     }
 
     #[inline]
@@ -108,7 +137,6 @@ impl Atlas {
         glyph: GlyphId,
         index: usize,
     ) -> Slot {
-        self.fonts.entry(face.id).or_insert_with(|| std::sync::Arc::downgrade(&face.alive));
         let size = key.quarter_pixels as f32 / 4.0;
         let mut scaler = self.scaler.builder(face.tables()).size(size).hint(key.hinted).build();
         let shift = Vector::new((index % SUBPIXELS) as f32 / SUBPIXELS as f32, 0.0);
@@ -117,15 +145,21 @@ impl Atlas {
             .offset(shift)
             .render(&mut scaler, glyph);
         let image = image.filter(|image| !image.data.is_empty() && image.placement.width > 0);
-        let slot = image.and_then(|image| self.pack(pages, &image)).unwrap_or_default();
+        let slot =
+            image.and_then(|image| self.pack(pages, &image, key.hinted)).unwrap_or(Slot::BLANK);
         let strike = self.strike(key);
         let slots = &mut self.strikes[strike];
-        slots.resize(slots.len().max(index + 1), None);
-        slots[index] = Some(slot);
+        slots.resize(slots.len().max(index + 1), Slot::default());
+        slots[index] = slot;
         slot
     }
 
-    fn pack(&mut self, pages: &mut Vec<Page>, image: &swash::scale::image::Image) -> Option<Slot> {
+    fn pack(
+        &mut self,
+        pages: &mut Vec<Page>,
+        image: &swash::scale::image::Image,
+        snapped: bool,
+    ) -> Option<Slot> {
         let place = image.placement;
         let padded = size2(place.width as i32 + 2, place.height as i32 + 2);
         let mut space = self.packer.as_mut().and_then(|packer| packer.allocate(padded));
@@ -146,12 +180,14 @@ impl Atlas {
             page.pixels[(top + 1 + y) * Page::SIZE + left + 1..][..row.len()].copy_from_slice(row);
         }
         page.additions.push(top..top + padded.height as usize);
-        let middle = [place.width as f32 / 2.0, place.height as f32 / 2.0];
+        let middle = vec2(place.width as f32, place.height as f32) / 2.0;
+        // Filtering reaches half a texel beyond a glyph that lies across the pixels.
+        let half = middle + if snapped { 0.0 } else { 0.5 };
         Some(Slot {
-            page: number as u32,
-            texel: [left as f32 + 1.0 + middle[0], top as f32 + 1.0 + middle[1]],
-            offset: [place.left as f32 + middle[0], middle[1] - place.top as f32],
-            half: middle,
+            frame: vec4(place.left as f32 + middle.x, middle.y - place.top as f32, half.x, half.y),
+            texel: vec2(left as f32, top as f32) + 1.0 + middle,
+            reach: half.max_element(),
+            page: NonZeroU32::new(number as u32 + 1),
         })
     }
 

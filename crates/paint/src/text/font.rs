@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use std::sync::{Arc, LazyLock, Mutex};
 use swash::shape::ShapeContext;
 use swash::{CacheKey, FontRef, GlyphId};
 
@@ -35,6 +35,7 @@ pub(super) struct Face {
     pub descent: f32,
     pub cap_height: f32,
     pub line_height: f32,
+    /// For measuring. Each canvas has its own for drawing, which needs no lock.
     spacing: Mutex<Spacing>,
 }
 
@@ -68,14 +69,7 @@ impl Font {
             return Err(Error::format(path, "not a TrueType or OpenType font"));
         };
         let metrics = font.metrics(&[]).scale(1.0);
-        let spacing = Spacing {
-            glyphs: (0..ASCII as u8).map(|code| glyph(font, code.into())).collect(),
-            numbers: FxHashMap::default(),
-            ascii_kerning: vec![f32::NAN; ASCII * ASCII],
-            other_kerning: FxHashMap::default(),
-            shaper: ShapeContext::new(),
-        };
-        let (offset, key) = (font.offset, font.key);
+        let (offset, key, spacing) = (font.offset, font.key, Spacing::new(font));
         Ok(Self(Arc::new(Face {
             id: unique(),
             alive: Arc::new(()),
@@ -105,7 +99,7 @@ impl Font {
 
     /// The width and height of `text`, with all its lines, at `size`.
     pub fn measure(&self, text: &str, size: impl Scalar) -> DVec2 {
-        let mut spacing = self.0.spacing();
+        let mut spacing = lock(&self.0.spacing);
         let (mut width, mut lines, mut rest) = (0f32, 0, Some(text));
         while let Some(text) = rest {
             let line = spacing.walk(&self.0, text, |_, _| {});
@@ -132,10 +126,6 @@ impl Face {
         FontRef { data: &self.bytes, offset: self.offset, key: self.key }
     }
 
-    pub fn spacing(&self) -> MutexGuard<'_, Spacing> {
-        lock(&self.spacing)
-    }
-
     pub fn height(&self, lines: usize) -> f32 {
         self.ascent + self.descent + self.line_height * (lines - 1) as f32
     }
@@ -153,6 +143,16 @@ fn glyph(font: FontRef, character: char) -> (GlyphId, f32) {
 }
 
 impl Spacing {
+    pub fn new(font: FontRef) -> Self {
+        Self {
+            glyphs: (0..ASCII as u8).map(|code| glyph(font, code.into())).collect(),
+            numbers: FxHashMap::default(),
+            ascii_kerning: vec![f32::NAN; ASCII * ASCII],
+            other_kerning: FxHashMap::default(),
+            shaper: ShapeContext::new(),
+        }
+    }
+
     /// Gives `place` each character's number and offset along the first line. Returns that line's
     /// width, and the text after it.
     #[inline]
@@ -162,24 +162,24 @@ impl Spacing {
         text: &'t str,
         mut place: impl FnMut(u32, f32),
     ) -> (f32, Option<&'t str>) {
-        let (mut x, mut before) = (0.0, '\0');
+        let (mut x, mut advance, mut before) = (0.0, 0.0, '\0');
         let mut characters = text.chars();
         while let Some(character) = characters.next() {
             if character == '\n' {
-                return (x, Some(characters.as_str()));
+                return (x + advance, Some(characters.as_str()));
             }
             let known = (before.is_ascii() && character.is_ascii())
                 .then(|| self.ascii_kerning[before as usize * ASCII + character as usize]);
-            x += known
+            let kerning = known
                 .filter(|kerning| !kerning.is_nan())
                 .unwrap_or_else(|| self.kerning(face, [before, character]));
+            x += advance + kerning;
             let number =
                 if character.is_ascii() { character.into() } else { self.number(face, character) };
             place(number, x);
-            x += self.glyphs[number as usize].1;
-            before = character;
+            (advance, before) = (self.glyphs[number as usize].1, character);
         }
-        (x, None)
+        (x + advance, None)
     }
 
     fn number(&mut self, face: &Face, character: char) -> u32 {

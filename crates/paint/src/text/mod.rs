@@ -2,14 +2,15 @@
 
 pub(crate) mod atlas;
 mod font;
+mod stamp;
 
 pub use font::Font;
 
-use crate::list::{Shape, ShapeKind};
 use crate::{Canvas, Color, Point, Scalar, Size, xy};
-use atlas::{SUBPIXELS, Slot, StrikeKey};
+use atlas::StrikeKey;
 use font::{Face, Spacing};
-use glam::{DAffine2, DMat2, DVec2, Vec2, dvec2};
+use glam::{DAffine2, DMat2, DVec2, dvec2};
+use stamp::Stamp;
 
 /// Larger text is filled as outlines, in device pixels.
 const LARGEST_IN_ATLAS: f64 = 160.0;
@@ -111,7 +112,8 @@ impl Drop for TextCall<'_> {
         if !(size >= 0.25 && size.is_finite() && origin.is_finite() && axes.is_finite()) {
             return;
         }
-        let (mut baseline, mut spacing) = (self.first_baseline(face), face.spacing());
+        let (mut baseline, mut spacing) =
+            (self.first_baseline(face), self.canvas.atlas.take_spacing(face));
         let mut characters = std::mem::take(&mut self.canvas.atlas.line);
         let mut rest = Some(self.text);
         while let Some(text) = rest {
@@ -142,6 +144,7 @@ impl Drop for TextCall<'_> {
             baseline += face.line_height;
         }
         self.canvas.atlas.line = characters;
+        self.canvas.atlas.last_spacing = Some((face.id, spacing));
     }
 }
 
@@ -167,7 +170,7 @@ impl Line<'_> {
         let (mut pen, mut axes, mut along) = (self.pen, self.axes, 0.0);
         if snapped {
             (pen, axes) = (round(pen), whole);
-            along = (self.pen - pen).dot(axes.x_axis) as f32;
+            along = (self.pen - pen).dot(axes.x_axis);
         }
         let key = StrikeKey {
             font: self.face.id,
@@ -175,43 +178,23 @@ impl Line<'_> {
             hinted: snapped,
         };
         let strike = canvas.atlas.strike(key);
-        let (pen, axes, size) = (pen.as_vec2(), axes.as_mat2(), self.size as f32);
-        // Filtering reaches half a texel beyond a glyph that lies across the pixels.
-        let border = if snapped { 0.0 } else { 0.5 };
-        let (mode, mut page) = (canvas.state.blend as u8, None);
-        for &(number, x) in self.characters {
-            // The bias keeps the sum positive, so that the cast rounds down.
-            const BIAS: i32 = 4096;
-            let steps = ((x * size + along + BIAS as f32) * SUBPIXELS as f32 + 0.5) as u32 as usize;
-            let index = number as usize * SUBPIXELS + steps % SUBPIXELS;
-            let slot: Slot = match canvas.atlas.strikes[strike].get(index) {
-                Some(&Some(slot)) => slot,
-                _ => {
-                    let glyph = self.spacing.glyphs[number as usize].0;
-                    canvas.atlas.rasterize(&mut canvas.list.pages, self.face, key, glyph, index)
-                }
-            };
-            if slot.half[0] == 0.0 {
-                continue;
-            }
-            if page != Some(slot.page) {
-                page = Some(slot.page);
-                canvas.use_page(slot.page as usize, !snapped || axes != glam::Mat2::IDENTITY);
-            }
-            let offset =
-                Vec2::from(slot.offset) + Vec2::X * ((steps / SUBPIXELS) as i32 - BIAS) as f32;
-            let (center, half) = (pen + axes * offset, Vec2::from(slot.half) + border);
-            let (x, y) = (axes.x_axis * half.x, axes.y_axis * half.y);
-            canvas.list.shapes.push(Shape {
-                a: [center.x, center.y, x.x, x.y],
-                b: [y.x, y.y, slot.texel[0], slot.texel[1]],
-                c: half.into(),
-                color: self.color,
-                kind: ShapeKind::Glyph as u8,
-                detail: 0,
-                mode,
-                tag: u8::from((x.abs() + y.abs()).max_element() <= Shape::SPRITE_SIZE as f32 / 2.0),
+        let stamp = Stamp::new(pen, axes, along, self.size, self.color, canvas.state.blend);
+        let mut rest = self.characters;
+        while let &[(number, x), ..] = rest {
+            let index = stamp.index(number, x).0;
+            let known = canvas.atlas.strikes[strike].get(index).filter(|slot| slot.page.is_some());
+            let slot = known.copied().unwrap_or_else(|| {
+                let glyph = self.spacing.glyphs[number as usize].0;
+                canvas.atlas.rasterize(&mut canvas.list.pages, self.face, key, glyph, index)
             });
+            let Some(page) = slot.page.filter(|_| slot.reach > 0.0) else {
+                rest = &rest[1..];
+                continue;
+            };
+            canvas.use_page(page.get() as usize - 1, !snapped || axes != DMat2::IDENTITY);
+            let slots = &canvas.atlas.strikes[strike];
+            let contents = stamp.run(&mut rest, slots, page, &mut canvas.list.shapes);
+            canvas.note_contents(contents);
         }
     }
 
