@@ -1,9 +1,10 @@
 //! The programs that are compared, and how one is run.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 
-use bench_scenes::{Mode, Outcome, Result, Scene};
+use bench_scenes::calls::{Call, Likeness};
+use bench_scenes::{Job, Result, Scene, Style};
 
 use crate::xvfb::Xvfb;
 
@@ -15,6 +16,8 @@ pub enum Role {
     Peer,
     /// A peer with textured quads for circles and instanced solids; shown but not counted.
     Expert,
+    /// A copy of the input and an empty frame, where no peer does the job; not counted.
+    Baseline,
 }
 
 #[derive(Debug, PartialEq)]
@@ -30,6 +33,7 @@ pub const PROGRAMS: &[Program] = &[
     Program { name: "macroquad", binary: "bench-macroquad", role: Role::Peer },
     Program { name: "raylib-expert", binary: "bench-raylib", role: Role::Expert },
     Program { name: "macroquad-expert", binary: "bench-macroquad", role: Role::Expert },
+    Program { name: "memcpy", binary: "bench-macroquad", role: Role::Baseline },
 ];
 
 impl Program {
@@ -40,32 +44,60 @@ impl Program {
         })
     }
 
-    pub fn draws(&self, scene: Scene) -> bool {
-        self.role != Role::Expert || matches!(scene, Scene::Circles | Scene::Cubes | Scene::Spheres)
+    fn likeness(&self, call: Call) -> Likeness {
+        call.peers()[usize::from(self.name == "macroquad")]
     }
 
-    pub fn run(
-        &self,
-        scene: Scene,
-        mode: Mode,
-        screen: &Xvfb,
-        binaries: &Path,
-        pictures: &Path,
-    ) -> Result<Outcome> {
-        let binary = binaries.join(self.binary);
-        let output = Command::new(&binary)
-            .args([scene.to_string(), mode.to_string()])
-            .arg(pictures.join(format!("{scene}-{}.png", self.name)))
-            .args((self.role == Role::Expert).then_some("--expert"))
-            .env("DISPLAY", &screen.display)
-            .env_remove("WAYLAND_DISPLAY")
-            .env_remove("WAYLAND_SOCKET")
-            .stderr(Stdio::inherit())
-            .output()
-            .map_err(|error| format!("cannot run {}: {error}", binary.display()))?;
-        let printed = String::from_utf8_lossy(&output.stdout);
-        Outcome::find(&printed)
-            .filter(|_| output.status.success())
-            .ok_or_else(|| format!("failed ({})\n{printed}", output.status).into())
+    pub fn draws(&self, scene: Scene) -> bool {
+        match (self.role, scene) {
+            (Role::Peer, Scene::Call(call)) => self.likeness(call) != Likeness::Absent,
+            (Role::Glisk | Role::Peer, _) => true,
+            (Role::Expert, _) => matches!(scene, Scene::Circles | Scene::Cubes | Scene::Spheres),
+            (Role::Baseline, Scene::Call(call)) => call.peers() == [Likeness::Absent; 2],
+            (Role::Baseline, _) => false,
+        }
     }
+
+    /// What a peer's picture of a call lacks beside Glisk's.
+    pub fn leaves_out(&self, scene: Scene) -> Option<&'static str> {
+        let (Role::Peer, Scene::Call(call)) = (self.role, scene) else { return None };
+        if let Likeness::Less(lack) = self.likeness(call) { Some(lack) } else { None }
+    }
+
+    /// Gives what it printed. Only Glisk heeds `level`.
+    pub fn run(&self, job: &Job, screen: &Xvfb, level: &str) -> Result<String> {
+        let style = match self.role {
+            Role::Glisk | Role::Peer => Style::Usual,
+            Role::Expert => Style::Expert,
+            Role::Baseline => Style::Copy,
+        };
+        let mut program = command(self.binary)?;
+        program.args(Job { style, ..job.clone() }.to_args());
+        output(program.env("DISPLAY", &screen.display).env("GLISK_GL", level))
+    }
+}
+
+/// One of the programs that are built beside the driver, cut off from the user's desktop.
+pub fn command(binary: &str) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?.with_file_name(binary));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    Ok(command)
+}
+
+/// Runs `command` to its end, and gives what it printed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    let [printed, errors] = [&output.stdout, &output.stderr].map(|b| String::from_utf8_lossy(b));
+    match output.status.success() {
+        true => Ok(printed.into_owned()),
+        false => Err(format!("{command:?} failed ({})\n{printed}{errors}", output.status).into()),
+    }
+}
+
+/// A folder in Cargo's target folder, made if need be.
+pub fn folder(name: &str) -> Result<PathBuf> {
+    let driver = std::env::current_exe()?;
+    let folder = driver.parent().ok_or("cannot find the driver's folder")?.with_file_name(name);
+    std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    Ok(folder)
 }

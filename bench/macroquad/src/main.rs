@@ -1,10 +1,12 @@
 //! The benchmark scenes in macroquad.
 
+mod calls;
 mod meshes;
 
+use bench_scenes::calls::Call;
 use bench_scenes::{
-    BACKGROUND, CAMERA, CIRCLE_RADIUS, CUBE_SIZE, Data, FIELD_SIZE, HEIGHT, Items, Job, LINE_WIDTH,
-    Label, Mixed, PARTICLE_RADIUS, Picture, RECT_SIZE, Rgba, SPHERE_RADIUS, Scene, Segment,
+    BACKGROUND, CAMERA, CIRCLE_RADIUS, CUBE_SIZE, Data, HEIGHT, Items, Job, LINE_WIDTH, Label,
+    Mixed, PARTICLE_RADIUS, Picture, RECT_SIZE, Rgba, SPHERE_RADIUS, Scene, Segment, Style,
     TEXT_SIZE, WIDTH,
 };
 use macroquad::prelude::*;
@@ -30,14 +32,19 @@ fn batch_capacity(scene: Scene) -> (usize, usize) {
     match scene {
         // The default. Each of this scene's 12,000 draw calls gets buffers of the full capacity.
         Scene::Mixed => (10_000, 5_000),
+        // Every thing in these is a draw call of its own.
+        Scene::Call(Call::Clips | Call::BlendModes | Call::StateChanges | Call::Effect) => {
+            (64, 128)
+        }
         // About all that 16-bit indices allow, which is up to a tenth faster than the default.
         _ => (65_000, 195_000),
     }
 }
 
 async fn draw_scene(job: &Job) {
-    match job.scene.data() {
-        Data::Circles(circles) if job.expert => textured_discs(job, &circles, CIRCLE_RADIUS).await,
+    let expert = job.style == Style::Expert;
+    match job.data() {
+        Data::Circles(circles) if expert => textured_discs(job, &circles, CIRCLE_RADIUS).await,
         Data::Circles(circles) => each(job, &circles, circle).await,
         Data::Rects(rects) => each(job, &rects, rect).await,
         Data::Lines(lines) => each(job, &lines, line).await,
@@ -57,8 +64,8 @@ async fn draw_scene(job: &Job) {
         Data::Field(field) => {
             let mut pixels = Vec::new();
             field.colorize(0, &mut pixels);
-            let texture = Texture2D::from_rgba8(FIELD_SIZE, FIELD_SIZE, pixels.as_flattened());
-            let side = FIELD_SIZE.into();
+            let texture = Texture2D::from_rgba8(field.size, field.size, pixels.as_flattened());
+            let side = field.size.into();
             let draw = |frame| {
                 field.colorize(frame, &mut pixels);
                 texture.update_from_bytes(side, side, pixels.as_flattened());
@@ -66,7 +73,7 @@ async fn draw_scene(job: &Job) {
             };
             run(job, draw).await;
         }
-        Data::Cubes(cubes) if job.expert => {
+        Data::Cubes(cubes) if expert => {
             instanced(job, &bench_scenes::Mesh::cube(), &cubes).await;
         }
         Data::Cubes(cubes) => {
@@ -74,7 +81,7 @@ async fn draw_scene(job: &Job) {
             let size = Vec3::splat(CUBE_SIZE);
             each(job, &cubes, |&at, color| draw_cube(at.into(), size, None, color)).await;
         }
-        Data::Spheres(balls) if job.expert => {
+        Data::Spheres(balls) if expert => {
             instanced(job, &bench_scenes::Mesh::sphere(), &balls).await;
         }
         Data::Spheres(balls) => {
@@ -88,11 +95,17 @@ async fn draw_scene(job: &Job) {
             run(job, |frame| mesh.draw(&camera(), turn(frame), &[[0.0; 3]])).await;
         }
         Data::Empty => run(job, |_| {}).await,
+        Data::Call(inputs) => {
+            let copy = job.style == Style::Copy;
+            let mut draw = if copy { calls::copying() } else { calls::drawing(&inputs) };
+            run(job, |frame| draw(inputs.frames.at(frame))).await;
+        }
     }
 }
 
 async fn run(job: &Job, mut draw: impl FnMut(usize)) {
-    let solid = matches!(job.scene, Scene::Cubes | Scene::Spheres | Scene::Model);
+    let solid = matches!(job.scene, Scene::Cubes | Scene::Spheres | Scene::Model)
+        || matches!(job.scene, Scene::Call(call) if call.is_solid());
     let mut timer = job.timer();
     while let Some(frame) = timer.next_frame() {
         // macroquad has already cleared the colour to black; only depth needs another clear.

@@ -43,8 +43,8 @@ impl LitMesh {
         let gl = unsafe { macroquad::window::get_internal_gl() }.quad_context;
         let colors: Vec<_> = colors.iter().map(|c| c.map(|x| f32::from(x) / 255.0)).collect();
         let buffers = [
-            (BufferUsage::Immutable, BufferSource::slice(&mesh.positions)),
-            (BufferUsage::Immutable, BufferSource::slice(&mesh.normals)),
+            (BufferUsage::Dynamic, BufferSource::slice(&mesh.positions)),
+            (BufferUsage::Dynamic, BufferSource::slice(&mesh.normals)),
             (BufferUsage::Stream, BufferSource::empty::<[f32; 3]>(colors.len())),
             (BufferUsage::Immutable, BufferSource::slice(&colors)),
         ];
@@ -57,6 +57,14 @@ impl LitMesh {
             images: Vec::new(),
         };
         Self { pipeline: pipeline(gl), bindings, index_count: mesh.indices.len() as i32 }
+    }
+
+    pub fn reshape(&self, positions: &[[f32; 3]], normals: &[[f32; 3]]) {
+        // SAFETY: macroquad is not called while the reference lives.
+        let gl = unsafe { macroquad::window::get_internal_gl() }.quad_context;
+        for (&buffer, vectors) in self.bindings.vertex_buffers.iter().zip([positions, normals]) {
+            gl.buffer_update(buffer, BufferSource::slice(vectors));
+        }
     }
 
     pub fn draw(&self, camera: &impl Camera, model: Mat4, centers: &[[f32; 3]]) {

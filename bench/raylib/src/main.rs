@@ -1,15 +1,16 @@
 //! The benchmark scenes in raylib.
 
+mod calls;
 mod meshes;
 
 use bench_scenes::{
-    BACKGROUND, CAMERA, CIRCLE_RADIUS, CUBE_SIZE, Data, FIELD_SIZE, HEIGHT, Items, Job, LINE_WIDTH,
-    Label, Mixed, PARTICLE_RADIUS, Picture, RECT_SIZE, Result, Rgba, SPHERE_RADIUS, TEXT_SIZE,
+    BACKGROUND, CAMERA, CIRCLE_RADIUS, CUBE_SIZE, Data, HEIGHT, Items, Job, LINE_WIDTH, Label,
+    Mixed, PARTICLE_RADIUS, Picture, RECT_SIZE, Result, Rgba, SPHERE_RADIUS, Style, TEXT_SIZE,
     WIDTH,
 };
 use raylib::prelude::*;
 
-use meshes::{Instances, StaticMesh};
+use meshes::{Instances, Solids};
 
 struct App {
     window: RaylibHandle,
@@ -19,12 +20,12 @@ struct App {
 
 fn main() -> Result<()> {
     let job = Job::from_args();
-    let data = job.scene.data();
+    let data = job.data();
     let (window, thread) = raylib::init()
         .size(WIDTH as i32, HEIGHT as i32)
         .log_level(TraceLogLevel::LOG_WARNING)
         .build();
-    let expert = job.expert;
+    let expert = job.style == Style::Expert;
     let mut app = App { window, thread, job };
 
     match data {
@@ -56,7 +57,7 @@ fn main() -> Result<()> {
         Data::Field(field) => {
             let mut pixels = Vec::new();
             field.colorize(0, &mut pixels);
-            let mut texture = app.texture(FIELD_SIZE, &pixels)?;
+            let mut texture = app.texture(field.size, &pixels)?;
             texture.set_texture_filter(&app.thread, TextureFilter::TEXTURE_FILTER_BILINEAR);
             let window = Rectangle::new(0.0, 0.0, WIDTH as f32, HEIGHT as f32);
             app.run(|d, frame| {
@@ -78,10 +79,12 @@ fn main() -> Result<()> {
             }
         }),
         Data::Model(model) => {
-            let mesh = StaticMesh::new(&mut app, &model)?;
-            app.run_3d(|d, frame| mesh.draw(d, Matrix::rotate_y(*model.angle.at(frame))));
+            let mut solids = Solids::new(&mut app, [model.mesh])?;
+            let turn = |frame| Matrix::rotate_y(*model.angle.at(frame));
+            app.run_3d(|d, frame| solids.draw(d, 0, turn(frame), model.color));
         }
         Data::Empty => app.run(|_, _| {}),
+        Data::Call(inputs) => calls::run(&mut app, &inputs)?,
     }
     Ok(())
 }
@@ -98,9 +101,7 @@ impl App {
     }
 
     fn run_3d(&mut self, mut draw: impl FnMut(&mut RaylibMode3D<RaylibDrawHandle>, usize)) {
-        let (eye, target, up) = (CAMERA.eye.into(), CAMERA.target.into(), [0.0, 1.0, 0.0].into());
-        let camera = Camera3D::perspective(eye, target, up, CAMERA.fov_degrees);
-        self.run(|d, frame| draw(&mut d.begin_mode3D(camera), frame));
+        self.run(|d, frame| draw(&mut d.begin_mode3D(camera()), frame));
     }
 
     fn each<T>(&mut self, items: &Items<T>, draw: impl Fn(&mut RaylibDrawHandle, &T, Color)) {
@@ -131,6 +132,11 @@ impl App {
     }
 }
 
+fn camera() -> Camera3D {
+    let (eye, target, up) = (CAMERA.eye.into(), CAMERA.target.into(), [0.0, 1.0, 0.0].into());
+    Camera3D::perspective(eye, target, up, CAMERA.fov_degrees)
+}
+
 fn color([r, g, b, a]: Rgba) -> Color {
     Color::new(r, g, b, a)
 }
@@ -139,7 +145,7 @@ fn draw_label(d: &mut RaylibDrawHandle, label: &Label, color: Color) {
     d.draw_text(&label.text, label.at[0] as i32, label.at[1] as i32, TEXT_SIZE as i32, color);
 }
 
-fn draw_stretched(d: &mut RaylibDrawHandle, texture: &Texture2D, place: Rectangle, tint: Color) {
+fn draw_stretched(d: &mut impl RaylibDraw, texture: &Texture2D, place: Rectangle, tint: Color) {
     let whole = Rectangle::new(0.0, 0.0, texture.width() as f32, texture.height() as f32);
     d.draw_texture_pro(texture, whole, place, [0.0; 2], 0.0, tint);
 }

@@ -33,30 +33,20 @@ const INSTANCE_SHADER: &str = "#version 330
         gl_Position = mvp * vec4(vertexPosition + instanceTransform[3].xyz, 1.0);
     }";
 
-/// A mesh in parts small enough for raylib's 16-bit indices, with its lit material.
-struct LitParts {
-    parts: Vec<Mesh>,
-    material: WeakMaterial,
-    shader: Shader,
+fn lit_material(app: &mut App, vertex_shader: &str) -> (WeakMaterial, Shader) {
+    let lit = lit_fragment_shader();
+    let shader = app.window.load_shader_from_memory(&app.thread, Some(vertex_shader), Some(&lit));
+    let mut material = app.window.load_material_default(&app.thread);
+    material.set_shader(&shader);
+    (material, shader)
 }
 
-impl LitParts {
-    fn new(app: &mut App, mesh: &bench_scenes::Mesh, vertex_shader: &str) -> Result<Self> {
-        // The scenes' meshes are grids in row order, so this many triangles in a row use one run of
-        // about half as many vertices.
-        const PART_TRIANGLES: usize = 120_000;
-        let parts = mesh.indices.chunks(3 * PART_TRIANGLES);
-        let parts = parts.map(|indices| upload(app, mesh, indices)).collect::<Result<_>>()?;
-        let fragment_shader = lit_fragment_shader();
-        let shader = app.window.load_shader_from_memory(
-            &app.thread,
-            Some(vertex_shader),
-            Some(&fragment_shader),
-        );
-        let mut material = app.window.load_material_default(&app.thread);
-        material.set_shader(&shader);
-        Ok(Self { parts, material, shader })
-    }
+/// A mesh in parts small enough for raylib's 16-bit indices.
+fn parts(app: &App, mesh: &bench_scenes::Mesh) -> Result<Vec<Mesh>> {
+    // The large meshes are grids in row order, so this many triangles in a row use one run of
+    // about half as many vertices.
+    const PART_TRIANGLES: usize = 120_000;
+    mesh.indices.chunks(3 * PART_TRIANGLES).map(|indices| upload(app, mesh, indices)).collect()
 }
 
 fn upload(app: &App, mesh: &bench_scenes::Mesh, indices: &[u32]) -> Result<Mesh> {
@@ -72,32 +62,44 @@ fn upload(app: &App, mesh: &bench_scenes::Mesh, indices: &[u32]) -> Result<Mesh>
     Ok(builder.normals(&normals).indices(&indices).build(&app.thread)?)
 }
 
-pub struct StaticMesh(LitParts);
+/// Meshes that are drawn one at a time.
+pub struct Solids {
+    meshes: Vec<Vec<Mesh>>,
+    material: WeakMaterial,
+    shader: Shader,
+    paint: i32,
+}
 
-impl StaticMesh {
-    pub fn new(app: &mut App, model: &bench_scenes::Model) -> Result<Self> {
-        let mut lit = LitParts::new(app, &model.mesh, STATIC_SHADER)?;
-        let [r, g, b, _] = model.color.map(|channel| f32::from(channel) / 255.0);
-        let paint = lit.shader.get_shader_location("paint");
-        lit.shader.set_shader_value(paint, Vector3::new(r, g, b));
-        Ok(Self(lit))
+impl Solids {
+    pub fn new(
+        app: &mut App,
+        meshes: impl IntoIterator<Item = bench_scenes::Mesh>,
+    ) -> Result<Self> {
+        let meshes = meshes.into_iter().map(|mesh| parts(app, &mesh)).collect::<Result<_>>()?;
+        let (material, shader) = lit_material(app, STATIC_SHADER);
+        Ok(Self { meshes, material, paint: shader.get_shader_location("paint"), shader })
     }
 
-    pub fn draw(&self, d: &mut impl RaylibDraw3D, transform: Matrix) {
-        for part in &self.0.parts {
-            d.draw_mesh(part, self.0.material.clone(), transform);
+    pub fn draw(&mut self, d: &mut impl RaylibDraw3D, index: usize, transform: Matrix, rgba: Rgba) {
+        let [r, g, b, _] = rgba.map(|channel| f32::from(channel) / 255.0);
+        self.shader.set_shader_value(self.paint, Vector3::new(r, g, b));
+        for part in &self.meshes[index] {
+            d.draw_mesh(part, self.material.clone(), transform);
         }
     }
 }
 
 pub struct Instances {
-    lit: LitParts,
+    parts: Vec<Mesh>,
+    material: WeakMaterial,
+    _shader: Shader,
     matrices: Vec<Matrix>,
 }
 
 impl Instances {
     pub fn new(app: &mut App, mesh: &bench_scenes::Mesh) -> Result<Self> {
-        Ok(Self { lit: LitParts::new(app, mesh, INSTANCE_SHADER)?, matrices: Vec::new() })
+        let (material, _shader) = lit_material(app, INSTANCE_SHADER);
+        Ok(Self { parts: parts(app, mesh)?, material, _shader, matrices: Vec::new() })
     }
 
     pub fn draw<'a>(
@@ -110,8 +112,8 @@ impl Instances {
             let [m0, m1, m2, _] = rgba.map(f32::from);
             Matrix { m0, m1, m2, m12, m13, m14, ..Matrix::default() }
         }));
-        for part in &self.lit.parts {
-            d.draw_mesh_instanced(part, self.lit.material.clone(), &self.matrices);
+        for part in &self.parts {
+            d.draw_mesh_instanced(part, self.material.clone(), &self.matrices);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use crate::calls::by_hand::Viridis;
 use crate::series::{PREPARED_FRAMES, spread};
 use crate::{HEIGHT, Items, Moving, Rgba, WIDTH};
 
@@ -17,8 +18,6 @@ pub const TEXT_SIZE: f32 = 16.0;
 pub const PARTICLE_RADIUS: f32 = 1.5;
 /// The side of [`Picture::icon`], which `mixed` draws unscaled and untinted.
 pub const ICON_SIZE: u16 = 8;
-/// The number of rows, and of columns, in a [`Field`].
-pub const FIELD_SIZE: u16 = 1024;
 
 /// A line's two ends, up to 21 pixels apart.
 pub type Segment = [[f32; 2]; 2];
@@ -46,7 +45,7 @@ pub enum Mixed {
 }
 
 /// A place in the window that drifts by up to two pixels a frame along each axis.
-fn drifting(rng: &mut Rng, frame: usize) -> [f32; 2] {
+pub(crate) fn drifting(rng: &mut Rng, frame: usize) -> [f32; 2] {
     [WIDTH as f32, HEIGHT as f32]
         .map(|side| (rng.f32() * side + spread(rng, 2.0) * frame as f32).rem_euclid(side))
 }
@@ -56,7 +55,8 @@ fn segment(rng: &mut Rng, frame: usize) -> Segment {
     [start, start.map(|coordinate| coordinate + spread(rng, 15.0))]
 }
 
-pub(crate) fn points(count: usize) -> Items<[f32; 2]> {
+/// Drifting places in the window.
+pub fn points(count: usize) -> Items<[f32; 2]> {
     Items::new(count, PREPARED_FRAMES, |rng, _, frame| drifting(rng, frame))
 }
 
@@ -64,12 +64,17 @@ pub(crate) fn segments(count: usize) -> Items<Segment> {
     Items::new(count, PREPARED_FRAMES, |rng, _, frame| segment(rng, frame))
 }
 
+/// A string of 19 letters that changes in each frame.
+pub(crate) fn reading(rng: &mut Rng, index: usize, frame: usize) -> String {
+    let reading = (rng.usize(..10_000) + 37 * frame) % 10_000;
+    format!("particle_{:04}={:02}.{:02}", index % 10_000, reading / 100, reading % 100)
+}
+
 /// Live readings. Many frames are prepared, so that a cache of recent strings gains nothing.
 pub(crate) fn labels(count: usize) -> Items<Label> {
     Items::new(count, 64, |rng, index, frame| {
         let [x, y] = drifting(rng, frame);
-        let reading = (rng.usize(..10_000) + 37 * frame) % 10_000;
-        let text = format!("particle_{index:04}={:02}.{:02}", reading / 100, reading % 100);
+        let text = reading(rng, index, frame);
         // Strings stay inside the window, so that none is cheaper for being clipped.
         Label { at: [x * 0.85, y * 0.97], text }
     })
@@ -98,7 +103,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    fn new(size: u16, pixel: impl Fn(u16, u16) -> Rgba) -> Self {
+    pub(crate) fn new(size: u16, pixel: impl Fn(u16, u16) -> Rgba) -> Self {
         Self { size, pixels: (0..size * size).map(|i| pixel(i % size, i / size)).collect() }
     }
 
@@ -120,16 +125,19 @@ impl Picture {
     }
 }
 
-/// A grid of values from 0 to 1, to be shown in the viridis colour map.
+/// A square grid of values from 0 to 1, to be shown in the viridis colour map.
 pub struct Field {
-    /// Each frame's [`FIELD_SIZE`] rows, from the top.
+    /// The number of rows, and of columns.
+    pub size: u16,
+    /// Each frame's rows, from the top.
     pub values: Moving<Vec<f32>>,
-    viridis: Box<[Rgba; 256]>,
+    viridis: Viridis,
 }
 
 impl Field {
-    pub(crate) fn waves() -> Self {
-        let size = usize::from(FIELD_SIZE);
+    /// Two sets of ripples, on a square of up to that many cells.
+    pub fn waves(cells: usize) -> Self {
+        let size = cells.isqrt();
         let values = Moving::new(PREPARED_FRAMES, |frame| {
             let ripple = |x: f32, y: f32| ((x * x + y * y).sqrt() * 0.04 - frame as f32).sin();
             let cells = (0..size * size).map(|i| ((i % size) as f32, (i / size) as f32));
@@ -138,20 +146,12 @@ impl Field {
                 .map(|sum| 0.5 + 0.25 * sum)
                 .collect()
         });
-        let viridis = std::array::from_fn(|i| {
-            let color = colorous::VIRIDIS.eval_rational(i, 256);
-            [color.r, color.g, color.b, 255]
-        });
-        Self { values, viridis: Box::new(viridis) }
+        Self { size: size as u16, values, viridis: Viridis::default() }
     }
 
     /// Colours a frame through a look-up table: the timed work of a peer that has no colour maps.
     pub fn colorize(&self, frame: usize, pixels: &mut Vec<Rgba>) {
-        // Adding 2^23 leaves the rounded value in a float's low bits. That is faster than `as u8`,
-        // which saturates, and the peers are to have the fastest table that a user could write.
-        let index = |value: f32| (value * 255.0 + 8_388_608.0).to_bits() as u8;
-        let table = &*self.viridis;
         pixels.clear();
-        pixels.extend(self.values.at(frame).iter().map(|&v| table[usize::from(index(v))]));
+        pixels.extend(self.values.at(frame).iter().map(|&value| self.viridis.at(value)));
     }
 }

@@ -7,7 +7,7 @@ use libloading::Library;
 
 use crate::Result;
 
-const SAMPLES_PASSED: u32 = 0x8914;
+const ANY_SAMPLES_PASSED: u32 = 0x8C2F;
 const QUERY_WAIT: u32 = 0x8E13;
 
 type GetProcAddress = unsafe extern "C" fn(*const c_char) -> *const c_void;
@@ -59,6 +59,7 @@ impl Gl {
     }
 
     /// Makes all later draws and clears conditional on an occlusion query that counted nothing.
+    /// Under GL ES, Mesa answers to these names with its `NV_conditional_render`.
     pub fn skip_all_drawing(self) -> Result<()> {
         let load = self.get_proc_address;
         // SAFETY: the signatures are those of OpenGL 3.0, the context is current, and `query` has
@@ -71,8 +72,8 @@ impl Gl {
                 resolve(load, c"glBeginConditionalRender")?;
             let mut query = 0;
             generate(1, &mut query);
-            begin(SAMPLES_PASSED, query);
-            end(SAMPLES_PASSED);
+            begin(ANY_SAMPLES_PASSED, query);
+            end(ANY_SAMPLES_PASSED);
             self.finish();
             begin_conditional(query, QUERY_WAIT);
         }

@@ -1,13 +1,13 @@
 //! What every benchmark program shares: the scenes' seeded data, the timing loop and the result
 //! line. It must not know any drawing library, so that all of them are treated alike.
 //!
-//! A program is run as `PROGRAM SCENE MODE [FRAME.png] [--expert]` on a 1280x720 X screen:
+//! A program is run as `PROGRAM SCENE [MODE...] [--count N] [--seed N]` on a 1280x720 X screen:
 //!
 //! ```no_run
 //! use bench_scenes::{Data, Job};
 //!
 //! let job = Job::from_args();
-//! let data = job.scene.data();
+//! let data = job.data();
 //! // Open a window of `WIDTH` by `HEIGHT`, without vsync.
 //! let mut timer = job.timer();
 //! while let Some(frame) = timer.next_frame() {
@@ -20,9 +20,11 @@
 //! }
 //! ```
 
+pub mod calls;
 mod flat;
 mod gl;
 mod job;
+pub mod markdown;
 mod scene;
 mod screen;
 mod series;
@@ -30,11 +32,11 @@ mod solid;
 mod timer;
 
 pub use flat::*;
-pub use job::{Job, Mode, Outcome};
+pub use job::{Footprint, Job, Mode, Outcome, Style, fail};
 pub use scene::{Data, Scene};
 pub use series::{Items, Moving};
 pub use solid::*;
-pub use timer::Timer;
+pub use timer::{Timer, median, median_ms};
 
 /// The window's width in pixels.
 pub const WIDTH: u32 = 1280;

@@ -2,7 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Field, Items, Label, Mixed, Model, Segment, flat, solid};
+use crate::calls::{Call, Inputs};
+use crate::{Field, Items, Label, Mixed, Mode, Model, Segment, flat, solid};
 
 /// A workload that every program draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub enum Scene {
     Spheres,
     Model,
     Empty,
+    Call(Call),
 }
 
 /// What to draw, in pixels from the top left or in the world of [`CAMERA`](crate::CAMERA).
@@ -45,6 +47,8 @@ pub enum Data {
     Model(Model),
     /// Only the background: the cost that is part of every other figure.
     Empty,
+    /// One drawing call, many times or with much data.
+    Call(Inputs),
 }
 
 impl Scene {
@@ -62,27 +66,74 @@ impl Scene {
         Self::Model,
     ];
 
-    /// Generates the scene's data, which is the same in every process.
-    pub fn data(self) -> Data {
+    /// Its usual number of things, cells or triangles; for a call, the large one.
+    pub fn count(self) -> usize {
         match self {
-            Self::Circles => Data::Circles(flat::points(50_000)),
-            Self::Rects => Data::Rects(flat::points(50_000)),
-            Self::Lines => Data::Lines(flat::segments(50_000)),
-            Self::Text => Data::Text(flat::labels(1_000)),
-            Self::Mixed => Data::Mixed(flat::mixed(20_000)),
-            Self::Particles => Data::Particles(flat::points(1_000_000)),
-            Self::Field => Data::Field(Field::waves()),
-            Self::Cubes => Data::Cubes(solid::cloud(10_000)),
-            Self::Spheres => Data::Spheres(solid::cloud(2_000)),
-            Self::Model => Data::Model(Model::ribbed_ring()),
-            Self::Empty => Data::Empty,
+            Self::Circles | Self::Rects | Self::Lines => 50_000,
+            Self::Text => 1_000,
+            Self::Mixed => 20_000,
+            Self::Particles => 1_000_000,
+            Self::Field => 1024 * 1024,
+            Self::Cubes => 10_000,
+            Self::Spheres => 2_000,
+            Self::Model => 1_310_720,
+            Self::Empty => 0,
+            Self::Call(call) => call.counts()[1],
         }
+    }
+
+    /// What is drawn, in a few words.
+    pub fn work(self) -> &'static str {
+        match self {
+            Self::Circles => "50,000 calls, radius 3",
+            Self::Rects => "50,000 calls, 6x6",
+            Self::Lines => "50,000 calls, width 2",
+            Self::Text => "1,000 changing strings",
+            Self::Mixed => "20,000 calls of five kinds in turn",
+            Self::Particles => "1,000,000 from slices",
+            Self::Field => "1024x1024 floats, colour-mapped",
+            Self::Cubes => "10,000 calls, lit",
+            Self::Spheres => "2,000 calls, lit",
+            Self::Model => "1.3 million triangles, lit",
+            Self::Empty => "Only the background",
+            Self::Call(call) => call.work(),
+        }
+    }
+
+    pub(crate) fn data(self, count: usize, seed: u64) -> Data {
+        match self {
+            Self::Circles => Data::Circles(flat::points(count)),
+            Self::Rects => Data::Rects(flat::points(count)),
+            Self::Lines => Data::Lines(flat::segments(count)),
+            Self::Text => Data::Text(flat::labels(count)),
+            Self::Mixed => Data::Mixed(flat::mixed(count)),
+            Self::Particles => Data::Particles(flat::points(count)),
+            Self::Field => Data::Field(Field::waves(count)),
+            Self::Cubes => Data::Cubes(solid::cloud(count)),
+            Self::Spheres => Data::Spheres(solid::cloud(count)),
+            Self::Model => Data::Model(Model::ribbed_ring(count)),
+            Self::Empty => Data::Empty,
+            Self::Call(call) => Data::Call(Inputs::new(call, count, seed)),
+        }
+    }
+
+    /// Whether it can be timed in that mode. Pixels that were never drawn cannot be read.
+    pub fn has(self, mode: Mode) -> bool {
+        (self, mode) != (Self::Call(Call::Readback), Mode::Submit)
+    }
+
+    /// Every call's scene.
+    pub fn calls() -> impl Iterator<Item = Self> + Clone {
+        Call::ALL.iter().copied().map(Self::Call)
     }
 }
 
 impl fmt::Display for Scene {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        match self {
+            Self::Call(call) => f.pad(call.name()),
+            _ => f.pad(&format!("{self:?}").to_lowercase()),
+        }
     }
 }
 
@@ -90,10 +141,10 @@ impl FromStr for Scene {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let mut all = Self::SCORED.into_iter().chain([Self::Empty]);
-        all.find(|scene| scene.to_string() == name).ok_or_else(|| {
-            let names = Self::SCORED.map(|scene| scene.to_string()).join(", ");
-            format!("there is no scene `{name}`; choose from {names}, empty")
+        let all = Self::SCORED.into_iter().chain([Self::Empty]).chain(Self::calls());
+        all.clone().find(|scene| scene.to_string() == name).ok_or_else(|| {
+            let names: Vec<_> = all.map(|scene| scene.to_string()).collect();
+            format!("there is no scene `{name}`; choose from {}", names.join(", "))
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
+use fastrand::Rng;
+
 use crate::series::{PREPARED_FRAMES, spread};
 use crate::{Items, Moving, Rgba};
 
@@ -43,11 +45,14 @@ pub fn lit_fragment_shader() -> String {
     )
 }
 
-/// Drifting places in a box that stays within the camera's view.
-pub(crate) fn cloud(count: usize) -> Items<[f32; 3]> {
-    Items::new(count, PREPARED_FRAMES, |rng, _, frame| {
-        [42.0, 18.0, 18.0].map(|half| spread(rng, half) + spread(rng, 0.2) * frame as f32)
-    })
+/// A drifting place in a box that stays within the camera's view.
+pub(crate) fn drifting(rng: &mut Rng, frame: usize) -> [f32; 3] {
+    [42.0, 18.0, 18.0].map(|half| spread(rng, half) + spread(rng, 0.2) * frame as f32)
+}
+
+/// Drifting places in the camera's view.
+pub fn cloud(count: usize) -> Items<[f32; 3]> {
+    Items::new(count, PREPARED_FRAMES, |rng, _, frame| drifting(rng, frame))
 }
 
 /// A closed surface, whose back faces may be culled.
@@ -63,7 +68,11 @@ pub struct Mesh {
 
 impl Mesh {
     /// Adds a grid of quads; `vertex` gives the position and normal at `u` and `v` from 0 to 1.
-    fn add_patch(&mut self, [columns, rows]: [u32; 2], vertex: impl Fn(f32, f32) -> [[f32; 3]; 2]) {
+    pub(crate) fn add_patch(
+        &mut self,
+        [columns, rows]: [u32; 2],
+        vertex: impl Fn(f32, f32) -> [[f32; 3]; 2],
+    ) {
         for row in 0..=rows {
             for column in 0..=columns {
                 let here = self.positions.len() as u32;
@@ -110,7 +119,7 @@ impl Mesh {
 
 /// The `model` scene: a mesh that is uploaded once and turned in each frame.
 pub struct Model {
-    /// 1,310,720 triangles.
+    /// Usually 1,310,720 triangles.
     pub mesh: Mesh,
     /// The colour of its matt surface.
     pub color: Rgba,
@@ -119,7 +128,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub(crate) fn ribbed_ring() -> Self {
+    pub(crate) fn ribbed_ring(triangles: usize) -> Self {
+        let across = (triangles / 5).isqrt() as u32;
         let surface = |u: f32, v: f32| {
             let (across, along) = (u * TAU, v * TAU);
             let tube = 9.0 + (14.0 * along + 3.0 * across).sin();
@@ -127,7 +137,7 @@ impl Model {
             [reach * along.cos(), reach * along.sin(), -tube * across.sin()]
         };
         let mut mesh = Mesh::default();
-        mesh.add_patch([512, 1280], |u, v| {
+        mesh.add_patch([across, across * 5 / 2], |u, v| {
             const STEP: f32 = 1e-3;
             let across = difference(surface(u + STEP, v), surface(u - STEP, v));
             let along = difference(surface(u, v + STEP), surface(u, v - STEP));
@@ -138,11 +148,11 @@ impl Model {
     }
 }
 
-fn difference(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+pub(crate) fn difference(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
     std::array::from_fn(|i| a[i] - b[i])
 }
 
-fn unit_cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+pub(crate) fn unit_cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
     let cross = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
     let length = cross.iter().map(|x| x * x).sum::<f32>().sqrt();
     cross.map(|x| x / length)
@@ -169,6 +179,6 @@ mod tests {
         let ring = 2.0 * pi * 24.0 * pi * (81.0 + 0.5);
         assert!((volume(&Mesh::cube()) - f64::from(CUBE_SIZE).powi(3)).abs() < 1e-6);
         assert!((0.8..1.0).contains(&(volume(&Mesh::sphere()) / ball)));
-        assert!((volume(&Model::ribbed_ring().mesh) / ring - 1.0).abs() < 1e-3);
+        assert!((volume(&Model::ribbed_ring(1_310_720).mesh) / ring - 1.0).abs() < 1e-3);
     }
 }

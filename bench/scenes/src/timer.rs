@@ -4,25 +4,51 @@ use std::time::{Duration, Instant};
 
 use crate::job::fail;
 use crate::screen::Screenshot;
-use crate::{Job, Mode, Outcome, Result, Scene, gl::Gl};
+use crate::{Job, Mode, Outcome, Result, Scene, Style, gl::Gl};
 
-/// The least frames and the least time of the warm-up.
-const WARM_UP: (usize, Duration) = (2, Duration::from_millis(200));
-/// The least frames and the least time of the measurement.
-const MEASUREMENT: (usize, Duration) = (11, Duration::from_millis(1000));
+/// The frames timed for each second of the job's time, however slow they are, and the least of all.
+const FRAMES: (f64, usize) = (11.0, 3);
+/// The warm-up's length as a share of the measurement's.
+const WARM_UP: f64 = 0.2;
 /// How often a frame is drawn before the screen is read, since a swap may return before the X
 /// server has shown it.
 const SHOWINGS: usize = 2;
 
+/// In milliseconds.
+pub fn median(times: &mut [Duration]) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e3
+}
+
+/// The median time of `frame`, which is given its number and waits for the GPU itself. After one
+/// frame of warm-up, it runs for at least so many frames and seconds.
+pub fn median_ms(
+    (frames, seconds): (usize, f64),
+    mut frame: impl FnMut(usize) -> Result<()>,
+) -> Result<f64> {
+    frame(0)?;
+    let (mut times, began) = (Vec::new(), Instant::now());
+    while times.len() < frames || began.elapsed().as_secs_f64() < seconds {
+        let start = Instant::now();
+        frame(times.len() + 1)?;
+        times.push(start.elapsed());
+    }
+    Ok(median(&mut times))
+}
+
 /// Times frames from the end of one to the end of the next, so that whatever a library does in
 /// between is counted: recording, uploads, drawing, presenting and polling for input.
 ///
-/// Afterwards it reads two frames from the screen, and gives no result unless they differ in
-/// `frame` mode and are the same in `submit` mode.
+/// After each mode it shows another frame and reads the screen, and gives no result unless that
+/// has changed in `frame` mode and has not in `submit` mode. Frame 0 is never timed.
 pub struct Timer {
     job: Job,
     gl: Option<Gl>,
     stage: Stage,
+    /// How many of the job's modes are done.
+    done: usize,
+    /// What the screen last showed.
+    shown: Option<Screenshot>,
     /// The durations of the current stage's frames.
     times: Vec<Duration>,
     stage_start: Instant,
@@ -30,12 +56,13 @@ pub struct Timer {
     frame: usize,
 }
 
+#[derive(Clone, Copy)]
 enum Stage {
     Save,
     WarmUp,
     Measure,
-    CheckFirst(Outcome),
-    CheckSecond(Outcome, Screenshot),
+    /// With the frame to show.
+    Check(Outcome, usize),
     Done,
 }
 
@@ -45,6 +72,8 @@ impl Timer {
             job,
             gl: None,
             stage: Stage::Save,
+            done: 0,
+            shown: None,
             times: Vec::with_capacity(1 << 16),
             stage_start: Instant::now(),
             frame_start: None,
@@ -52,10 +81,10 @@ impl Timer {
         }
     }
 
-    /// Gives the number of the frame to draw, or prints the result line and gives `None`.
+    /// Gives the number of the frame to draw, or `None` once every result line is printed.
     ///
-    /// Call it once a frame, after the previous one was presented, with a desktop GL context
-    /// current. A failure ends the process with a message.
+    /// Call it once a frame, after the previous one was presented, with the GL context current.
+    /// A failure ends the process with a message.
     pub fn next_frame(&mut self) -> Option<usize> {
         self.advance().unwrap_or_else(|error| fail(&*error))
     }
@@ -73,9 +102,9 @@ impl Timer {
             self.stage_start = Instant::now();
         }
         self.frame = match self.stage {
-            Stage::Save | Stage::CheckFirst(_) => 0,
+            Stage::Save => 0,
             Stage::WarmUp | Stage::Measure => self.frame + 1,
-            Stage::CheckSecond(..) => 1,
+            Stage::Check(_, frame) => frame,
             Stage::Done => return Ok(None),
         };
         self.frame_start = Some(Instant::now());
@@ -84,42 +113,55 @@ impl Timer {
 
     /// If the current stage has had its frames, does what follows them and gives the next stage.
     fn finish_stage(&mut self, gl: Gl) -> Result<Option<Stage>> {
-        let lasted =
-            |(frames, time)| self.times.len() >= frames && self.stage_start.elapsed() >= time;
+        let seconds = self.job.seconds;
+        let frames = ((FRAMES.0 * seconds) as usize).max(FRAMES.1);
+        let lasted = |frames, seconds| {
+            self.times.len() >= frames && self.stage_start.elapsed().as_secs_f64() >= seconds
+        };
         Ok(Some(match self.stage {
             // The time lets a new window appear.
-            Stage::Save if lasted((SHOWINGS, Duration::from_millis(50))) => {
+            Stage::Save if lasted(SHOWINGS, 0.05) => {
+                let picture = self.shown.insert(Screenshot::take()?);
                 if let Some(path) = &self.job.picture {
-                    let picture = Screenshot::take()?;
                     picture.save(path).map_err(|error| format!("{}: {error}", path.display()))?;
                 }
-                if self.job.mode == Mode::Submit {
-                    gl.skip_all_drawing()?;
+                self.begin_mode(gl)?
+            }
+            Stage::WarmUp if lasted(frames / 5, WARM_UP * seconds) => Stage::Measure,
+            Stage::Measure if lasted(frames, seconds) => {
+                let (frames, ms) = (self.times.len(), median(&mut self.times));
+                let outcome = Outcome { mode: self.job.modes[self.done], ms, frames };
+                if outcome.mode == Mode::Frame {
+                    Stage::Check(outcome, 1)
+                } else {
+                    // The frame in which skipping began may have been cleared before that.
+                    self.shown = Some(Screenshot::take()?);
+                    Stage::Check(outcome, self.frame + 1)
                 }
-                Stage::WarmUp
             }
-            Stage::WarmUp if lasted(WARM_UP) => Stage::Measure,
-            Stage::Measure if lasted(MEASUREMENT) => {
-                self.times.sort();
-                let frames = self.times.len();
-                let ms = self.times[frames / 2].as_secs_f64() * 1e3;
-                Stage::CheckFirst(Outcome { ms, frames })
-            }
-            Stage::CheckFirst(outcome) if self.times.len() >= SHOWINGS => {
-                Stage::CheckSecond(outcome, Screenshot::take()?)
-            }
-            Stage::CheckSecond(outcome, ref first) if self.times.len() >= SHOWINGS => {
-                self.check_screen(*first != Screenshot::take()?)?;
+            Stage::Check(outcome, _) if lasted(SHOWINGS, 0.0) => {
+                let before = self.shown.replace(Screenshot::take()?);
+                self.check_screen(outcome.mode, before != self.shown)?;
                 println!("{outcome}");
-                Stage::Done
+                self.done += 1;
+                self.begin_mode(gl)?
             }
             _ => return Ok(None),
         }))
     }
 
-    fn check_screen(&self, moved: bool) -> Result<()> {
-        match self.job.mode {
-            Mode::Frame if !moved && self.job.scene != Scene::Empty => {
+    fn begin_mode(&self, gl: Gl) -> Result<Stage> {
+        match self.job.modes.get(self.done) {
+            None => Ok(Stage::Done),
+            Some(Mode::Frame) => Ok(Stage::WarmUp),
+            Some(Mode::Submit) => gl.skip_all_drawing().map(|()| Stage::WarmUp),
+        }
+    }
+
+    fn check_screen(&self, mode: Mode, moved: bool) -> Result<()> {
+        let blank = self.job.scene == Scene::Empty || self.job.style == Style::Copy;
+        match mode {
+            Mode::Frame if !moved && !blank => {
                 Err("frames 0 and 1 look the same on the screen: nothing was presented".into())
             }
             Mode::Submit if moved => {
