@@ -82,7 +82,7 @@ fn the_viewer_follows_keys_the_mouse_and_its_file() {
     session.see(|image| covered(image) < area / 2);
     session.send("key w g");
     session.see(|image| covered(image) > area + 500);
-    session.send("key g click --repeat 5 --delay 20 5");
+    session.send("key g click --repeat 10 --delay 20 5");
     session.see(|image| covered(image) < area / 2);
     session.send("key f");
     session.see(|image| covered(image) >= area);

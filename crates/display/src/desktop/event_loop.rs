@@ -1,5 +1,6 @@
 //! The process's one event loop, which sorts events into an inbox for each window.
 
+use super::wheel::NextNotch;
 use crate::Waker;
 use glisk_paint::{Error, Result};
 use std::{
@@ -14,7 +15,7 @@ use std::{
 };
 use winit::{
     application::ApplicationHandler,
-    event::WindowEvent,
+    event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
     platform::pump_events::{EventLoopExtPumpEvents, PumpStatus},
     window::WindowId,
@@ -38,6 +39,7 @@ pub(super) struct Inbox {
 pub(super) struct SharedLoop {
     event_loop: EventLoop<()>,
     inboxes: Vec<(WindowId, Weak<Inbox>)>,
+    notch: NextNotch,
 }
 
 /// Runs `action` on the event loop, starting it on first use.
@@ -46,7 +48,8 @@ pub(super) fn with_event_loop<T>(action: impl FnOnce(&mut SharedLoop) -> Result<
     LOOP.with_borrow_mut(|slot| match slot {
         Some(shared) => action(shared),
         None => {
-            let shared = SharedLoop { event_loop: start()?, inboxes: Vec::new() };
+            let (inboxes, notch) = Default::default();
+            let shared = SharedLoop { event_loop: start()?, inboxes, notch };
             action(slot.insert(ManuallyDrop::new(shared)))
         }
     })
@@ -137,7 +140,7 @@ impl SharedLoop {
         timeout: Duration,
         task: &mut dyn FnMut(&ActiveEventLoop),
     ) -> Result<()> {
-        let mut sorter = Sorter { inboxes: &self.inboxes, task };
+        let mut sorter = Sorter { inboxes: &self.inboxes, notch: &mut self.notch, task };
         if let PumpStatus::Exit(_) = self.event_loop.pump_app_events(Some(timeout), &mut sorter) {
             SERVER_LOST.store(true, Relaxed);
         }
@@ -147,6 +150,7 @@ impl SharedLoop {
 
 struct Sorter<'a> {
     inboxes: &'a [(WindowId, Weak<Inbox>)],
+    notch: &'a mut NextNotch,
     task: &'a mut dyn FnMut(&ActiveEventLoop),
 }
 
@@ -157,7 +161,14 @@ impl ApplicationHandler for Sorter<'_> {
         (self.task)(active);
     }
 
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.notch.note(&event);
+    }
+
     fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        if matches!(event, WindowEvent::MouseWheel { .. }) && !self.notch.counts() {
+            return;
+        }
         let inbox = self.inboxes.iter().find(|(id, _)| *id == window);
         if let Some(inbox) = inbox.and_then(|(_, inbox)| inbox.upgrade()) {
             if event == WindowEvent::RedrawRequested {

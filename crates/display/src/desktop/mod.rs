@@ -5,6 +5,7 @@ mod event_loop;
 mod server;
 mod surface;
 mod translate;
+mod wheel;
 
 use crate::context::{
     Binding,

@@ -83,8 +83,13 @@ fn keys_drag_wheel_resize_and_escape_reach_the_program_and_its_pixels_the_screen
         frame.input.released(Button::Left)
     });
     assert_eq!((moved, window.input().pointer()), (dvec2(40.0, 10.0), dvec2(60.0, 30.0)));
-    keyboard("click 4");
-    run_until(&mut window, |frame| frame.input.wheel().y > 0.0);
+    keyboard("click --repeat 3 --delay 1 4 click 5 click 2");
+    let mut notches = 0.0;
+    run_until(&mut window, |frame| {
+        notches += frame.input.wheel().y;
+        frame.input.released(Button::Middle)
+    });
+    assert_eq!(notches, 2.0);
 
     window.control().set_title("renamed\0");
     xdotool("main", "windowsize %1 333 217");

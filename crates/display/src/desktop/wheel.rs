@@ -1,0 +1,38 @@
+//! Counting each notch of a wheel once.
+//!
+//! Under X11, VNC servers and xdotool send a notch as a click of buttons 4 to 7, and winit 0.30
+//! reports a notch for both the press and the release. The raw event before each tells them apart.
+
+use winit::event::DeviceEvent;
+
+/// What the next wheel event stands for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum NextNotch {
+    #[default]
+    Movement,
+    Press,
+    Release,
+}
+
+impl NextNotch {
+    pub fn note(&mut self, event: &DeviceEvent) {
+        match event {
+            DeviceEvent::MouseWheel { .. } => *self = Self::Movement,
+            DeviceEvent::Button { button: 4..=7, state } if cfg!(target_os = "linux") => {
+                *self = if state.is_pressed() { Self::Press } else { Self::Release };
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the wheel event that has come counts. Without the focus there are no raw events,
+    /// so the wheel is taken to go on as it was.
+    pub fn counts(&mut self) -> bool {
+        let next = match self {
+            Self::Movement => Self::Movement,
+            Self::Press => Self::Release,
+            Self::Release => Self::Press,
+        };
+        std::mem::replace(self, next) != Self::Release
+    }
+}
