@@ -25,12 +25,10 @@ def shell(command: str) -> str:
 
 
 def start(arguments: list[str], feed: str) -> None:
-    """Starts glisk with `feed` on a standard input that stays open."""
+    """Starts a program with `feed` on a standard input that stays open."""
     global program
     with open(LOG, "w") as log:
-        program = subprocess.Popen(
-            ["/glisk", *arguments], stdin=subprocess.PIPE, stdout=log, stderr=log
-        )
+        program = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=log, stderr=log)
     send(feed)
 
 

@@ -61,7 +61,8 @@ def make_initrd(kernel: Path, root: Path) -> bytes:
         (root / link).symlink_to(f"usr/{link}")
     for number, module in enumerate(load_order(kernel)):
         (root / f"modules/{number:02}.ko").write_bytes(module)
-    for file in "/bin/busybox", shutil.which("glisk"), Path(__file__).with_name("guest.py"):
+    programs = map(shutil.which, ["glisk", "panic_on_screen"])
+    for file in "/bin/busybox", *programs, Path(__file__).with_name("guest.py"):
         shutil.copy(file, root)
     (root / "etc/passwd").write_text("root:x:0:0::/tmp:/tools/sh\nnobody:x:99:99::/tmp:/tools/sh\n")
     (root / "init").write_text(INIT)

@@ -56,8 +56,8 @@ def unlike(a: Image.Image, b: Image.Image) -> float:
 
 
 class Screens(unittest.TestCase):
-    def start(self, arguments: str, feed: str = "") -> None:
-        vm.start(arguments.split(), feed)
+    def start(self, arguments: str, feed: str = "", program: str = "/glisk") -> None:
+        vm.start([program, *arguments.split()], feed)
         self.addCleanup(vm.finish, signal.SIGKILL)
 
     def plug_panel(self, multitouch: bool) -> None:
@@ -154,6 +154,21 @@ class Screens(unittest.TestCase):
         vm.press("x")
         self.assertEqual(vm.finish(signal.SIGTERM), 0)
         self.console_works("panel")
+
+    def test_the_fbdev_console_comes_back_after_a_panic_and_after_sigkill(self) -> None:
+        vm.show_console_on(1)
+        for killed in False, True:
+            self.start("/dev/fb1", program="/panic_on_screen")
+            self.until("the keyboard is taken", lambda: vm.has_open("Keyboard"))
+            self.at_rest()
+            self.assertFalse(vm.console_is_text())
+            if killed:
+                self.assertEqual(vm.finish(signal.SIGKILL), -signal.SIGKILL)
+                self.until("the console is in text mode", vm.console_is_text)
+            else:
+                vm.press("x")
+                self.assertEqual(vm.finish(0), 101)
+            self.console_works("panel")
 
     def test_the_dashboard_on_a_turned_dumb_panel_sends_little_and_sleeps(self) -> None:
         self.start(f"demo dashboard --device {PANEL} --size 640x480 --rotate 180 --stats", ATTITUDE)

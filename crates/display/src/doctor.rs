@@ -117,6 +117,10 @@ mod linux {
                 },
             );
         add_all(report, "Input", devices);
+        if let Some(names) = input::Names::of_system().filter(|_| !on_desktop) {
+            let found = format!("keyboard layout {:?}", names.layout);
+            report.add("Input", input::Layout::load(&names).map(|_| found));
+        }
     }
 
     fn add_all(

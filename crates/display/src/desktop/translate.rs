@@ -1,6 +1,6 @@
 //! From winit's events to Glisk's.
 
-use crate::display::to_picture;
+use crate::display::{name_key, to_picture};
 use glisk_paint::{
     Button, Event, Key, Rotation, Touch,
     glam::{DVec2, dvec2},
@@ -78,14 +78,15 @@ impl Screen {
 
 fn key(event: &KeyEvent) -> Option<Key> {
     match event.key_without_modifiers() {
-        keyboard::Key::Character(text) if text.bytes().all(|b| b.is_ascii_alphabetic()) => {
-            return text.chars().next().and_then(Key::from_char);
-        }
+        keyboard::Key::Character(text) => name_key(text.chars().next(), place_of(event)),
         // People often move these two to Caps Lock.
-        keyboard::Key::Named(NamedKey::Escape) => return Some(Key::Escape),
-        keyboard::Key::Named(NamedKey::Control) => return Some(Key::Control),
-        _ => {}
+        keyboard::Key::Named(NamedKey::Escape) => Some(Key::Escape),
+        keyboard::Key::Named(NamedKey::Control) => Some(Key::Control),
+        _ => place_of(event),
     }
+}
+
+fn place_of(event: &KeyEvent) -> Option<Key> {
     let PhysicalKey::Code(code) = event.physical_key else { return None };
     macro_rules! by_place {
         ($($same:ident)*; $($($code:ident)|+ => $key:ident),*) => {

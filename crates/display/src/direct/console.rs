@@ -1,6 +1,6 @@
 //! Keeping the text console off a framebuffer, and giving it back however the program ends.
 
-use super::open_device;
+use super::{guardian::Guardian, open_device};
 use std::{
     fs::File,
     io,
@@ -26,7 +26,10 @@ pub(super) fn active_terminal() -> Option<u32> {
 }
 
 /// While this lives, the console draws neither text nor its cursor.
-pub(super) struct GraphicsMode(File);
+pub(super) struct GraphicsMode {
+    terminal: File,
+    _guardian: Option<Guardian>,
+}
 
 impl GraphicsMode {
     /// The kernel allows it to root, and to programs started on that terminal.
@@ -54,7 +57,9 @@ impl GraphicsMode {
                 }));
             }
         });
-        Ok(Self(file))
+        // The kernel leaves a terminal in graphics mode when its program is killed.
+        let _guardian = Guardian::start(file.as_raw_fd(), |file| drop(set_mode(file, KD_TEXT)));
+        Ok(Self { terminal: file, _guardian })
     }
 }
 
@@ -62,9 +67,9 @@ impl Drop for GraphicsMode {
     fn drop(&mut self) {
         // The console repaints only on a change of mode, and a signal may have given it back
         // before the last frame was drawn.
-        let _ = set_mode(self.0.as_raw_fd(), KD_GRAPHICS);
-        let _ = set_mode(self.0.as_raw_fd(), KD_TEXT);
-        let _ = TAKEN.compare_exchange(self.0.as_raw_fd(), -1, SeqCst, SeqCst);
+        let _ = set_mode(self.terminal.as_raw_fd(), KD_GRAPHICS);
+        let _ = set_mode(self.terminal.as_raw_fd(), KD_TEXT);
+        let _ = TAKEN.compare_exchange(self.terminal.as_raw_fd(), -1, SeqCst, SeqCst);
     }
 }
 

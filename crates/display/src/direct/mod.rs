@@ -2,6 +2,7 @@
 
 pub(crate) mod console;
 pub(crate) mod fbdev;
+mod guardian;
 pub(crate) mod input;
 pub(crate) mod kms;
 mod mapping;
@@ -71,7 +72,8 @@ impl Direct {
             eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK).map_err(cannot_wait)?;
         watcher.add(&wake);
         let output = open_output(&watcher)?;
-        let seat = Seat::new(output.size(), request.rotation, request.calibration);
+        let mut seat = Seat::new(output.size(), request.rotation, request.calibration);
+        seat.wanted_layout = input::Names::of_system();
         let (devices, trouble) = Devices::open(&watcher);
         trouble.into_iter().for_each(warn);
         Ok(Self { output, devices, seat, watcher, wake: Arc::new(wake) })

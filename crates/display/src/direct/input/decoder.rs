@@ -11,6 +11,8 @@ use glisk_paint::{
 
 /// Fingers followed on one panel.
 pub(super) const SLOTS: usize = 16;
+/// From linux/input.h.
+pub(super) const MT_TOOL_PALM: i32 = 2;
 
 /// What a device's absolute axes mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +33,8 @@ pub(super) struct Slot {
     /// The kernel's name for the contact.
     pub contact: Option<i32>,
     pub raw: [i32; 2],
+    /// The panel takes this contact for a resting hand, and the kernel asks that it be ignored.
+    pub is_palm: bool,
     reported: Option<(i32, Touch)>,
 }
 
@@ -89,6 +93,7 @@ impl Decoder {
                 (Axis::ABS_MT_TRACKING_ID, Some(slot)) => {
                     slot.contact = (value >= 0).then_some(value)
                 }
+                (Axis::ABS_MT_TOOL_TYPE, Some(slot)) => slot.is_palm = value == MT_TOOL_PALM,
                 (Axis::ABS_MT_POSITION_X, Some(slot)) => slot.raw[0] = value,
                 (Axis::ABS_MT_POSITION_Y, Some(slot)) => slot.raw[1] = value,
                 _ => {}
@@ -145,12 +150,13 @@ impl Decoder {
     fn report_touches(&mut self, seat: &mut Seat, events: &mut Vec<Event>) {
         for index in 0..SLOTS {
             let position = seat.place(self.point(index));
-            let Slot { contact, reported, .. } = &mut self.slots[index];
+            let Slot { contact, is_palm, reported, .. } = &mut self.slots[index];
+            let contact = contact.filter(|_| !*is_palm);
             // A resistive panel's reading as the finger leaves is wild, so the one before it stands.
-            if let Some((_, touch)) = reported.take_if(|(known, _)| Some(*known) != *contact) {
+            if let Some((_, touch)) = reported.take_if(|(known, _)| Some(*known) != contact) {
                 events.push(Event::TouchUp(touch));
             }
-            match (*contact, &mut *reported) {
+            match (contact, &mut *reported) {
                 (Some(contact), None) => {
                     let touch = Touch { id: seat.begin_touch(), position };
                     *reported = Some((contact, touch));

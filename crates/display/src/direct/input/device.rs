@@ -2,7 +2,7 @@
 
 use super::{
     Seat,
-    decoder::{Decoder, SLOTS, Surface},
+    decoder::{Decoder, MT_TOOL_PALM, SLOTS, Surface},
     keymap,
 };
 use evdev::{
@@ -141,8 +141,10 @@ impl Device {
         let [contacts, xs, ys] =
             [Axis::ABS_MT_TRACKING_ID, Axis::ABS_MT_POSITION_X, Axis::ABS_MT_POSITION_Y]
                 .map(|axis| self.slot_values(axis));
+        let tools = self.slot_values(Axis::ABS_MT_TOOL_TYPE);
         for (index, slot) in self.decoder.slots.iter_mut().enumerate() {
             slot.contact = (contacts[index] >= 0).then_some(contacts[index]);
+            slot.is_palm = tools[index] == MT_TOOL_PALM;
             slot.raw = [xs[index], ys[index]];
         }
     }

@@ -1,4 +1,4 @@
-//! Linux key codes, read as a US keyboard.
+//! Linux key codes, read as a US keyboard, which needs no library.
 
 use glisk_paint::Key;
 

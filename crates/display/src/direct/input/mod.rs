@@ -3,11 +3,13 @@
 mod decoder;
 mod device;
 mod keymap;
+mod layout;
 mod seat;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use device::Device;
+pub(crate) use layout::{Layout, Names};
 pub(super) use seat::Seat;
 
 use super::{Watcher, numbered};

@@ -1,7 +1,7 @@
 //! What all input devices share: the screen, the cursor and the modifier keys.
 
-use super::keymap;
-use crate::display::to_picture;
+use super::{Layout, Names, keymap};
+use crate::display::{name_key, to_picture};
 use glisk_paint::{
     Button, Event, Key, Rotation,
     glam::{DVec2, dvec2},
@@ -19,6 +19,9 @@ pub(crate) struct Seat {
     shifts: u32,
     controls: u32,
     caps_lock: bool,
+    /// Loaded at the first key, which a kiosk may never see. With neither, the layout is US.
+    pub wanted_layout: Option<Names>,
+    layout: Option<Layout>,
     touches_begun: u64,
     /// Set by Ctrl-C.
     pub interrupt: bool,
@@ -35,6 +38,8 @@ impl Seat {
             shifts: 0,
             controls: 0,
             caps_lock: false,
+            wanted_layout: None,
+            layout: None,
             touches_begun: 0,
             interrupt: false,
         }
@@ -97,7 +102,27 @@ impl Seat {
             return events
                 .push(if value == 0 { Event::ButtonUp } else { Event::ButtonDown }(button));
         }
-        let Some(key) = keymap::key(code) else { return };
+        // Tools and the buttons of mice are not the keyboard's business.
+        if (evdev::KeyCode::BTN_0.0..evdev::KeyCode::KEY_OK.0).contains(&code) {
+            return;
+        }
+        if let Some(names) = self.wanted_layout.take() {
+            self.layout = Layout::load(&names).map_err(glisk_paint::warn).ok();
+        }
+        let label = self.layout.as_ref().and_then(|layout| layout.label(code));
+        if let Some(key) = name_key(label, keymap::key(code)) {
+            self.track_modifiers(key, value);
+            events.push(if value == 0 { Event::KeyUp } else { Event::KeyDown }(key));
+        }
+        if value != 0 && self.controls == 0 {
+            self.type_key(code, events);
+        }
+        if let Some(layout) = self.layout.as_mut().filter(|_| value != 2) {
+            layout.update(code, value == 1);
+        }
+    }
+
+    fn track_modifiers(&mut self, key: Key, value: i32) {
         let change = [-1, 1, 0][value.clamp(0, 2) as usize];
         match key {
             Key::Shift => self.shifts = self.shifts.saturating_add_signed(change),
@@ -106,14 +131,14 @@ impl Seat {
             Key::C if value == 1 && self.controls > 0 => self.interrupt = true,
             _ => {}
         }
-        if value == 0 {
-            return events.push(Event::KeyUp(key));
+    }
+
+    fn type_key(&mut self, code: u16, events: &mut Vec<Event>) {
+        if let Some(layout) = &mut self.layout {
+            return layout.type_key(code, events);
         }
-        events.push(Event::KeyDown(key));
         let is_letter = keymap::character(code, false).is_some_and(|c| c.is_ascii_alphabetic());
         let shifted = (self.shifts > 0) != (self.caps_lock && is_letter);
-        events.extend(
-            keymap::character(code, shifted).filter(|_| self.controls == 0).map(Event::Text),
-        );
+        events.extend(keymap::character(code, shifted).map(Event::Text));
     }
 }

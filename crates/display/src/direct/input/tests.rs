@@ -1,5 +1,5 @@
 use super::{
-    Seat,
+    Layout, Names, Seat,
     decoder::{Decoder, Surface},
 };
 use evdev::{AbsoluteAxisCode as Axis, EventType, KeyCode, RelativeAxisCode};
@@ -128,4 +128,58 @@ fn keys_type_as_on_a_us_keyboard_and_ctrl_c_interrupts() {
     let events = rig.packet(&[key(K::KEY_RIGHTCTRL, 1), key(K::KEY_C, 1)]);
     assert_eq!(events, [Event::KeyDown(Key::Control), Event::KeyDown(Key::C)]);
     assert!(rig.1.interrupt);
+}
+
+/// What comes of pressing each group of keys together, on a keyboard described by this file.
+fn typed(file: &str, chords: &[&[KeyCode]]) -> Input {
+    let (mut rig, mut input) = (Rig::new(Surface::None, Rotation::None, None), Input::default());
+    rig.1.wanted_layout = Some(Names::parse(file));
+    for chord in chords {
+        let downs = chord.iter().map(|&code| key(code, 1));
+        let raw: Vec<_> = downs.chain(chord.iter().rev().map(|&code| key(code, 0))).collect();
+        rig.packet(&raw).into_iter().for_each(|event| input.push(event));
+    }
+    input
+}
+
+#[test]
+fn keys_follow_the_systems_layout_with_its_third_level_and_dead_keys() {
+    use KeyCode as K;
+    let chords: [&[K]; 8] = [
+        &[K::KEY_Y],
+        &[K::KEY_LEFTSHIFT, K::KEY_SEMICOLON],
+        &[K::KEY_RIGHTALT, K::KEY_Q],
+        &[K::KEY_102ND],
+        &[K::KEY_EQUAL],
+        &[K::KEY_E],
+        &[K::KEY_LEFTSHIFT],
+        &[K::KEY_KP7],
+    ];
+    let german = typed("# KEYBOARD\r\nXKBMODEL=\"pc105\"\r\n XKBLAYOUT='de' # ours\r\n", &chords);
+    assert_eq!(german.text(), "zÖ@<é7");
+    assert!(german.pressed(Key::Z) && !german.pressed(Key::Y) && german.pressed(Key::Semicolon));
+
+    let french = typed("XKBLAYOUT=fr", &[&[K::KEY_Q], &[K::KEY_M], &[K::KEY_2]]);
+    assert_eq!(french.text(), "a,é");
+    assert!(french.pressed(Key::Comma) && !french.pressed(Key::M) && french.pressed(Key::Digit2));
+
+    let russian = typed("XKBLAYOUT=ru", &[&[K::KEY_W]]);
+    assert!(russian.text() == "ц" && russian.pressed(Key::W));
+}
+
+#[test]
+fn an_unknown_layout_is_named_and_keys_still_type() {
+    let refusal = Layout::load(&Names::parse("XKBLAYOUT=klingon")).err().unwrap();
+    assert!(refusal.contains("\"klingon\"") && refusal.contains("US"), "{refusal}");
+    assert_eq!(typed("XKBLAYOUT=klingon", &[&[KeyCode::KEY_Y]]).text(), "y");
+}
+
+#[test]
+fn a_finger_that_turns_out_to_be_a_palm_is_lifted() {
+    let mut rig = Rig::new(Surface::MultiTouch, Rotation::None, None);
+    let (id, tool) = (|n| axis(Axis::ABS_MT_TRACKING_ID, n), |n| axis(Axis::ABS_MT_TOOL_TYPE, n));
+    assert_eq!(rig.packet(&[id(1)]), [Event::TouchDown(touch(1, 0.5, 0.5))]);
+    assert_eq!(rig.packet(&[tool(2)]), [Event::TouchUp(touch(1, 0.5, 0.5))]);
+    assert_eq!(rig.packet(&[axis(Axis::ABS_MT_POSITION_X, 9)]), []);
+    assert_eq!(rig.packet(&[id(2), tool(0)]), [Event::TouchDown(touch(2, 9.5, 0.5))]);
 }

@@ -1,0 +1,18 @@
+//! Takes a framebuffer from the console, and panics at the first key. `scripts/test-vm` runs it to
+//! see the console come back.
+
+#[cfg(target_os = "linux")]
+fn main() -> glisk_paint::Result<()> {
+    use glisk_display::{Direct, Display, Request};
+
+    let request =
+        Request { device: std::env::args_os().nth(1).map(Into::into), ..Request::default() };
+    let (mut screen, mut events) = (Direct::fbdev(&request)?, Vec::new());
+    while events.is_empty() {
+        screen.poll(std::time::Duration::from_secs(1), &mut events)?;
+    }
+    panic!("on purpose, after {events:?}");
+}
+
+#[cfg(not(target_os = "linux"))]
+fn main() {}

@@ -1,0 +1,56 @@
+//! A small process that outlives this one, to undo what no destructor can after SIGKILL or a crash.
+
+use libc::{c_int, pid_t};
+use std::{mem, ptr};
+
+/// The child. Dropping this ends it, with nothing done.
+pub(super) struct Guardian {
+    child: pid_t,
+    parent: pid_t,
+}
+
+impl Guardian {
+    /// Has `undo` called on `file` once the calling thread has died. `undo` may make only
+    /// async-signal-safe calls.
+    pub fn start(file: c_int, undo: fn(c_int)) -> Option<Self> {
+        // SAFETY: the child makes only system calls, and never returns. Every signal is blocked
+        // before it exists, so it runs none of the program's handlers.
+        unsafe {
+            let (mut all, mut before) = (mem::zeroed(), mem::zeroed());
+            libc::sigfillset(&mut all);
+            libc::pthread_sigmask(libc::SIG_BLOCK, &all, &mut before);
+            let files = libc::sysconf(libc::_SC_OPEN_MAX).clamp(0, 4096) as c_int;
+            let (parent, child) = (libc::getpid(), libc::fork());
+            if child == 0 {
+                // Another name keeps it out of `pkill`'s reach, and closed files let pipes end.
+                libc::prctl(libc::PR_SET_NAME, c"console-keeper".as_ptr());
+                (0..files).filter(|&other| other != file).for_each(|other| _ = libc::close(other));
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGUSR1 as libc::c_ulong);
+                while libc::getppid() == parent {
+                    // The signal comes as the thread dies, which can be before the process has.
+                    if libc::sigwaitinfo(&all, ptr::null_mut()) == libc::SIGUSR1 {
+                        break;
+                    }
+                }
+                undo(file);
+                libc::_exit(0);
+            }
+            libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
+            (child > 0).then_some(Self { child, parent })
+        }
+    }
+}
+
+impl Drop for Guardian {
+    fn drop(&mut self) {
+        // SAFETY: no memory is passed. The number is still the child's while it is not reaped.
+        unsafe {
+            if libc::getpid() == self.parent
+                && libc::waitpid(self.child, ptr::null_mut(), libc::WNOHANG) == 0
+            {
+                libc::kill(self.child, libc::SIGKILL);
+                libc::waitpid(self.child, ptr::null_mut(), 0);
+            }
+        }
+    }
+}
