@@ -39,10 +39,20 @@ pub(crate) fn open(bytes: &[u8]) -> Parsed<impl ImageDecoder + '_> {
     Ok(decoder)
 }
 
+/// A small file can decode to gigabytes, and a decoder that cannot have them ends the process.
+pub(crate) fn check_memory(bytes: u64) -> Parsed<()> {
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
+    std::hint::black_box(&trial);
+    reserved.map_err(|_| format!("there is not enough memory for {} MiB of pixels", bytes >> 20))
+}
+
 /// Decodes the rows in the order in which they are stored.
 pub(crate) fn decode(decoder: impl ImageDecoder) -> Parsed<Image> {
     let (width, height) = decoder.dimensions();
     let count = width as usize * height as usize;
+    let is_direct = matches!(decoder.color_type(), ColorType::Rgb8 | ColorType::Rgba8);
+    check_memory(4 * count as u64 + if is_direct { 0 } else { decoder.total_bytes() })?;
     let rgba = if decoder.color_type() == ColorType::Rgb8 {
         // The usual texture, widened in place to save a second buffer.
         let mut rgba = vec![0; count * 4];

@@ -79,16 +79,17 @@ impl Builder {
     }
 
     /// Decodes on all cores. A picture that fails is a warning, and `None`.
-    pub fn textures(&mut self, mut pictures: Vec<Picture>) -> Vec<Option<Texture>> {
-        let mut total = 0;
-        for picture in &mut pictures {
-            let size = picture.bytes.as_deref().ok().and_then(|bytes| image::open(bytes).ok());
-            let (width, height) = size.map_or((0, 0), |decoder| decoder.dimensions());
-            total += u64::from(width) * u64::from(height);
-            if total > MAX_MODEL_PIXELS {
-                picture.bytes =
-                    Err(format!("a model's textures may hold {MAX_MODEL_PIXELS} pixels"));
-            }
+    pub fn textures(&mut self, pictures: Vec<Picture>) -> Vec<Option<Texture>> {
+        let headers = pictures.iter().filter_map(|it| image::open(it.bytes.as_deref().ok()?).ok());
+        let sizes = headers.map(|header| header.dimensions());
+        let total: u64 = sizes.map(|(width, height)| u64::from(width) * u64::from(height)).sum();
+        let fits = match total {
+            ..=MAX_MODEL_PIXELS => image::check_memory(4 * total),
+            _ => Err(format!("they hold {total} pixels, over the limit of {MAX_MODEL_PIXELS}")),
+        };
+        if let Err(why) = fits {
+            self.warn(format!("the textures are not shown: {why}"));
+            return vec![None; pictures.len()];
         }
         let decode = |Picture { name, bytes }| {
             let decoded = bytes.and_then(|bytes| image::decode(image::open(&bytes)?));

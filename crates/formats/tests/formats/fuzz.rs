@@ -1,11 +1,22 @@
-//! Seeded damage to good files. `GLISK_FUZZ_ROUNDS` makes the search longer.
+//! Seeded damage to good files. `GLISK_FUZZ_ROUNDS` makes the search longer, and `GLISK_FUZZ_SEED`
+//! starts it elsewhere.
 
 use crate::*;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-fn rounds() -> u64 {
-    std::env::var("GLISK_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap())
+/// `scale` times the usual number of seeds.
+fn seeds(scale: u64) -> std::ops::Range<u64> {
+    let setting = |name, default| std::env::var(name).map_or(default, |n| n.parse().unwrap());
+    let first = setting("GLISK_FUZZ_SEED", 0);
+    first..first + scale * setting("GLISK_FUZZ_ROUNDS", 300)
+}
+
+/// The search is of use only if some seeds are refused, and some get through.
+#[track_caller]
+fn assert_some_refused(name: &Path, scale: u64, is_refused: impl Fn(u64) -> bool) {
+    let refused = seeds(scale).filter(|&seed| is_refused(seed)).count();
+    assert!((1..seeds(scale).count()).contains(&refused), "{}", name.display());
 }
 
 /// A damaged file is refused, or gives a model that can be posed. Returns whether it was refused.
@@ -61,6 +72,9 @@ fn damaged_files_never_panic() {
         ("a.ply".into(), ply::binary(true)),
         ("b.ply".into(), ply::square("element face 1\nproperty list uchar int vertex_index\nproperty list uchar float texcoord\n", "5 0 2 1 3 2 2 0 1\n").into()),
         ("a.npy".into(), npy::file("<i2", true, "(2, 3)", &[1; 12])),
+        ("b.npy".into(), npy::file(">f8", false, "(1, 3)", &[64; 24])),
+        ("c.obj".into(), b"v 0 0 0 1 0 0\nv 4 0 0\nv 1 1 0\nv 0 4 1\nv -1 2 0\nvt 0 1\nvn 0 0 1\ns 1\nf 1/1/1 2/1/1 3/1/1 4/1/1 -1/-1/-1\ns off\nf 1//1 2//1 4//1\nl 1 2 3\np 4\n".into()),
+        ("c.ply".into(), ply::square("element tristrips 1\nproperty list int int vertex_indices\nelement edge 1\nproperty int vertex1\nproperty int vertex2\n", "8 0 1 2 3 -1 1 2 3\n0 1\n").into()),
         ("a.glb".into(), gltf_motion::arm().glb()),
     ];
     let paths = dialects().read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -69,9 +83,28 @@ fn damaged_files_never_panic() {
     };
     files.extend(paths.filter(is_model).map(|path| (path.clone(), std::fs::read(path).unwrap())));
     for (path, good) in files {
-        let refused = (0..rounds())
-            .filter(|&seed| survive(&damage(&good, &mut Rng::with_seed(seed)), &path, seed));
-        assert!((1..rounds() as usize).contains(&refused.count()), "{}", path.display());
+        assert_some_refused(&path, 1, |seed| {
+            survive(&damage(&good, &mut Rng::with_seed(seed)), &path, seed)
+        });
+    }
+}
+
+#[test]
+fn damaged_images_never_panic() {
+    use image::ImageFormat::*;
+    let pixels = image::RgbImage::from_fn(9, 7, |x, y| [x as u8 * 28, y as u8 / 3 * 99, 9].into());
+    for format in [Png, Jpeg, Bmp, Tga, Gif] {
+        let mut good = std::io::Cursor::new(Vec::new());
+        pixels.write_to(&mut good, format).unwrap();
+        assert_some_refused(Path::new(format.extensions_str()[0]), 1, |seed| {
+            let bytes = damage(good.get_ref(), &mut Rng::with_seed(seed));
+            // Damage can declare a huge size that is within the limit, and slow to fill.
+            let reader = image::ImageReader::with_format(std::io::Cursor::new(&bytes), format);
+            let size = reader.into_dimensions().map(|(x, y)| u64::from(x) * u64::from(y));
+            size.is_ok_and(|size| (1 << 16..=glisk_formats::MAX_IMAGE_PIXELS).contains(&size))
+                || std::panic::catch_unwind(|| Image::from_bytes(&bytes).is_err())
+                    .unwrap_or_else(|_| panic!("{format:?}, seed {seed}: {}", bytes.escape_ascii()))
+        });
     }
 }
 
@@ -80,7 +113,7 @@ fn a_damaged_material_library_never_hides_the_geometry() {
     let folder = tempfile::tempdir().unwrap();
     let good = b"newmtl m\nKd 1 0 0\nNs 9\nd 1\nmap_Kd -s 1 2 -clamp on \"a b.png\" # c\n";
     let obj = b"mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-    for seed in 0..rounds() {
+    for seed in seeds(1) {
         std::fs::write(folder.path().join("a.mtl"), damage(good, &mut Rng::with_seed(seed)))
             .unwrap();
         assert!(!survive(obj, &folder.path().join("a.obj"), seed));
@@ -150,11 +183,10 @@ fn inconsistent_gltf_never_panics() {
     let mut morphing = rich.clone();
     morphing.animate(0, "weights", "LINEAR", "SCALAR", &[0.0, 1.0]);
     for good in [rich, morphing, gltf::textured()] {
-        let refused = (0..rounds() * 4).filter(|&seed| {
+        assert_some_refused(Path::new("a.glb"), 4, |seed| {
             let (mut gltf, mut random) = (good.clone(), Rng::with_seed(seed));
             (0..random.usize(1..4)).for_each(|_| disturb(&mut gltf.json, &mut random));
             survive(&gltf.glb(), Path::new("a.glb"), seed)
         });
-        assert!((1..rounds() as usize * 4).contains(&refused.count()));
     }
 }

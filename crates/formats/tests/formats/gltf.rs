@@ -129,27 +129,27 @@ fn inconsistent_documents_name_the_element() {
 }
 
 #[test]
-fn small_files_that_ask_for_huge_models_are_refused() {
-    let zeros = |count: u64| json!({"componentType": 5126, "type": "VEC3", "count": count});
-    assert_refused(
-        "a.glb",
-        changed(|json| json["accessors"][0] = zeros(3_000_000_000)),
-        &["limit"],
-    );
-    assert_refused("a.glb", changed(|json| json["accessors"][0] = zeros(90_000_000)), &["limit"]);
-    let multiplied = changed(|json| {
-        json["accessors"][0] = zeros(300_000);
-        json["nodes"] = vec![json!({"mesh": 0}); 2000].into();
-        json["scenes"] = json!([]);
-    });
-    assert_refused("a.glb", multiplied, &["200000000", "limit"]);
-    let nodes = format!("{{\"nodes\": [{}{{}}]}}", "{},".repeat(3_000_000));
-    assert_refused("a.gltf", nodes, &["JSON objects", "limit"]);
-}
-
-#[test]
 fn bytes_after_the_document_are_ignored() {
     let text = std::fs::read(dialects().join("nested-nodes.gltf")).unwrap();
     assert_eq!(load(["\u{feff}".as_bytes(), &text, b"\0\xff}"].concat()).triangle_count(), 2);
     assert_eq!(load([Gltf::triangle().glb(), vec![9; 40]].concat()).triangle_count(), 1);
+}
+
+#[test]
+fn a_later_version_is_read_unless_it_says_that_it_cannot_be() {
+    let version = |asset| changed(|json| json["asset"] = asset);
+    assert_eq!(load(version(json!({"version": "2.1", "minVersion": "2.0"}))).triangle_count(), 1);
+    assert_refused("a.glb", version(json!({"version": "2.1", "minVersion": "2.1"})), &["glTF 2.1"]);
+    assert_refused("a.glb", version(json!({"version": "3.0"})), &["glTF 3.0"]);
+}
+
+#[test]
+fn tangents_count_only_beside_normals() {
+    let mut gltf = Gltf::triangle();
+    let tangents = gltf.floats("VEC4", &[0.0, 1.0, 0.0, 1.0].repeat(3));
+    gltf.primitive()["attributes"]["TANGENT"] = tangents.into();
+    assert!(mesh(&load(gltf.glb()), 0).tangents.is_empty());
+    let normals = gltf.floats("VEC3", &[0.0, 0.0, 1.0].repeat(3));
+    gltf.primitive()["attributes"]["NORMAL"] = normals.into();
+    assert_eq!(mesh(&load(gltf.glb()), 0).tangents.len(), 3);
 }

@@ -14,7 +14,7 @@ pub use container::MAGIC;
 use super::{Builder, text};
 use crate::Parsed;
 use accessor::Store;
-use schema::{Document, Versioned};
+use schema::{Asset, Document, Versioned};
 
 /// Two bytes of JSON can make an object of two hundred, so they are counted before parsing.
 const MAX_OBJECTS: usize = 3_000_000;
@@ -30,6 +30,7 @@ const EXTENSIONS: [&str; 5] = [
 pub fn read(bytes: &[u8], builder: &mut Builder) -> Parsed<()> {
     let (json, binary) = container::split(bytes)?;
     let document = parse(&text::decode(json))?;
+    document.asset.as_ref().map_or(Ok(()), check_version)?;
     let lacking = |name: &&String| !EXTENSIONS.contains(&name.as_str());
     let required: Vec<_> = document.extensions_required.iter().filter(lacking).cloned().collect();
     if !required.is_empty() {
@@ -62,7 +63,7 @@ fn parse(json: &str) -> Parsed<Document> {
     fn first<T: serde::de::DeserializeOwned>(json: &str) -> serde_json::Result<T> {
         T::deserialize(&mut serde_json::Deserializer::from_str(json))
     }
-    let objects = memchr::memchr_iter(b'{', json.as_bytes()).count();
+    let objects = count_objects(json.as_bytes());
     if objects > MAX_OBJECTS {
         return Err(format!("has {objects} JSON objects, over the limit of {MAX_OBJECTS}"));
     }
@@ -70,13 +71,28 @@ fn parse(json: &str) -> Parsed<Document> {
         true => first(&integers::plain(json)),
         false => Err(error),
     };
-    first(json).or_else(retry).map_err(|error| match first(json) {
-        Ok(Versioned { asset }) if !asset.version.starts_with('2') => {
-            format!("is glTF {}, and only version 2 is read", asset.version)
-        }
+    let version = || first(json).map(|Versioned { asset }| check_version(&asset));
+    first(json).or_else(retry).map_err(|error| match version() {
+        Ok(Err(wrong_version)) => wrong_version,
         _ if error.is_eof() => format!("line {}: the JSON is truncated", error.line()),
         _ => format!("in the JSON: {error}"),
     })
+}
+
+fn check_version(Asset { version, min_version }: &Asset) -> Parsed<()> {
+    if let Some(version) = version.as_ref().filter(|version| !version.starts_with('2')) {
+        return Err(format!("is glTF {version}, and only version 2 is read"));
+    }
+    match min_version.as_deref() {
+        None | Some("2.0") => Ok(()),
+        Some(least) => Err(format!("needs a reader of glTF {least}, and only 2.0 is read")),
+    }
+}
+
+/// serde takes an array for an object too, so those that are in lists count.
+fn count_objects(json: &[u8]) -> usize {
+    let is_object = |&at: &usize| json[at] == b'{' || !json[..at].trim_ascii_end().ends_with(b":");
+    memchr::memchr2_iter(b'{', b'[', json).filter(is_object).count()
 }
 
 /// The entry that a number in the document refers to.

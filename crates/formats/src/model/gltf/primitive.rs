@@ -126,7 +126,11 @@ impl<'a> Meshes<'a> {
         let mesh = MeshData {
             positions: columns.read(attributes, "POSITION", Vec3::from)?,
             normals: columns.read(attributes, "NORMAL", Vec3::from)?,
-            tangents: columns.read(attributes, "TANGENT", Vec4::from)?,
+            // The specification has tangents ignored where there are no normals.
+            tangents: match attributes.contains_key("NORMAL") {
+                true => columns.read(attributes, "TANGENT", Vec4::from)?,
+                false => Vec::new(),
+            },
             uvs: columns.read(attributes, "TEXCOORD_0", Vec2::from)?,
             second_uvs: columns.read(attributes, "TEXCOORD_1", Vec2::from)?,
             colors: columns.colors(attributes)?,

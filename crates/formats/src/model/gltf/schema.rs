@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Document {
+    pub asset: Option<Asset>,
     pub extensions_used: Vec<String>,
     pub extensions_required: Vec<String>,
     pub scene: Option<usize>,
@@ -32,8 +33,10 @@ pub struct Versioned {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Asset {
-    pub version: String,
+    pub version: Option<String>,
+    pub min_version: Option<String>,
 }
 
 #[derive(Deserialize, Default)]
