@@ -1,7 +1,8 @@
 """A virtual machine with three cards, which borrows the host's /usr.
 
 card0 only renders, as a Pi 4's v3d does. card1 (virtio, 800x480) takes page flips. card2 (cirrus)
-has only dumb buffers, like an SPI panel, and emulates an RGB565 framebuffer.
+has only dumb buffers, like an SPI panel, says that it is mounted sideways, and emulates an RGB565
+framebuffer.
 """
 
 import json
@@ -83,7 +84,8 @@ class Machine:
             -device virtio-keyboard-pci -device virtio-mouse-pci
             -virtfs local,path=/usr,mount_tag=usr,security_model=none,readonly=on,multidevs=remap"""
         boot = ["-kernel", next(kernel.glob("boot/vmlinuz*")), "-append"]
-        boot.append("console=ttyS0 quiet loglevel=1 panic=-1 video=VGA-1:640x480")
+        panel = "video=VGA-1:640x480,panel_orientation=right_side_up"
+        boot.append(f"console=ttyS0 quiet loglevel=1 panic=-1 {panel}")
         self.qemu = subprocess.Popen(
             ["qemu-system-x86_64", *options.split(), *boot],
             cwd=folder,

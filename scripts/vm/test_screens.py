@@ -171,7 +171,8 @@ class Screens(unittest.TestCase):
             self.console_works("panel")
 
     def test_the_dashboard_on_a_turned_dumb_panel_sends_little_and_sleeps(self) -> None:
-        self.start(f"demo dashboard --device {PANEL} --size 640x480 --rotate 180 --stats", ATTITUDE)
+        # The panel's mounting adds another quarter turn.
+        self.start(f"demo dashboard --device {PANEL} --size 640x480 --rotate 90 --stats", ATTITUDE)
         upright = headless("dashboard", (640, 480), 0, ATTITUDE)
         self.shows("panel", upright.rotate(180))
         self.plug_panel(multitouch=False)

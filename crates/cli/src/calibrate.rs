@@ -34,7 +34,7 @@ fn measure() -> Result<[f64; 6]> {
             "calibrating needs a screen to touch, not a headless one".into(),
         ));
     }
-    let rotation = window.settings().rotate;
+    let rotation = window.control().info().rotation;
     let (mut taps, mut stroke, mut hint) = (Vec::new(), Vec::new(), "Tap the middle of the target");
 
     while let Some(Frame { canvas, input, control }) = window.next_frame()? {

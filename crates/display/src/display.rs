@@ -95,6 +95,9 @@ pub trait Display {
     /// The screen's pixels, before rotation. Never zero.
     fn size(&self) -> [u32; 2];
 
+    /// How the picture is turned on those pixels: as requested, and as the panel is mounted.
+    fn rotation(&self) -> Rotation;
+
     /// Waits up to `timeout` for something to happen, and appends input to `events`, in the
     /// rotated picture's logical pixels. It may return early with nothing.
     fn poll(&mut self, timeout: Duration, events: &mut Vec<Event>) -> Result<Activity>;

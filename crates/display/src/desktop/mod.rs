@@ -1,6 +1,7 @@
 //! A window on X11, Wayland, macOS or Windows.
 
 mod event_loop;
+mod lead;
 #[cfg(target_os = "linux")]
 mod server;
 mod surface;
@@ -15,6 +16,7 @@ use crate::{Activity, Context, Display, Presented, Request, Target, Waker};
 use event_loop::{Inbox, with_event_loop};
 use glisk_paint::{Error, Event, Image, Result, Rotation, is_software_renderer};
 use glutin::surface::{GlSurface, SwapInterval};
+use lead::Lead;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use std::{
     rc::Rc,
@@ -42,6 +44,7 @@ pub struct Desktop {
     /// The swap interval last asked for, and whether the driver accepted it.
     vsync: Option<bool>,
     has_vsync: bool,
+    lead: Lead,
     destroyed: bool,
 }
 
@@ -84,6 +87,7 @@ impl Desktop {
             refresh_period: refresh_period(&window),
             vsync: None,
             has_vsync: system == System::Wayland,
+            lead: Lead::default(),
             destroyed: false,
             parts: Some(Parts {
                 context: Context::new(driver.clone(), driver.level)?,
@@ -162,6 +166,10 @@ impl Display for Desktop {
         self.size
     }
 
+    fn rotation(&self) -> Rotation {
+        self.rotation
+    }
+
     fn poll(&mut self, timeout: Duration, events: &mut Vec<Event>) -> Result<Activity> {
         let timeout = if self.inbox.events.borrow().is_empty() { timeout } else { Duration::ZERO };
         with_event_loop(|event_loop| event_loop.pump(timeout))?;
@@ -200,6 +208,7 @@ impl Display for Desktop {
             return Ok(Presented::default());
         }
         let wayland = self.system == System::Wayland;
+        let vsync = vsync && self.lead.claim();
         self.set_swap_interval(vsync && !wayland);
         let start = Instant::now();
         let Parts { driver, window, .. } = self.parts();
@@ -213,6 +222,10 @@ impl Display for Desktop {
         let swapped = driver.on_surface(|surface, context| surface.swap_buffers(context));
         let waited =
             if vsync && self.has_vsync && !wayland { start.elapsed() } else { before_swap };
+        // A hidden window must not hold back one that shows.
+        if !vsync || waited >= HIDDEN_FRAME_TIME {
+            self.lead.release();
+        }
         event_loop::check_server()?;
         if let Err(cause) = swapped {
             with_event_loop(|event_loop| event_loop.pump(Duration::ZERO))?;

@@ -9,7 +9,7 @@ mod mapping;
 mod panel;
 
 use crate::{Activity, Context, Display, Presented, Request, Target, Waker, advice};
-use glisk_paint::{Error, Event, Image, Result, glam::DVec2, warn};
+use glisk_paint::{Error, Event, Image, Result, Rotation, glam::DVec2, warn};
 use input::{Devices, Seat};
 use rustix::event::{EventfdFlags, Timespec, epoll, eventfd};
 use std::{
@@ -35,6 +35,11 @@ trait Output {
     fn refresh_period(&self) -> Option<Duration>;
     fn has_vsync(&self) -> bool;
     fn set_blank(&mut self, blank: bool);
+
+    /// How the picture must be turned on this screen to show as `wanted`.
+    fn rotation(&self, wanted: Rotation) -> Rotation {
+        wanted
+    }
 
     /// Deals with whatever has come on the descriptors that the output gave the [`Watcher`].
     fn service(&mut self) -> Result<Activity> {
@@ -72,7 +77,8 @@ impl Direct {
             eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK).map_err(cannot_wait)?;
         watcher.add(&wake);
         let output = open_output(&watcher)?;
-        let mut seat = Seat::new(output.size(), request.rotation, request.calibration);
+        let rotation = output.rotation(request.rotation);
+        let mut seat = Seat::new(output.size(), rotation, request.calibration);
         seat.wanted_layout = input::Names::of_system();
         let (devices, trouble) = Devices::open(&watcher);
         trouble.into_iter().for_each(warn);
@@ -95,6 +101,10 @@ impl Display for Direct {
 
     fn size(&self) -> [u32; 2] {
         self.output.size()
+    }
+
+    fn rotation(&self) -> Rotation {
+        self.seat.rotation
     }
 
     fn poll(&mut self, timeout: Duration, events: &mut Vec<Event>) -> Result<Activity> {

@@ -6,13 +6,14 @@
 mod platform;
 
 use crate::{Activity, Context, Display, Presented, Request, Target, Waker, advice};
-use glisk_paint::{Error, Event, GlLevel, Image, Result};
+use glisk_paint::{Error, Event, GlLevel, Image, Result, Rotation};
 use std::time::Duration;
 
 /// The display that shows nothing, and has no input.
 pub struct Headless {
     context: Context,
     size: [u32; 2],
+    rotation: Rotation,
 }
 
 impl Headless {
@@ -40,7 +41,8 @@ impl Headless {
 
     /// A display of the requested size.
     pub fn open(request: &Request) -> Result<Self> {
-        Ok(Self { context: Self::context(request.level)?, size: request.size })
+        let Request { level, size, rotation, .. } = *request;
+        Ok(Self { context: Self::context(level)?, size, rotation })
     }
 }
 
@@ -59,6 +61,10 @@ impl Display for Headless {
 
     fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    fn rotation(&self) -> Rotation {
+        self.rotation
     }
 
     fn poll(&mut self, timeout: Duration, _events: &mut Vec<Event>) -> Result<Activity> {

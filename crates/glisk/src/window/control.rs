@@ -27,6 +27,8 @@ pub struct DisplayInfo {
     pub gl: GlInfo,
     /// The screen's or window's device pixels, before rotation.
     pub size: [u32; 2],
+    /// How the picture is turned on them: by the setting, and for a panel that is mounted turned.
+    pub rotation: crate::Rotation,
     /// Refreshes a second, if the screen says.
     pub refresh_rate: Option<f64>,
 }
@@ -88,6 +90,7 @@ impl Control {
                 display: stage.display.name(),
                 headless: stage.display.target() == Target::Nowhere,
                 gl: stage.renderer.info().clone(),
+                rotation: stage.display.rotation(),
                 size: [0, 0],
                 refresh_rate: None,
             },

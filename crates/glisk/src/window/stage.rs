@@ -35,9 +35,9 @@ impl Stage {
         }
         Ok(Self {
             renderer,
+            rotation: display.rotation(),
             display,
             interrupt,
-            rotation: settings.rotate,
             pixels: Image::default(),
             pixels_are_stale: false,
             blank: false,

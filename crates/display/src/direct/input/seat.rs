@@ -10,7 +10,7 @@ use glisk_paint::{
 pub(crate) struct Seat {
     /// Pixels, before rotation.
     pub screen: [u32; 2],
-    rotation: Rotation,
+    pub rotation: Rotation,
     calibration: [f64; 6],
     /// In the picture's pixels; `None` until a mouse is used.
     pointer: Option<DVec2>,

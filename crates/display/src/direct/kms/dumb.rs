@@ -34,7 +34,8 @@ struct Buffer {
 
 impl Dumb {
     pub fn new(screen: &Screen, request: &Request) -> Result<Self> {
-        let (context, rotation) = (Headless::context(request.level)?, request.rotation);
+        let (context, rotation) =
+            (Headless::context(request.level)?, screen.rotation(request.rotation));
         Ok(Self { context, buffer: Buffer::new(screen, rotation)?, rotation })
     }
 }

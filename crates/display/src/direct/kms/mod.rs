@@ -6,6 +6,7 @@ mod flips;
 mod gbm;
 mod hotplug;
 pub(crate) mod mode;
+mod mounting;
 mod queue;
 mod screen;
 
@@ -14,7 +15,7 @@ pub(crate) use gbm::LIBRARY as GBM_LIBRARY;
 
 use super::{Output, Watcher, first_usable, numbered};
 use crate::{Activity, Context, Presented, Request, Target, advice};
-use glisk_paint::{Image, Result, warn};
+use glisk_paint::{Image, Result, Rotation, warn};
 use hotplug::Hotplug;
 use screen::Screen;
 use std::time::Duration;
@@ -99,6 +100,10 @@ impl Output for Kms {
 
     fn size(&self) -> [u32; 2] {
         self.scanout.size()
+    }
+
+    fn rotation(&self, wanted: Rotation) -> Rotation {
+        self.screen.rotation(wanted)
     }
 
     fn present(&mut self, pixels: &Image, vsync: bool) -> Result<Presented> {

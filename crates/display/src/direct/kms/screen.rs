@@ -1,12 +1,12 @@
 //! One connector, the controller that drives it, and the state to give them back in.
 
-use super::{Card, card::has_screen, mode};
+use super::{Card, card::has_screen, mode, mounting};
 use crate::Request;
 use drm::{
     Device as _,
     control::{Device as _, Mode, connector, crtc, framebuffer},
 };
-use glisk_paint::{Error, Result, warn};
+use glisk_paint::{Error, Result, Rotation, warn};
 use std::{io, rc::Rc};
 
 pub(super) struct Screen {
@@ -49,6 +49,10 @@ impl Screen {
 
     pub fn size(&self) -> [u32; 2] {
         mode::size(&self.mode)
+    }
+
+    pub fn rotation(&self, wanted: Rotation) -> Rotation {
+        mounting::rotation(&self.card, self.connector.handle(), self.crtc, wanted)
     }
 
     pub fn is_plain_panel(&self) -> bool {

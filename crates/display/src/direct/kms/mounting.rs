@@ -1,0 +1,40 @@
+//! Panels that are built into their case sideways or upside down, and say so.
+
+use super::Card;
+use drm::{
+    ClientCapability, Device as _,
+    control::{Device as _, ResourceHandle, connector, crtc},
+};
+use glisk_paint::Rotation;
+
+/// How far a picture must be turned on this panel to show as `wanted` does on an upright one.
+pub(super) fn rotation(
+    card: &Card,
+    connector: connector::Handle,
+    crtc: crtc::Handle,
+    wanted: Rotation,
+) -> Rotation {
+    use Rotation as R;
+    const TURNS: [Rotation; 4] = [R::None, R::Clockwise90, R::Clockwise180, R::Clockwise270];
+    // The kernel's drm_panel_orientation: the panel's bottom, left or right side is up.
+    let quarters = match property(card, connector, "panel orientation") {
+        Some(1) if !is_turned_by_card(card, crtc) => 2,
+        Some(2) => 3,
+        Some(3) => 1,
+        _ => 0,
+    };
+    TURNS[(wanted as usize + quarters) % 4]
+}
+
+/// The console has the card itself make a half turn where it can, and that outlasts a mode set.
+fn is_turned_by_card(card: &Card, crtc: crtc::Handle) -> bool {
+    let _ = card.set_client_capability(ClientCapability::UniversalPlanes, true);
+    (card.plane_handles().into_iter().flatten())
+        .filter(|&plane| card.get_plane(plane).is_ok_and(|plane| plane.crtc() == Some(crtc)))
+        .any(|plane| property(card, plane, "rotation") == Some(drm_ffi::DRM_MODE_ROTATE_180.into()))
+}
+
+fn property(card: &Card, object: impl ResourceHandle, name: &str) -> Option<u64> {
+    let is_named = |id| card.get_property(id).is_ok_and(|it| it.name().to_str() == Ok(name));
+    card.get_properties(object).ok()?.iter().find(|(id, _)| is_named(**id)).map(|(_, value)| *value)
+}
