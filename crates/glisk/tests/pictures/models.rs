@@ -73,6 +73,22 @@ fn a_posed_model_looks_like_its_parts_moved_by_hand() {
 }
 
 #[test]
+fn a_mirrored_skeleton_shows_its_front() {
+    let mirrored = |count: usize| {
+        let mut data = flag().data().clone();
+        data.materials[0].1.two_sided = false;
+        data.nodes.iter_mut().take(count).for_each(|node| node.placement.scale.x = -1.0);
+        Model::new(data).unwrap()
+    };
+    let actual = picture(GlLevel::Gl3, SIZE, |canvas| _ = front(canvas).model(&mirrored(2)));
+    let expected = picture(GlLevel::Gl3, SIZE, |canvas| {
+        front(canvas).model(&mirrored(0)).transform(DAffine3::from_scale([-1.0, 1.0, 1.0].into()));
+    });
+    assert_ne!(actual.pixel(36, 36), actual.pixel(0, 0));
+    assert_alike("mirrored skeleton", &actual, &expected, 2, 0);
+}
+
+#[test]
 fn every_option_of_a_model_changes_the_picture() {
     let (model, flat) = (flag(), Material::unlit(Color::TEAL));
     let texture = Texture::new(Image::from_fn([1, 1], |_, _| Color::LIME));

@@ -152,16 +152,21 @@ impl NodeStates {
             // precision enough, however far away the skeleton stands.
             let skin = node.skin.map_or(&[][..], |skin| &data.skins[skin].joints);
             let anchor = skin.first().map_or(DVec3::ZERO, |first| transforms[first.0].translation);
+            // A mirrored skeleton shows in the transform, which decides the side that is culled.
+            let hand = skin.first().map_or(1.0, |&(joint, bind)| {
+                (transforms[joint].matrix3.determinant() * bind.matrix3.determinant()).signum()
+            });
+            let mirror = DAffine3::from_scale(DVec3::new(hand, 1.0, 1.0));
+            let to_anchor = mirror * DAffine3::from_translation(-anchor);
             joints.extend(skin.iter().map(|&(joint, bind)| {
-                let moved = DAffine3::from_translation(-anchor) * transforms[joint] * bind;
-                Mat4::from(moved.as_affine3a())
+                Mat4::from((to_anchor * transforms[joint] * bind).as_affine3a())
             }));
             for &part in &node.parts {
                 let skinned = !joints.is_empty()
                     && matches!(&data.parts[part].geometry,
                         Geometry::Triangles(_, Some(deform)) if !deform.pulls.is_empty());
                 let (transform, joints) = match skinned {
-                    true => (DAffine3::from_translation(anchor), joints.as_slice()),
+                    true => (DAffine3::from_translation(anchor) * mirror, joints.as_slice()),
                     false => (transforms[index], &[][..]),
                 };
                 visit(Placed { part, transform, weights: self.weights(index), joints });
