@@ -54,9 +54,10 @@ enum Command {
 }
 
 /// Runs the command. `arguments` begins with the program's name. Returns the exit status: 0, 1 for
-/// a failure, or 2 for wrong usage.
+/// a failure, or 2 for wrong usage. Its flags hold for the whole process until it returns.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    dispatch(arguments.into_iter().map(Into::into)).map_or_else(Failure::report, |()| 0)
+    let arguments = arguments.into_iter().map(Into::into);
+    glisk::Settings::with_own_variables(|| dispatch(arguments)).map_or_else(Failure::report, |()| 0)
 }
 
 fn dispatch(arguments: impl Iterator<Item = OsString>) -> Result<(), Failure> {

@@ -30,6 +30,10 @@ impl Failure {
         let (message, status) = match self {
             Self::Error(error) => (error.to_string(), 1),
             Self::Usage(problem) => (problem, 2),
+            Self::Parse(error) if error.use_stderr() && holds_unsafe_text(&error) => {
+                tell(error.to_string().trim_end());
+                return 2;
+            }
             Self::Parse(error) => {
                 let _ = error.print();
                 return error.exit_code() as u8;
@@ -40,10 +44,20 @@ impl Failure {
     }
 }
 
+/// Whether a terminal would obey it: a control code, or a change in the direction of the text.
+fn is_unsafe(letter: char) -> bool {
+    letter.is_control() && !matches!(letter, '\n' | '\t')
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether clap would quote such an argument, as when a wildcard matches one file too many.
+fn holds_unsafe_text(error: &clap::Error) -> bool {
+    error.context().any(|(_, value)| value.to_string().contains(is_unsafe))
+}
+
 /// Writes a line to standard error. A file's name may hold control codes, which are not passed on.
 pub fn tell(message: impl Display) {
-    let unsafe_letter = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    let message = message.to_string().replace(unsafe_letter, "\u{fffd}");
+    let message = message.to_string().replace(is_unsafe, "\u{fffd}");
     let _ = writeln!(io::stderr(), "glisk: {message}");
 }
 

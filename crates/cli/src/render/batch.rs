@@ -173,6 +173,9 @@ impl Batch<'_> {
 
 impl<'a> Folder<'a> {
     fn create(path: &'a Path, extension: &'a str) -> Result<Self> {
+        if path.components().as_path().is_file() {
+            return Err(Error::format(path, "is a file, not a folder"));
+        }
         let drafts =
             fs::create_dir_all(path).and_then(|()| TempDir::with_prefix_in(".glisk-", path));
         let drafts = drafts.map_err(|error| Error::io(path, error))?;

@@ -25,13 +25,6 @@ fn info_gives_counts_bounds_names_and_warnings() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_failure() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    assert!(Sandbox::new().command("info box.obj").stdout(writer).status().unwrap().success());
-}
-
-#[test]
 fn whole_triangles_after_an_stl_count_of_zero_are_read() {
     let sandbox = Sandbox::new();
     let mut bytes =

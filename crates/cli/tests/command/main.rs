@@ -4,7 +4,10 @@ mod batch;
 mod demos;
 mod films;
 mod info;
+#[cfg(target_os = "linux")]
+mod limits;
 mod models;
+mod names;
 mod render;
 mod screens;
 mod usage;

@@ -115,14 +115,6 @@ fn a_picture_may_be_larger_than_the_gl_limit() {
 }
 
 #[test]
-fn awkward_file_names_work() {
-    let sandbox = Sandbox::new();
-    sandbox.write("-ü 'x' 箱.obj", BOX);
-    sandbox.succeed("render --size 50x50 -- -ü+'x'+箱.obj");
-    assert!(count(&sandbox.image("-ü 'x' 箱.png"), is_red) > 50);
-}
-
-#[test]
 fn a_default_name_is_printed_and_neither_replaces_a_file_nor_numbers_frames() {
     let sandbox = Sandbox::new();
     sandbox.write("box.png", "mine");

@@ -26,14 +26,22 @@ fn a_failure_exits_with_1_and_writes_nothing() {
     sandbox.fail("render bad.obj -o a.png", 1, &["bad.obj", "line 2"]);
     sandbox.fail("render astronaut.glb --clip fly -o a.png", 1, &["astronaut.glb", "fly", "walk"]);
     sandbox.fail("render box.obj -o nowhere/a.png", 1, &["nowhere"]);
+    sandbox.fail("render . -o box.mtl/", 1, &["box.mtl", "not a folder"]);
     assert!(!sandbox.path("a.png").exists());
 }
 
 #[test]
 fn help_has_examples_and_completions_have_the_flags() {
     let sandbox = Sandbox::new();
-    for command in ["", "demo", "view", "render", "info"] {
-        assert!(sandbox.succeed(&format!("{command} --help")).contains("Examples:"));
+    let help = sandbox.succeed("--help");
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.map_while(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<_> = listed.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.len() >= 8 && help.contains("Examples:"), "{help}");
+    for command in commands {
+        let help = sandbox.succeed(&format!("{command} --help"));
+        let (_, examples) = help.split_once("\nExample").expect(command);
+        assert!(examples.contains(&format!("  glisk {command}")), "{help}");
     }
     let script = sandbox.succeed("completions bash");
     assert!(script.contains("--turntable") && script.contains("--vsync"));
@@ -48,6 +56,14 @@ fn a_flag_beats_its_variable() {
         assert_eq!(sandbox.image("box.png").size(), size);
         std::fs::remove_file(sandbox.path("box.png")).unwrap();
     }
+}
+
+#[test]
+fn flags_do_not_outlast_their_call_in_one_process() {
+    let before = glisk::Settings::from_env().unwrap();
+    assert_eq!(glisk_cli::run(["glisk", "info", "gone.obj", "--size", "7x7", "--frames", "3"]), 1);
+    assert_eq!(glisk_cli::run(["glisk", "doctor", "--gl", "es2", "--time", "never"]), 2);
+    assert_eq!(glisk::Settings::from_env().unwrap(), before);
 }
 
 #[test]

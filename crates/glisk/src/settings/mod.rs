@@ -179,6 +179,19 @@ impl Settings {
         Ok(())
     }
 
+    /// Runs `action`, and then forgets what [`set_variable`](Self::set_variable) was given meanwhile.
+    #[doc(hidden)]
+    pub fn with_own_variables<T>(action: impl FnOnce() -> T) -> T {
+        struct Forget(usize);
+        impl Drop for Forget {
+            fn drop(&mut self) {
+                STAND_INS.lock().unwrap_or_else(PoisonError::into_inner).truncate(self.0);
+            }
+        }
+        let _forget = Forget(STAND_INS.lock().unwrap_or_else(PoisonError::into_inner).len());
+        action()
+    }
+
     /// Holds numbers that came through the builder to the limits that text is held to.
     pub(crate) fn validate(&self) -> Result<()> {
         let texts = [

@@ -11,6 +11,8 @@ mod guest;
 mod images;
 mod levels;
 mod lighting;
+#[cfg(target_os = "linux")]
+mod limits;
 mod meshes;
 mod models;
 mod old_driver;
