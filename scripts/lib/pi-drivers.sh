@@ -34,7 +34,7 @@ build_pi_drivers() (
             sed -i "/\[DRM_VC4_CREATE_BO\] =/a [$request] = vc4_ioctl_noop," "$stand_in"
     done
 
-    [[ -d build ]] || meson setup build "$source" --prefix="$PWD/install" --libdir=lib \
+    [[ -f build/build.ninja ]] || meson setup build "$source" --prefix="$PWD/install" --libdir=lib \
         -Dbuildtype=release -Doptimization=1 -Dtools=drm-shim -Dgallium-drivers=vc4,v3d \
         -Dvulkan-drivers= -Dplatforms= -Dglx=disabled -Dllvm=disabled -Dgles1=disabled \
         -Dgbm=enabled -Degl=enabled -Dglvnd=true >/dev/null
