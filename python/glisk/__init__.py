@@ -50,6 +50,9 @@ from ._glisk import (
     Timing,
     Window,
     World,
+    hsv,
+    mix,
+    rgba,
     rotation,
 )
 
@@ -93,5 +96,8 @@ __all__ = [
     "Timing",
     "Window",
     "World",
+    "hsv",
+    "mix",
+    "rgba",
     "rotation",
 ]

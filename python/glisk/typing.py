@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._glisk import ColorScale, Layer, Offscreen, Texture, World
+from ._glisk import ColorScale, Layer, Marks, Mesh, Model, Offscreen, Texture, World
 
 
 class Numbers(Protocol):
@@ -27,6 +27,9 @@ Sizes: TypeAlias = ArrayLike | World
 Cmap: TypeAlias = str | ColorScale | Colors | Callable[[NDArray[np.float64]], ArrayLike]
 Pixels: TypeAlias = Offscreen | ArrayLike
 TextureLike: TypeAlias = Texture | Layer | Pixels
+Subject: TypeAlias = Model | Mesh | Marks | ArrayLike
+Wrap: TypeAlias = Literal["repeat", "mirror", "clamp"]
 FilePath: TypeAlias = str | PathLike[str]
+Rgba: TypeAlias = tuple[int, int, int, int]
 Pair: TypeAlias = tuple[float, float]
 Triple: TypeAlias = tuple[float, float, float]

@@ -11,6 +11,7 @@ mod busy;
 mod camera;
 mod canvas;
 mod class;
+mod color;
 mod convert;
 mod error;
 mod geometry;
@@ -33,6 +34,7 @@ mod _glisk {
         assets::{PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture},
         camera::{PyCamera, PyCamera2D, PyOrbit},
         canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, Scope, Series},
+        color::{hsv, mix, rgba},
         convert::{World, rotation},
         geometry::{PyPath, PyRect},
         marks::PyMarks,

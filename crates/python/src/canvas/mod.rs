@@ -11,7 +11,7 @@ mod vectors;
 pub use chart::{PyFigure, PyHistory, Series};
 pub use shapes::PyGradient;
 
-use crate::convert::{Object, Pair, args};
+use crate::convert::{Object, Pair, Rgba, args, rgba};
 use crate::geometry::PyRect;
 use crate::home::Handle;
 use glisk::glam::{DAffine2, DVec2};
@@ -59,6 +59,13 @@ impl PyCanvas {
     #[getter]
     fn scale_factor(&self) -> PyResult<f64> {
         self.0.draw(|canvas| canvas.scale_factor())
+    }
+
+    /// The colour of text, shapes and marks that are given none: black after a light `clear`, and
+    /// otherwise white.
+    #[getter]
+    fn ink(&self) -> PyResult<Rgba> {
+        self.0.draw(|canvas| rgba(canvas.ink()))
     }
 
     /// Replaces everything inside the clip with `color`, which may be translucent. The default is

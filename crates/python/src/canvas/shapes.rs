@@ -57,6 +57,7 @@ impl Options<'_> for Plain {
 /// `lines` says that the shape has no inside, so that a missing width means one pixel.
 #[inline]
 fn paint<'a>(
+    canvas: &PyCanvas,
     lines: bool,
     color: Option<&'a Object>,
     width: Option<&Object>,
@@ -65,7 +66,8 @@ fn paint<'a>(
     let gradient = color.and_then(|color| color.cast_exact::<PyGradient>().ok());
     let color = match color {
         Some(color) if gradient.is_none() => Color::convert(color, "color")?,
-        _ => Color::WHITE,
+        Some(_) => Color::WHITE,
+        None => canvas.0.draw(|canvas| canvas.ink())?,
     };
     let size = match width.map(|width| Size::convert(width, "width").map(|size| (width, size))) {
         Some(given) => match given? {
@@ -102,7 +104,7 @@ macro_rules! shapes {
             ) -> PyResult<()> {
                 let (Plain, stroke) = parse(stringify!($call), options)?;
                 args!($($name: $type),*);
-                let $paint = paint($lines, color, width, stroke)?;
+                let $paint = paint(self, $lines, color, width, stroke)?;
                 self.draw(|$canvas| shapes!(@first $($draw,)? $canvas.$call($($name,)* $paint),))
             })*
         }
@@ -111,7 +113,7 @@ macro_rules! shapes {
 }
 
 shapes! { lines: false, |canvas, paint|
-    /// A circle. Like every closed shape it is filled with `color` (white by default), or outlined if
+    /// A circle. Like every closed shape it is filled with `color` (`ink` by default), or outlined if
     /// `width` is above 0. Outlines take join ("miter", "round", "bevel"), cap ("butt", "round",
     /// "square") and dash (the lengths of a dash and a gap). `color` may be a Gradient.
     circle(center: DVec2, radius: f64);
@@ -137,7 +139,7 @@ shapes! { lines: false, |canvas, paint|
 }
 
 shapes! { lines: true, |canvas, paint|
-    /// A straight line, white and 1 pixel wide by default. It takes cap ("butt", "round",
+    /// A straight line, 1 pixel wide by default. It takes cap ("butt", "round",
     /// "square"), join ("miter", "round", "bevel") and dash (the lengths of a dash and a gap).
     line(start: DVec2, end: DVec2);
     /// An arrow whose tip is at `end`. Its head grows with `width`.

@@ -38,8 +38,8 @@ impl Lettering {
 
 #[pymethods]
 impl PyCanvas {
-    /// Draws `text`, which may have several lines. It is white and 16 pixels high by default, with
-    /// its top left at `position`.
+    /// Draws `text`, which may have several lines. It is 16 pixels high by default, in `ink`,
+    /// with its top left at `position`.
     ///
     /// Options: font, align ("left", "center", "right"), valign ("top", "middle", "baseline",
     /// "bottom") and rotation (radians).

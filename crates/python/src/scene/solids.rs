@@ -164,7 +164,7 @@ impl PyScene {
         })
     }
 
-    /// A line, white and 1 pixel wide by default.
+    /// A line, 1 pixel wide and in the canvas's `ink` by default.
     #[pyo3(signature = (start, end, color=None, width=None))]
     fn line(
         &self,
@@ -174,11 +174,13 @@ impl PyScene {
         width: Option<&Object>,
     ) -> PyResult<()> {
         args!(start: DVec3, end: DVec3, color: Color, width: Size);
-        let stroke = Stroke::new(width.unwrap_or(1.into()), color.unwrap_or(Color::WHITE));
-        self.draw(|scene| scene.line(start, end, stroke))
+        self.draw(|scene| {
+            let color = color.unwrap_or_else(|| scene.canvas().ink());
+            scene.line(start, end, Stroke::new(width.unwrap_or(1.into()), color));
+        })
     }
 
-    /// A square grid on the ground, `size` across, with lines `step` apart.
+    /// A square grid in the xz plane, `size` across, with lines `step` apart.
     fn grid(&self, size: &Object, step: &Object) -> PyResult<()> {
         args!(size: f64, step: f64);
         self.draw(|scene| scene.grid(size, step))
