@@ -1,5 +1,7 @@
 """Contours, vector fields, meshes of values and charts."""
 
+from typing import Any
+
 import glisk
 import numpy as np
 import pytest
@@ -54,3 +56,49 @@ def test_a_chart_draws_each_kind_of_series_at_its_value(canvas: Offscreen) -> No
     canvas.chart(canvas.area, *series, camera=camera)
     colors = [at(canvas.pixels(), *camera.to_screen((5, y))) for y in (8, 2, 5)]
     assert colors == [RED, BLUE, RED]
+
+
+@pytest.mark.parametrize("origin", [None, "upper", "lower"])
+@pytest.mark.parametrize("in_view", [False, True])
+def test_value_at_reads_what_the_field_shows(canvas: Offscreen, origin: Any, in_view: bool) -> None:
+    grid, camera = np.array([[0, 85], [170, 255]]), glisk.Camera2D.stretch(AREA, AREA)
+    with canvas.view(camera) if in_view else canvas.scope():
+        canvas.field(grid, AREA, ["black", "red"], interpolation="nearest", origin=origin)
+        value = canvas.value_at(grid, AREA, (50, 10), origin=origin)
+        assert canvas.value_at(grid, AREA, (70, 10)) is None
+    assert value == pytest.approx(at(canvas.pixels(), 50, 38 if in_view else 10)[0], abs=2)
+
+
+def test_mesh_value_at_interpolates_and_refuses_a_bad_mesh(canvas: Offscreen) -> None:
+    mesh: Any = {"points": [(0, 0), (4, 0), (0, 4)], "triangles": [(0, 1, 2)]}
+    assert canvas.mesh_value_at([0, 8, 40], (1, 2), **mesh) == 22
+    assert canvas.mesh_value_at([0, 8, 40], (3, 3), **mesh) is None
+    with pytest.raises(ValueError, match="values"):
+        canvas.mesh_value_at([0, 8], (1, 2), **mesh)
+
+
+def test_a_scale_leaves_solids_out_of_its_range() -> None:
+    scale = glisk.ColorScale().fit([[1, 2], [3, 99]], mask=[[0, 0], [0, 1]])
+    assert (scale.vmin, scale.vmax) == (1, 3)
+
+
+def test_ticks_are_round_and_their_labels_short() -> None:
+    ticks = glisk.Ticks((101324.5, 101325.5), 3)
+    assert ticks.values == [101324.5, 101325, 101325.5]
+    assert (ticks.labels[1:], ticks.note) == (["0.0", "0.5"], "+101325")
+    assert glisk.Ticks((1, 1000), 4, log=True).values == [1, 10, 100, 1000]
+
+
+def test_a_strip_chart_is_a_chart_of_its_history(canvas: Offscreen) -> None:
+    history = glisk.History(9)
+    history.extend([0, 1, 2], [0, 5, 1])
+    pictures = []
+    for draw in (
+        lambda: canvas.strip_chart(history, canvas.area, span=1),
+        lambda: canvas.chart(canvas.area, history, span=1),
+        lambda: canvas.chart(canvas.area, history),
+    ):
+        canvas.reset((240, 180))
+        draw()
+        pictures.append(canvas.pixels().tobytes())
+    assert pictures[0] == pictures[1] != pictures[2]

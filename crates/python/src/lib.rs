@@ -33,7 +33,7 @@ mod _glisk {
     use crate::{
         assets::{PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture},
         camera::{PyCamera, PyCamera2D, PyOrbit},
-        canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, Scope, Series},
+        canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, PyTicks, Scope, Series},
         color::{hsv, mix, rgba},
         convert::{World, rotation},
         geometry::{PyPath, PyRect},

@@ -2,8 +2,8 @@
 
 use crate::class::{assign, getters};
 use crate::convert::{
-    Colors, Convert, Floats, Keywords, Object, Options, Rgba, args, either, options, parse, rgba,
-    wrong_value,
+    Colors, Convert, Floats, Keywords, Mask, Object, Options, Rgba, args, either, options, parse,
+    rgba, wrong_value,
 };
 use crate::error::raise;
 use glisk::{Color, ColorScale, Colormap};
@@ -135,9 +135,15 @@ impl PyColorScale {
     }
 
     /// The same scale with its open ends fixed from `values`, so that a colour bar can show it.
-    fn fit(&self, values: &Object) -> PyResult<Self> {
-        args!(values: Floats);
-        Ok(Self(either!(values.flat(), values => self.0.fit(values))))
+    /// Values where `mask` is true are left out, as `Canvas.field` leaves out solids.
+    #[pyo3(signature = (values, mask=None))]
+    fn fit(&self, values: &Object, mask: Option<&Object>) -> PyResult<Self> {
+        args!(values: Floats, mask: Mask);
+        let solid = Mask::over(&mask, &values)?;
+        Ok(Self(either!(values.flat(), values => match solid {
+            Some(solid) => self.0.fit_masked(values, solid),
+            None => self.0.fit(values),
+        })))
     }
 
     /// The colour of `value`, as four integers of 0 to 255.

@@ -1,47 +1,17 @@
-//! Axes and charts.
+//! Charts and their series.
 
 use super::PyCanvas;
+use super::axes::{Axes, apply_axes};
 use super::field::{Line, line_array};
-use crate::class::getters;
 use crate::convert::{
-    Convert, Floats, Keywords, Object, Text, Values, apply, args, either, options, parse,
+    Convert, Floats, Keywords, Object, Values, apply, args, either, options, parse,
 };
 use crate::error::raise;
-use crate::geometry::PyRect;
-use glisk::{Camera2D, ChartCall, Color, Figure, History, Plot, Rect, check_length, glam::DVec2};
+use glisk::{Camera2D, ChartCall, Color, History, Plot, Rect, check_length};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::ops::RangeInclusive;
-
-/// Where a plot and its colour bar go in `area`, so that their labels fit. With `fit`, a width and
-/// height, the plot keeps those proportions.
-#[pyclass(name = "Figure", module = "glisk", frozen)]
-pub struct PyFigure(Figure);
-
-getters!(PyFigure, |figure| {
-    /// The camera's viewport.
-    plot: PyRect = PyRect(figure.plot),
-    /// The colour bar's strip.
-    bar: PyRect = PyRect(figure.bar),
-});
-
-options! {
-    struct Layout { color_bar: bool, fit: DVec2 }
-}
-
-#[pymethods]
-impl PyFigure {
-    #[new]
-    #[pyo3(signature = (area, **options))]
-    fn new(area: &Object, options: Option<&Keywords>) -> PyResult<Self> {
-        let Layout { color_bar, fit } = parse("Figure", options)?;
-        args!(area: Rect);
-        let figure =
-            if color_bar == Some(true) { Figure::with_color_bar(area) } else { Figure::new(area) };
-        Ok(Self(fit.map_or(figure, |size| figure.fit(size))))
-    }
-}
 
 /// The last `capacity` samples of a signal, for a chart. A million draw quickly, with every spike.
 #[pyclass(name = "History", module = "glisk")]
@@ -162,48 +132,11 @@ impl Plotted<'_> {
 }
 
 options! {
-    struct Axes {
-        title: Text,
-        xlabel: Text,
-        ylabel: Text,
-        grid: bool,
-        logx: bool,
-        logy: bool,
-        ink: Color,
-        text_size: f64,
-    }
-}
-options! {
     struct Limits { xlim: RangeInclusive<f64>, ylim: RangeInclusive<f64>, span: f64, camera: Camera2D }
-}
-
-/// Axes and charts have the same methods for these, but no trait.
-macro_rules! apply_axes {
-    ($call:ident, $axes:ident) => {
-        apply!($call, $axes; grid, ink, text_size; &title);
-        $axes.xlabel.as_ref().map(|label| $call.x_label(label));
-        $axes.ylabel.as_ref().map(|label| $call.y_label(label));
-        ($axes.logx == Some(true)).then(|| $call.log_x());
-        ($axes.logy == Some(true)).then(|| $call.log_y());
-    };
 }
 
 #[pymethods]
 impl PyCanvas {
-    /// A frame, ticks and labels round a Camera2D's viewport. Call it outside the camera's view.
-    ///
-    /// Options: title, xlabel, ylabel, grid, logx and logy (the camera's coordinate is then the
-    /// log10 of the number), ink and text_size.
-    #[pyo3(signature = (camera, **options))]
-    fn axes(&self, camera: &Object, options: Option<&Keywords>) -> PyResult<()> {
-        let axes: Axes = parse("axes", options)?;
-        args!(camera: Camera2D);
-        self.draw(|canvas| {
-            let mut call = canvas.axes(&camera);
-            apply_axes!(call, axes);
-        })
-    }
-
     /// A chart that fills `rect`, with axes and a legend. Each of `series` is a Series, a History
     /// or an array of y.
     ///
@@ -227,5 +160,18 @@ impl PyCanvas {
             limits.ylim.map(|range| call.y_range(range));
             series.iter().for_each(|series| series.add(&mut call));
         })
+    }
+
+    /// A chart of one History. The options are those of `chart`.
+    #[pyo3(signature = (history, rect, **options))]
+    fn strip_chart(
+        &self,
+        history: &Object,
+        rect: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<()> {
+        parse::<(Axes, Limits)>("strip_chart", options)?;
+        PyRef::<PyHistory>::convert(history, "history")?;
+        self.chart(rect, &PyTuple::new(history.py(), [history])?, options)
     }
 }

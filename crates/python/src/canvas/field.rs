@@ -130,6 +130,25 @@ impl PyCanvas {
         })
     }
 
+    /// The number that `field` shows at `point`, in the current coordinates; None outside `rect`.
+    /// Its option is origin.
+    #[pyo3(signature = (grid, rect, point, **options))]
+    fn value_at(
+        &self,
+        grid: &Object,
+        rect: &Object,
+        point: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<Option<f64>> {
+        let Placing { origin } = parse("value_at", options)?;
+        args!(grid: Table, rect: Rect, point: DVec2);
+        self.0.draw(|canvas| {
+            let from_cells = canvas.grid_transform(grid.size(), rect, origin.unwrap_or_default());
+            let cell = from_cells.inverse().transform_point2(point);
+            either!(grid.get(), grid => grid.value_at(cell, Rect::between([0, 0], grid.size)))
+        })
+    }
+
     /// Lines of equal value, placed as `field` places the same grid.
     ///
     /// Options: levels (a list, or about how many), color, width, dash, mask and origin. Any of

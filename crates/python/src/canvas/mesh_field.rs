@@ -5,8 +5,10 @@ use super::field::{Isolines, Solid};
 use crate::convert::{
     Convert, Floats, Indices, Keywords, Mask, Object, args, either, options, parse, shape_text,
 };
+use crate::error::raise;
 use crate::scale::ScaleOptions;
-use glisk::{Color, CurvilinearGrid, Grid, Plot, Size, StretchedGrid, TriangleMesh};
+use glisk::glam::DVec2;
+use glisk::{Cells, Color, CurvilinearGrid, Grid, Plot, Size, StretchedGrid, TriangleMesh};
 use pyo3::exceptions::PyTypeError;
 use pyo3::{prelude::*, types::IntoPyDict};
 
@@ -108,6 +110,22 @@ impl PyCanvas {
                 width.map(|width| call.edges(width, edges.edge_color.unwrap_or(Color::BLACK)));
             })
         })
+    }
+
+    /// The number that `mesh_field` shows at `point`; None if no cell lies there. It takes x, y,
+    /// points and triangles as that does, and looks at every cell.
+    #[pyo3(signature = (values, point, **options))]
+    fn mesh_value_at(
+        &self,
+        values: &Object,
+        point: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<Option<f64>> {
+        let places: Places = parse("mesh_value_at", options)?;
+        args!(values: Floats, point: DVec2);
+        let layout = places.layout(&values)?;
+        with_cells!(values, layout, cells => cells.layout().map(|_| cells.value_at(point)))
+            .map_err(raise)
     }
 
     /// Lines of equal value on what `mesh_field` colours. It takes x, y, points and triangles as

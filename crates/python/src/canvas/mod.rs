@@ -1,5 +1,6 @@
 //! The 2D canvas: its state here, and its drawing calls in the modules, by subject.
 
+mod axes;
 mod chart;
 mod field;
 mod image;
@@ -8,7 +9,8 @@ mod shapes;
 mod text;
 mod vectors;
 
-pub use chart::{PyFigure, PyHistory, Series};
+pub use axes::{PyFigure, PyTicks};
+pub use chart::{PyHistory, Series};
 pub use shapes::PyGradient;
 
 use crate::convert::{Object, Pair, Rgba, args, rgba};

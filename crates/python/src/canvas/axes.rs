@@ -1,0 +1,104 @@
+//! Axes, their ticks, and the room that they need.
+
+use super::PyCanvas;
+use crate::class::getters;
+use crate::convert::{Keywords, Object, Text, apply, args, options, parse};
+use crate::geometry::PyRect;
+use glisk::{Camera2D, Color, Figure, Plot, Rect, Tick, Ticks, glam::DVec2};
+use pyo3::prelude::*;
+use std::ops::RangeInclusive;
+
+/// Where a plot and its colour bar go in `area`, so that their labels fit. With `fit`, a width and
+/// height, the plot keeps those proportions.
+#[pyclass(name = "Figure", module = "glisk", frozen)]
+pub struct PyFigure(Figure);
+
+getters!(PyFigure, |figure| {
+    /// The camera's viewport.
+    plot: PyRect = PyRect(figure.plot),
+    /// The colour bar's strip.
+    bar: PyRect = PyRect(figure.bar),
+});
+
+options! {
+    struct Layout { color_bar: bool, fit: DVec2 }
+}
+
+#[pymethods]
+impl PyFigure {
+    #[new]
+    #[pyo3(signature = (area, **options))]
+    fn new(area: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let Layout { color_bar, fit } = parse("Figure", options)?;
+        args!(area: Rect);
+        let figure =
+            if color_bar == Some(true) { Figure::with_color_bar(area) } else { Figure::new(area) };
+        Ok(Self(fit.map_or(figure, |size| figure.fit(size))))
+    }
+}
+
+/// The round numbers that axes would show over `range`, for a gauge of your own. They cut it into
+/// at most `steps` steps. With `log` they are powers of ten, with 2 and 5 between if there is room.
+#[pyclass(name = "Ticks", module = "glisk", frozen)]
+pub struct PyTicks(Box<Ticks>);
+
+getters!(PyTicks, |ticks| {
+    /// Where they are, in rising order.
+    values: Vec<f64> = ticks.iter().map(|tick| tick.value).collect(),
+    /// What is written beside each, in at most six digits.
+    labels: Vec<&str> = ticks.iter().map(Tick::label).collect(),
+    /// What the labels leave out, such as "+101325" or "×10⁻¹²"; often empty.
+    note: &str = ticks.note(),
+});
+
+#[pymethods]
+impl PyTicks {
+    #[new]
+    #[pyo3(signature = (range, steps, *, log=false))]
+    fn new(range: &Object, steps: &Object, log: bool) -> PyResult<Self> {
+        args!(range: RangeInclusive<f64>, steps: usize);
+        Ok(Self(if log { Ticks::log(range, steps) } else { Ticks::linear(range, steps) }.into()))
+    }
+}
+
+options! {
+    pub struct Axes {
+        title: Text,
+        xlabel: Text,
+        ylabel: Text,
+        grid: bool,
+        logx: bool,
+        logy: bool,
+        ink: Color,
+        text_size: f64,
+    }
+}
+
+/// Axes and charts have the same methods for these, but no trait.
+macro_rules! apply_axes {
+    ($call:ident, $axes:ident) => {
+        apply!($call, $axes; grid, ink, text_size; &title);
+        $axes.xlabel.as_ref().map(|label| $call.x_label(label));
+        $axes.ylabel.as_ref().map(|label| $call.y_label(label));
+        ($axes.logx == Some(true)).then(|| $call.log_x());
+        ($axes.logy == Some(true)).then(|| $call.log_y());
+    };
+}
+pub(super) use apply_axes;
+
+#[pymethods]
+impl PyCanvas {
+    /// A frame, ticks and labels round a Camera2D's viewport. Call it outside the camera's view.
+    ///
+    /// Options: title, xlabel, ylabel, grid, logx and logy (the camera's coordinate is then the
+    /// log10 of the number), ink and text_size.
+    #[pyo3(signature = (camera, **options))]
+    fn axes(&self, camera: &Object, options: Option<&Keywords>) -> PyResult<()> {
+        let axes: Axes = parse("axes", options)?;
+        args!(camera: Camera2D);
+        self.draw(|canvas| {
+            let mut call = canvas.axes(&camera);
+            apply_axes!(call, axes);
+        })
+    }
+}
