@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
-from ._glisk import Camera2D, Font, Material, Pose
+from ._glisk import Camera2D, Font, Material, Pose, TextureMap
 from .typing import (
     Cmap,
     Color,
@@ -17,6 +17,7 @@ from .typing import (
     Size,
     Sizes,
     TextureLike,
+    Wrap,
 )
 
 class Stroke(TypedDict, total=False):
@@ -49,7 +50,7 @@ class Sprites(Picture, total=False):
     tints: Colors | None
 
 class Sampling(Filtered, total=False):
-    wrap: Literal["repeat", "mirror", "clamp"] | None
+    wrap: Wrap | tuple[Wrap, Wrap] | None
     mipmaps: bool | None
 
 class Mapping(TypedDict, total=False):
@@ -206,6 +207,12 @@ class Circling(View, total=False):
     pitch: Number | None
     orthographic: bool | None
 
+class UvMapping(TypedDict, total=False):
+    scale: Point | None
+    rotation: Number | None
+    offset: Point | None
+    second_uvs: bool | None
+
 class Surface(TypedDict, total=False):
     ambient: Color | None
     specular: Color | None
@@ -217,18 +224,20 @@ class Surface(TypedDict, total=False):
     two_sided: bool | None
     metallic: Number | None
     roughness: Number | None
-    texture: TextureLike | None
-    emission_map: TextureLike | None
-    normal_map: TextureLike | None
+    texture: TextureLike | TextureMap | None
+    emission_map: TextureLike | TextureMap | None
+    normal_map: TextureLike | TextureMap | None
     normal_scale: Number | None
-    occlusion_map: TextureLike | None
+    occlusion_map: TextureLike | TextureMap | None
     occlusion_strength: Number | None
-    metallic_roughness_map: TextureLike | None
+    metallic_roughness_map: TextureLike | TextureMap | None
 
 class VertexArrays(TypedDict, total=False):
     normals: ArrayLike | None
     colors: Colors | None
     uvs: ArrayLike | None
+    second_uvs: ArrayLike | None
+    tangents: ArrayLike | None
     values: ArrayLike | None
     crease_angle: Number | None
     attributes: dict[str, Any] | None

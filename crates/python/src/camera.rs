@@ -1,13 +1,15 @@
 //! Points of view, in 2D and 3D.
 
 use crate::class::{assign, attribute, getters};
-use crate::convert::{Convert, Keywords, Object, Pair, Triple, args, options, parse, wrapped};
+use crate::convert::{
+    Convert, Keywords, Object, Pair, Rows, Triple, args, either, options, parse, wrapped,
+};
 use crate::error::raise;
 use crate::geometry::PyRect;
 use crate::scene::PyRay;
 use crate::window::PyInput;
 use glisk::glam::{DVec2, DVec3};
-use glisk::{Bounds, Camera, Camera2D, Orbit, Projection, Rect, Span};
+use glisk::{Camera, Camera2D, Marks, Mesh, Model, Orbit, Projection, Rect, Span, Subject};
 use pyo3::prelude::*;
 
 /// Shows part of a 2D world, with y up, in a rectangle of the canvas; see `Canvas.view`. Make one
@@ -87,6 +89,21 @@ impl PyCamera2D {
     }
 }
 
+impl Convert<'_> for Subject {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        if let Ok(model) = Model::convert(value, name) {
+            Ok(Self::from(&model))
+        } else if let Ok(mesh) = Mesh::convert(value, name) {
+            Ok(Self::from(&mesh))
+        } else if let Ok(marks) = Marks::convert(value, name) {
+            Ok(Self::from(&marks))
+        } else {
+            // A least and a greatest corner are two points, with the same ball round them.
+            Ok(either!(Rows::<3>::convert(value, name)?.get(), points => points.into()))
+        }
+    }
+}
+
 /// A 3D point of view. Make one with `perspective`, `orthographic` or `framing`.
 ///
 /// They take the options up, fov (radians; 45 degrees by default), span (the side of the viewport
@@ -150,13 +167,13 @@ impl PyCamera {
         lens.mount(Camera::orthographic(eye, target, height))
     }
 
-    /// A three-quarter view of the box between a least and a greatest corner.
+    /// A three-quarter view of all of `subject`; see `Orbit.framing`.
     #[staticmethod]
-    #[pyo3(signature = (bounds, **options))]
-    fn framing(bounds: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+    #[pyo3(signature = (subject, **options))]
+    fn framing(subject: &Object, options: Option<&Keywords>) -> PyResult<Self> {
         let lens: Lens = parse("framing", options)?;
-        args!(bounds: Bounds);
-        lens.mount(Camera::framing(bounds))
+        args!(subject: Subject);
+        lens.mount(Camera::framing(subject))
     }
 
     /// The Ray through `point` of a canvas of `canvas_size`.
@@ -216,21 +233,22 @@ impl PyOrbit {
         Ok(circling.steer(Orbit::new(target, distance)))
     }
 
-    /// Sees all of `bounds`, a least and a greatest corner such as `model.bounds`, from any side.
+    /// Sees all of `subject` from any side: a Model, a Mesh, Marks, points of shape (n, 3), or a
+    /// least and a greatest corner. An STL model gets z up.
     #[staticmethod]
-    #[pyo3(signature = (bounds, **options))]
-    fn framing(bounds: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+    #[pyo3(signature = (subject, **options))]
+    fn framing(subject: &Object, options: Option<&Keywords>) -> PyResult<Self> {
         let circling: Circling = parse("framing", options)?;
-        args!(bounds: Bounds);
-        let mut orbit = circling.steer(Orbit::framing(bounds));
-        orbit.0.frame(bounds);
+        args!(subject: Subject);
+        let mut orbit = circling.steer(Orbit::framing(subject));
+        orbit.0.frame(subject);
         Ok(orbit)
     }
 
-    /// Moves to see all of `bounds`, and keeps its direction.
-    fn frame(&mut self, bounds: &Object) -> PyResult<()> {
-        args!(bounds: Bounds);
-        self.0.frame(bounds);
+    /// Moves to see all of `subject`, and keeps its direction.
+    fn frame(&mut self, subject: &Object) -> PyResult<()> {
+        args!(subject: Subject);
+        self.0.frame(subject);
         Ok(())
     }
 

@@ -31,7 +31,7 @@ mod _glisk {
 
     #[pymodule_export]
     use crate::{
-        assets::{PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture},
+        assets::{PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture, PyTextureMap},
         camera::{PyCamera, PyCamera2D, PyOrbit},
         canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, PyTicks, Scope, Series},
         color::{hsv, mix, rgba},

@@ -2,21 +2,53 @@
 
 use crate::class::assign;
 use crate::convert::{Convert, Keywords, Object, args, options, parse, wrapped};
+use glisk::glam::{Affine2, DVec2};
 use glisk::{AlphaMode, Color, Material, Pbr, Texture, TextureMap};
 use pyo3::prelude::*;
 
 /// How a surface answers light: Blinn-Phong, or glTF's shading if metallic or roughness is given.
 ///
 /// Options: ambient, specular, shininess, emission, opacity, alpha ("auto", "opaque", "blend" or a
-/// cut-off), unlit, two_sided, metallic, roughness, normal_scale and occlusion_strength; and the
-/// textures texture, emission_map, normal_map, occlusion_map and metallic_roughness_map.
+/// cut-off), unlit, two_sided, metallic, roughness, normal_scale and occlusion_strength; and
+/// texture, emission_map, normal_map, occlusion_map and metallic_roughness_map, each of which is a
+/// Texture or a TextureMap.
 #[pyclass(name = "Material", module = "glisk", frozen)]
 pub struct PyMaterial(Box<Material>);
 wrapped!(PyMaterial: Box<Material>);
 
+/// A Material's texture, and how a mesh's uvs reach it.
+///
+/// Options: scale ((4, 2) repeats it four times by two), rotation (radians from u towards v) and
+/// offset, applied to the uvs in that order; and second_uvs (True reads the mesh's second set).
+#[pyclass(name = "TextureMap", module = "glisk", frozen)]
+pub struct PyTextureMap(TextureMap);
+
+options! {
+    struct Mapping { scale: DVec2, rotation: f32, offset: DVec2, second_uvs: bool }
+}
+
+#[pymethods]
+impl PyTextureMap {
+    #[new]
+    #[pyo3(signature = (texture, **options))]
+    fn new(texture: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        let Mapping { scale, rotation, offset, second_uvs } = parse("TextureMap", options)?;
+        args!(texture: Texture);
+        let transform = Affine2::from_scale_angle_translation(
+            scale.unwrap_or(DVec2::ONE).as_vec2(),
+            rotation.unwrap_or_default(),
+            offset.unwrap_or_default().as_vec2(),
+        );
+        Ok(Self(TextureMap { texture, transform, second_uvs: second_uvs.unwrap_or_default() }))
+    }
+}
+
 impl Convert<'_> for TextureMap {
     fn convert(value: &Object, name: &str) -> PyResult<Self> {
-        Texture::convert(value, name).map(Self::from)
+        match value.cast::<PyTextureMap>() {
+            Ok(map) => Ok(map.get().0.clone()),
+            Err(_) => Texture::convert(value, name).map(Self::from),
+        }
     }
 }
 

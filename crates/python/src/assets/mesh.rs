@@ -8,6 +8,7 @@ use crate::convert::{
 use crate::error::raise;
 use crate::scene::corners;
 use glisk::{Attribute, Mesh, MeshData, Rect, Scalar};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 options! {
@@ -17,6 +18,8 @@ options! {
         normals: Rows<'py, 3>,
         colors: Colors<'py>,
         uvs: Rows<'py, 2>,
+        second_uvs: Rows<'py, 2>,
+        tangents: Rows<'py, 4>,
         values: Values<'py>,
         crease_angle: f32,
         attributes: Named<Column<'py>>,
@@ -42,16 +45,21 @@ fn refill<const N: usize, T>(target: &mut Vec<T>, numbers: &Floats, make: impl F
     });
 }
 
+fn refill_vectors<const N: usize, T: From<[f32; N]>>(target: &mut Vec<T>, rows: &Option<Rows<N>>) {
+    rows.iter().for_each(|rows| refill(target, &rows.0, T::from));
+}
+
 impl MeshArrays<'_> {
     pub fn fill(&self, data: &mut MeshData) {
         if let Some(positions) = &self.positions {
             refill(&mut data.positions, &positions.0, From::<[f32; 3]>::from);
             data.normals.clear();
+            data.tangents.clear();
         }
-        self.normals
-            .iter()
-            .for_each(|all| refill(&mut data.normals, &all.0, From::<[f32; 3]>::from));
-        self.uvs.iter().for_each(|all| refill(&mut data.uvs, &all.0, From::<[f32; 2]>::from));
+        refill_vectors(&mut data.normals, &self.normals);
+        refill_vectors(&mut data.uvs, &self.uvs);
+        refill_vectors(&mut data.second_uvs, &self.second_uvs);
+        refill_vectors(&mut data.tangents, &self.tangents);
         self.values.iter().for_each(|all| refill(&mut data.values, &all.0, |[value]| value));
         self.indices.iter().for_each(|indices| indices.get().clone_into(&mut data.indices));
         self.colors.iter().for_each(|colors| colors.get().clone_into(&mut data.colors));
@@ -70,7 +78,8 @@ impl MeshArrays<'_> {
 /// every three positions are a triangle.
 ///
 /// Other arrays, with an entry for each position: normals (computed if absent, and sharp beyond
-/// crease_angle), colors, uvs, values (to colour by), and attributes (a dict, for a Shader).
+/// crease_angle), colors, uvs, second_uvs, tangents (four numbers, as glTF's; computed if absent),
+/// values (to colour by), and attributes (a dict, for a Shader).
 #[pyclass(name = "Mesh", module = "glisk", frozen)]
 pub struct PyMesh(Mesh);
 wrapped!(PyMesh: Mesh);
@@ -171,7 +180,20 @@ impl PyMesh {
         made.and(updated).map_err(raise)
     }
 
-    /// Replaces the arrays that are named. New positions with no normals get computed ones.
+    /// A copy of the vertices, as a float32 array of shape (n, 3).
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        let positions = &self.0.current().data.positions;
+        PyArray1::from_slice(py, bytemuck::cast_slice(positions)).reshape([positions.len(), 3])
+    }
+
+    /// Each triangle's three vertices, as a uint32 array of shape (m, 3).
+    fn indices<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u32>>> {
+        let data = &self.0.current().data;
+        PyArray1::from_iter(py, data.triangles().flatten()).reshape([data.triangle_count(), 3])
+    }
+
+    /// Replaces the arrays that are named. New positions get computed normals and tangents,
+    /// unless those are given too.
     #[pyo3(signature = (**arrays))]
     fn update(&self, arrays: Option<&Keywords>) -> PyResult<()> {
         let arrays: MeshArrays = parse("update", arrays)?;

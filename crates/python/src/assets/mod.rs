@@ -8,7 +8,7 @@ mod model;
 mod texture;
 
 pub use font::PyFont;
-pub use material::PyMaterial;
+pub use material::{PyMaterial, PyTextureMap};
 pub use mesh::{MeshArrays, PyMesh};
 pub use model::{Clip, PyModel, PyPose};
 pub use texture::{PyLayer, PyTexture};

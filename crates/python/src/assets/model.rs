@@ -2,12 +2,15 @@
 
 use super::{decode, load};
 use crate::class::{assign, getters};
-use crate::convert::{Convert, Keywords, Object, Text, Triple, args, options, parse, wrapped};
+use crate::convert::{
+    Convert, Keywords, Named, Object, Text, Triple, args, options, parse, wrapped,
+};
 use crate::error::raise;
 use crate::scene::corners;
 use glisk::glam::{DMat4, DQuat, DVec3};
-use glisk::{Load, Model, Pose, check_length, model::ClipId};
+use glisk::{Error, Load, Material, Model, Pose, check_length, model::ClipId};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -49,6 +52,8 @@ getters!(PyModel, |model| {
     clips: Vec<String> = model.clips().iter().map(|clip| clip.name.clone()).collect(),
     /// The names of its nodes.
     nodes: Vec<String> = model.data().nodes.iter().map(|node| node.name.clone()).collect(),
+    /// The names of its materials.
+    materials: Vec<String> = model.data().materials.iter().map(|(name, _)| name.clone()).collect(),
     /// Whether its format usually has z up, as STL does.
     z_up: bool = model.data().z_up,
     /// How many triangles are drawn.
@@ -71,6 +76,22 @@ impl PyModel {
     #[staticmethod]
     fn from_bytes(data: &Object) -> PyResult<Self> {
         decode(data, Model::from_bytes).map(Self)
+    }
+
+    /// A variant that shares this model's meshes. `materials` is a dict from names among the
+    /// model's `materials` to the Material that takes each one's place.
+    fn with_materials(&self, materials: &Object) -> PyResult<Self> {
+        args!(materials: Named<Box<Material>>);
+        let (mut data, known) = (self.0.data().clone(), self.materials());
+        for (name, material) in materials.0 {
+            if !known.iter().any(|known| *known == *name) {
+                let problem = format!("the model has no {:?}; it has {known:?}", &*name);
+                return Err(raise(Error::argument("materials", problem)));
+            }
+            let named = data.materials.iter_mut().filter(|(other, _)| *other == *name);
+            named.for_each(|(_, old)| old.clone_from(&material));
+        }
+        Model::new(data).map(Self).map_err(raise)
     }
 
     /// The length of a clip, in seconds.
@@ -131,6 +152,20 @@ impl PyPose {
         let placement = self.0.node_mut(&name).map_err(raise)?;
         assign!(placement, node; translation, rotation, scale);
         Ok(())
+    }
+
+    /// Every vertex in this pose, in the model's space, as an array of shape (n, 3).
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        // A small file can show one mesh thousands of times, so memory may run out.
+        let (mut numbers, mut count) = (Vec::new(), 0usize);
+        self.0.for_each_part(|positions, _| count = count.saturating_add(positions.len()));
+        (numbers.try_reserve_exact(count.saturating_mul(3)))
+            .map_err(|_| PyMemoryError::new_err(format!("no room for {count} vertices")))?;
+        self.0.for_each_part(|positions, to_model| {
+            let placed = positions.iter().map(|at| to_model.transform_point3(at.as_dvec3()));
+            numbers.extend(placed.flat_map(|at| at.to_array()));
+        });
+        PyArray1::from_vec(py, numbers).reshape([count, 3])
     }
 
     /// The 4x4 matrix from the node called `name` to the model's space.

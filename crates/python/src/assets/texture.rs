@@ -7,13 +7,14 @@ use crate::convert::{
 };
 use glisk::{Filter, Image, Layer, Load, Texture, Wrap, glam::DVec2};
 use numpy::PyArray3;
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyString};
 use std::path::PathBuf;
 
 /// A picture to draw, which uploads once. `pixels` is an Offscreen, or an array of shape (height,
 /// width) or (height, width, 3 or 4) holding integers of 0 to 255 or floats of 0 to 1.
 ///
-/// Options: interpolation ("linear", "nearest"), wrap ("repeat", "mirror", "clamp") and mipmaps.
+/// Options: interpolation ("linear", "nearest"), wrap ("repeat", "mirror", "clamp", or a pair of
+/// those for u and v) and mipmaps.
 #[pyclass(name = "Texture", module = "glisk", frozen)]
 pub struct PyTexture(Texture);
 
@@ -33,15 +34,24 @@ impl Convert<'_> for Texture {
 }
 
 options! {
-    struct Sampling { interpolation: Filter, wrap: Wrap, mipmaps: bool }
+    struct Sampling { interpolation: Filter, wrap: [Wrap; 2], mipmaps: bool }
+}
+
+/// One word for both axes, or one for u and one for v.
+impl Convert<'_> for [Wrap; 2] {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        match value.is_instance_of::<PyString>() {
+            true => Wrap::convert(value, name).map(|wrap| [wrap; 2]),
+            false => <(Wrap, Wrap)>::convert(value, name).map(Self::from),
+        }
+    }
 }
 
 impl Sampling {
     fn on(self, mut texture: Texture) -> PyTexture {
         let sampler = &mut texture.sampler;
-        assign!(sampler, self; mipmaps);
+        assign!(sampler, self; wrap, mipmaps);
         sampler.filter = self.interpolation.unwrap_or(sampler.filter);
-        sampler.wrap = self.wrap.map_or(sampler.wrap, |wrap| [wrap; 2]);
         PyTexture(texture)
     }
 }

@@ -101,6 +101,12 @@ impl PyScene {
         self.shift(|scene| scene.rotate_z(angle).id())
     }
 
+    /// Turns about `axis` by `angle` radians.
+    fn rotate_about(&mut self, axis: &Object, angle: &Object) -> PyResult<()> {
+        let turn = <[f64; 4]>::from(crate::convert::rotation(axis, angle)?);
+        self.shift(|scene| scene.rotate(turn).id())
+    }
+
     /// Magnifies about the origin.
     fn scale(&mut self, factor: &Object) -> PyResult<()> {
         args!(factor: f64);
