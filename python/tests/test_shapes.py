@@ -159,3 +159,23 @@ def test_a_rect_unpacks_splits_and_pickles() -> None:
     assert rect.overlaps((35, 55, 9, 9))
     assert not rect.contains((9, 30))
     assert pickle.loads(pickle.dumps(rect)) == rect
+
+
+def test_a_path_of_two_circles_is_a_ring(canvas: Offscreen) -> None:
+    washer = glisk.Path().circle((32, 24), 20).circle((32, 24), 10)
+    assert ink(picture(canvas, lambda c: c.path(washer))) == pytest.approx(np.pi * 300, rel=0.01)
+
+
+def test_a_rect_lies_between_any_two_corners() -> None:
+    assert glisk.Rect.between((5, 1), (2, 9)) == glisk.Rect(2, 1, 3, 8)
+
+
+def test_a_scaled_panel_is_that_much_taller(canvas: Offscreen) -> None:
+    heights = []
+    for scale in (1, 2):
+        canvas.reset((200, 200))
+        controls = glisk.Controls(scale)
+        with controls.panel(canvas, canvas.area) as panel:
+            panel.button("Go")
+        heights.append(np.count_nonzero(canvas.pixels()[:, 150, 0]))
+    assert heights == [46, 92]

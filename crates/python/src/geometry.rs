@@ -39,6 +39,13 @@ impl PyRect {
         Ok(Self(Rect::new(x, y, width, height)))
     }
 
+    /// From two opposite corners.
+    #[staticmethod]
+    fn between(a: &Object, b: &Object) -> PyResult<Self> {
+        args!(a: DVec2, b: DVec2);
+        Ok(Self(Rect::between(a, b)))
+    }
+
     /// From its middle and size.
     #[staticmethod]
     fn centered(center: &Object, size: &Object) -> PyResult<Self> {
@@ -50,7 +57,7 @@ impl PyRect {
     #[staticmethod]
     fn around(points: &Object) -> PyResult<Self> {
         args!(points: Rows<2>);
-        Ok(Self(either!(points.get(), points => Rect::around(points.iter().copied()))))
+        Ok(Self(either!(points.get(), points => Rect::around(points))))
     }
 
     /// Whether `point` is inside or on the edge.
@@ -171,6 +178,12 @@ impl PyPath {
     /// Joins the contour's end to its start.
     fn close(this: PyRefMut<'_, Self>) -> Chained<'_> {
         extend(this, Path::close)
+    }
+
+    /// Adds a circle as a closed contour.
+    fn circle<'py>(this: PyRefMut<'py, Self>, center: &Object, radius: &Object) -> Chained<'py> {
+        args!(center: DVec2, radius: f64);
+        extend(this, |path| path.circle(center, radius))
     }
 
     /// Adds a closed contour through `points`: an outline, or a hole in one.

@@ -12,8 +12,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// What a panel of sliders and buttons remembers from frame to frame. Keep one for each panel.
+/// `scale` enlarges its controls and text: 1.5 suits a finger on a 7-inch screen.
 #[pyclass(name = "Controls", module = "glisk")]
-pub struct PyControls(Controls);
+pub struct PyControls(Controls, f64);
 
 getters!(PyControls, |controls| {
     /// Whether the panel has more to show. A program that idles should draw another frame first.
@@ -23,8 +24,11 @@ getters!(PyControls, |controls| {
 #[pymethods]
 impl PyControls {
     #[new]
-    fn new() -> Self {
-        Self(Controls::new())
+    #[pyo3(signature = (scale=None))]
+    fn new(scale: Option<&Object>) -> PyResult<Self> {
+        args!(scale: f64);
+        let scale = scale.unwrap_or(1.0);
+        Ok(Self(Controls::with_scale(scale), scale))
     }
 
     /// A `with` block in which to add this frame's controls. They flow in rows from the top left
@@ -72,10 +76,10 @@ impl Panel {
     #[pyo3(signature = (*_exception))]
     fn __exit__(&mut self, py: Python, _exception: &Bound<PyTuple>) -> PyResult<()> {
         self.open = false;
-        let controls = &mut self.controls.try_borrow_mut(py)?.0;
+        let PyControls(controls, scale) = &mut *self.controls.try_borrow_mut(py)?;
         if self.handle.is_closed() {
             // A "quit" button may close the window inside the block.
-            *controls = Controls::new();
+            *controls = Controls::with_scale(*scale);
             return Ok(());
         }
         self.handle.draw(|canvas| controls.end(canvas))
