@@ -32,7 +32,13 @@ impl Figure {
 
     /// The same, with the plot cut down to the proportions of `size`.
     pub fn fit(self, size: impl Point<2>) -> Self {
-        let plot = self.plot.fit(size);
+        let exact = self.plot.fit(size).size();
+        // Rounding the short side last would change the proportions enough for a camera to leave
+        // a strip. This way the data misses the frame by a quarter of a pixel at most.
+        let short = (exact.min_element() + 1e-9).floor();
+        let whole = (exact * short / exact.min_element()).round();
+        let min = (self.plot.center() - whole / 2.0).floor();
+        let plot = Rect { min, max: min + whole };
         if plot.is_empty() { self } else { Self::beside(plot, self.bar.width()) }
     }
 

@@ -322,3 +322,34 @@ fn steady_plots_allocate_nothing() {
     (0..3).for_each(|_| frame());
     assert_eq!(allocation_counter::measure(frame).count_total, 0);
 }
+
+#[test]
+fn a_field_fills_a_fitted_figure_after_any_resize() {
+    let mut canvas = offscreen(glisk::GlLevel::Gl3, SIZE);
+    let red = ColorScale::auto(Colormap::from_colors(&[Color::RED; 2]).unwrap());
+    for size in [[2.2, 0.41], [0.03, 0.07], [7.0, 3.0], [1.0, 1.0], [30.0, 1.1]] {
+        let world = Rect::between([0, 0], size);
+        let mut camera = Camera2D::fit(world, [0, 0, 1, 1]);
+        for width in 300..=320 {
+            let figure = Figure::new([0, 0, width, width - 80]).fit(size);
+            camera.set_viewport(figure.plot);
+            canvas.clear(Color::BLACK);
+            canvas.view(&camera).field(Grid::new(&[1.0], [1, 1]), world, &red);
+            let inked = crate::easel::ink_box(canvas.pixels().unwrap(), 180);
+            assert_eq!(inked, figure.plot, "{size:?} in {width}");
+        }
+    }
+}
+
+#[test]
+fn a_resize_keeps_the_zoom_and_all_of_a_fitted_world() {
+    let (world, wide, tall) = ([0.0, 0.0, 0.4, 0.1], [0, 0, 800, 600], [0, 0, 400, 600]);
+    let mut camera = Camera2D::fit(world, wide);
+    camera.zoom(3, [400, 300]);
+    camera.set_viewport(tall);
+    assert!(camera.scale.abs_diff_eq(DVec2::splat(3000.0), 1e-9), "{camera:?}");
+    // Its scales happen to be equal, and it must stretch all the same.
+    let mut camera = Camera2D::stretch([0, 0, 8, 6], wide);
+    camera.set_viewport(tall);
+    assert_eq!(camera.visible(), Rect::new(0, 0, 8, 6));
+}

@@ -273,6 +273,7 @@ fn a_deep_zoom_on_an_edge_finds_it_in_place() {
                 center: spot,
                 scale: DVec2::splat(zoom),
                 viewport: Rect::new(0, 0, 64, 64),
+                fitted: None,
             };
             let cases = solids
                 .iter()

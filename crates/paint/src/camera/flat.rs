@@ -23,39 +23,35 @@ pub struct Camera2D {
     pub scale: DVec2,
     /// Where it shows.
     pub viewport: Rect,
+    /// The size of the world given to [`fit`](Self::fit); `None` if x and y stretch apart.
+    pub fitted: Option<DVec2>,
 }
 
 impl Camera2D {
     /// Shows all of `world` in its true proportions.
     pub fn fit(world: impl Into<Rect>, viewport: impl Into<Rect>) -> Self {
         let (world, viewport) = (world.into(), viewport.into());
-        let scale = (viewport.size().max(DVec2::ONE) / world.size()).min_element();
-        let stretched = Self::stretch(world, viewport);
-        Self {
-            scale: DVec2::splat(if scale.is_finite() {
-                scale
-            } else {
-                stretched.scale.min_element()
-            }),
-            ..stretched
-        }
+        let size = if world.size() == DVec2::ZERO { DVec2::ONE } else { world.size() };
+        let scale = DVec2::splat((pixels(viewport) / size).min_element());
+        Self { center: world.center(), scale, viewport, fitted: Some(size) }
     }
 
     /// Shows exactly `world`, with x and y scaled apart, as in a chart. A side of no length gets one.
     pub fn stretch(world: impl Into<Rect>, viewport: impl Into<Rect>) -> Self {
         let (world, viewport) = (world.into(), viewport.into());
         let size = DVec2::select(world.size().cmpeq(DVec2::ZERO), DVec2::ONE, world.size());
-        Self { center: world.center(), scale: viewport.size().max(DVec2::ONE) / size, viewport }
+        Self { center: world.center(), scale: pixels(viewport) / size, viewport, fitted: None }
     }
 
-    /// Moves to another viewport, as after a resize, and scales the picture with it.
+    /// Moves to another viewport, as after a resize or a new layout. It keeps the user's pan and
+    /// zoom, and otherwise shows what it would if it had been made for that viewport.
     pub fn set_viewport(&mut self, viewport: impl Into<Rect>) {
         let viewport = viewport.into();
-        let growth = viewport.size().max(DVec2::ONE) / self.viewport.size().max(DVec2::ONE);
-        // The shorter side decides, so that growing and shrinking back restores the view.
-        let sides = [viewport, self.viewport].map(|rect| rect.size().max(DVec2::ONE).min_element());
-        let is_true_shape = self.scale.x.abs() == self.scale.y.abs();
-        self.scale *= if is_true_shape { DVec2::splat(sides[0] / sides[1]) } else { growth };
+        let [after, before] = [viewport, self.viewport].map(|rect| match self.fitted {
+            Some(size) => DVec2::splat((pixels(rect) / size).min_element()),
+            None => pixels(rect),
+        });
+        self.scale *= after / before;
         self.viewport = viewport;
     }
 
@@ -121,4 +117,9 @@ impl Camera2D {
     fn axes(&self) -> DVec2 {
         dvec2(self.scale.x, -self.scale.y)
     }
+}
+
+/// A viewport's size. A minimised window must not make the scale zero.
+fn pixels(viewport: Rect) -> DVec2 {
+    viewport.size().max(DVec2::ONE)
 }
