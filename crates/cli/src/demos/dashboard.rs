@@ -59,9 +59,8 @@ pub fn main() -> glisk::Result<()> {
         power += (wanted_power - power).clamp(-reach, reach);
 
         let area = canvas.area().fit(SIZE);
-        let zoom = area.width() / SIZE.x;
         canvas.clear(Color::hex(0x0e131c));
-        canvas.translate(area.min).scale(zoom);
+        canvas.translate(area.min).scale(area.width() / SIZE.x);
         let attitude = level.inverse() * reading;
         for (index, (angle, (name, color))) in angles(attitude).into_iter().zip(AXES).enumerate() {
             gauge(canvas, index, name, &format!("{}°", angle.round() as i32), 0.5..0.5 + angle / 360.0, color);
@@ -70,16 +69,16 @@ pub fn main() -> glisk::Result<()> {
         chart(canvas, Rect::new(220, 100, 252, 158), &histories);
 
         // The tap that wakes the screen presses nothing.
-        let (pointer, awake) = ((input.pointer() - area.min) / zoom, !control.blank());
-        if input.pressed(Button::Left) || input.pressed(Key::Space) {
+        let awake = !control.blank();
+        if input.released(Button::Left) || input.pressed(Key::Space) {
             control.set_blank(false);
         }
         let mut button = |label, rect: [i32; 4]| {
-            let touched = awake && Rect::from(rect).contains(pointer);
-            let held = touched && input.down(Button::Left);
+            let pixels = canvas.on_screen(rect);
+            let held = awake && input.holding(pixels);
             canvas.rounded_rect(rect, 8, if held { Color::hex(0x4d5f80) } else { LINE });
             canvas.text(label, Rect::from(rect).center()).size(16).color(Color::WHITE).centered();
-            touched && input.pressed(Button::Left)
+            awake && input.tapped(pixels)
         };
         let step = f64::from(button("+", [400, 8, 72, 39])) - f64::from(button("−", [400, 53, 72, 39]));
         wanted_power = (wanted_power + 10.0 * step).clamp(0.0, 100.0);
@@ -96,8 +95,8 @@ pub fn main() -> glisk::Result<()> {
         canvas.text(source, [18, 290]).size(11).color(DIM);
         board(canvas, Rect::new(8, 100, 204, 200), attitude);
 
-        // A press changes what the next frame shows, so that frame is not slept through.
-        if !simulating && power == wanted_power && !input.pressed(Button::Left) {
+        // A tap changes what the next frame shows, so that frame is not slept through.
+        if !simulating && power == wanted_power && !input.released(Button::Left) {
             control.idle(f64::INFINITY);
         }
     }

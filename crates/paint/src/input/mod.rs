@@ -2,6 +2,7 @@
 
 mod event;
 mod key;
+mod locate;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -38,10 +39,12 @@ pub struct Input {
     pointer_delta: DVec2,
     /// The latest press of each button.
     holds: [Hold; 3],
-    /// Where each press of the left button that ended in this frame began and ended.
+    /// Where each click or touch that ended in this frame began and ended.
     taps: Vec<[DVec2; 2]>,
     wheel: DVec2,
     touches: Vec<Touch>,
+    /// Where each of `touches` landed.
+    landings: Vec<DVec2>,
     /// The finger that acts as the pointer.
     first_finger: Option<u64>,
     /// Whether a panel has the fingers now on the screen.
@@ -73,8 +76,8 @@ struct Pinch {
 
 impl Input {
     /// Nothing held, on a screen of this logical size.
-    pub fn new(size: impl Into<DVec2>) -> Self {
-        Self { size: size.into(), ..Self::default() }
+    pub fn new(size: impl Point<2>) -> Self {
+        Self { size: xy(size), ..Self::default() }
     }
 
     /// Whether a key or button is held.
@@ -110,17 +113,17 @@ impl Input {
         ((self.down(button) || self.released(button)) && !hold.claimed.get()).then_some(hold.drag)
     }
 
-    /// Whether a click or a tap began and ended inside `area` since the last frame: all that a
-    /// button of your own needs. Sliding off before letting go cancels it.
-    pub fn tapped(&self, area: impl Into<Rect>) -> bool {
-        let area = area.into();
-        self.taps.iter().any(|ends| ends.iter().all(|&end| contains(area, end)))
+    /// Whether a click, or a tap by any finger, began inside `rect` and ended there since the last
+    /// frame: all that a button of your own needs. Sliding off before letting go cancels it. Under
+    /// a transform, pass [`canvas.on_screen(rect)`](crate::Canvas::on_screen).
+    pub fn tapped(&self, rect: impl Into<Rect>) -> bool {
+        any_within(rect.into(), self.taps.iter().copied())
     }
 
-    /// Whether letting go now would [tap](Self::tapped) `area`, so that it should look pressed.
-    pub fn holding(&self, area: impl Into<Rect>) -> bool {
-        let area = area.into();
-        self.down(Button::Left) && self.press_ends().iter().all(|&end| contains(area, end))
+    /// Whether letting go now would [tap](Self::tapped) `rect`, so that it should look pressed.
+    pub fn holding(&self, rect: impl Into<Rect>) -> bool {
+        let fingers = self.landings.iter().zip(&self.touches).map(|(&at, now)| [at, now.position]);
+        any_within(rect.into(), fingers.chain(self.down(Button::Left).then(|| self.press_ends())))
     }
 
     fn press_ends(&self) -> [DVec2; 2] {
@@ -189,11 +192,11 @@ impl Input {
         self.size
     }
 
-    /// Keeps drags, the wheel and pinches in `area` away from cameras, for this
+    /// Keeps drags, the wheel and pinches in `rect` away from cameras, for this
     /// frame and the next. A panel calls it every frame, before or after the cameras update, and
     /// reads [`events`](Self::events), [`pointer`](Self::pointer) and [`down`](Self::down) itself.
-    pub fn claim(&self, area: impl Into<Rect>) {
-        let area = area.into();
+    pub fn claim(&self, rect: impl Into<Rect>) {
+        let area = rect.into();
         self.claims.borrow_mut().push(area);
         for button in [Button::Left, Button::Right, Button::Middle] {
             let hold = &self.holds[button as usize];
@@ -222,6 +225,10 @@ impl Input {
             if by_trackpad { self.is_claimed(self.pointer()) } else { self.fingers_claimed.get() };
         self.pinch.filter(|_| !claimed)
     }
+}
+
+fn any_within(rect: Rect, mut presses: impl Iterator<Item = [DVec2; 2]>) -> bool {
+    presses.any(|ends| ends.iter().all(|&end| contains(rect, end)))
 }
 
 /// Unlike [`Rect::contains`] it leaves out the far edges, so that neighbours share no point.

@@ -100,3 +100,27 @@ fn a_tap_begins_and_ends_inside_its_area() {
     frame(&mut input, [ButtonDown(Button::Left), FocusLost, ButtonUp(Button::Left)]);
     assert!(!input.tapped(left) && !input.tapped(right));
 }
+
+#[test]
+fn a_finger_taps_while_another_rests_on_the_screen() {
+    let (left, right) = ([0, 0, 10, 10], [10, 0, 10, 10]);
+    let (resting, tapping) = (finger(1, 5.0, 5.0), finger(2, 15.0, 5.0));
+    let mut input = Input::default();
+    frame(&mut input, [TouchDown(resting), TouchDown(tapping)]);
+    assert!(input.holding(left) && input.holding(right));
+    frame(&mut input, [TouchUp(tapping)]);
+    assert!(input.holding(left) && !input.holding(right));
+    assert!(input.tapped(right) && !input.tapped(left));
+}
+
+#[test]
+fn a_button_under_a_transform_is_tapped_only_where_it_shows() {
+    let mut canvas = crate::Canvas::new([100.0, 100.0], 2.0);
+    canvas.clip([0, 0, 100, 50]).translate([10, 20]).scale(4);
+    assert_eq!(canvas.to_local([18, 40]), dvec2(2.0, 5.0));
+    let mut input = Input::default();
+    for (y, hit) in [(15.0, false), (45.0, true), (55.0, false)] {
+        frame(&mut input, [TouchDown(finger(1, 45.0, y)), TouchUp(finger(1, 45.0, y))]);
+        assert_eq!(input.tapped(canvas.on_screen([0, 0, 10, 10])), hit, "at {y}");
+    }
+}

@@ -39,6 +39,7 @@ impl Input {
             Event::FocusLost => {
                 self.release(u128::MAX);
                 self.touches.clear();
+                self.landings.clear();
                 self.first_finger = None;
             }
         }
@@ -81,7 +82,7 @@ impl Input {
     }
 
     fn land(&mut self, touch: Touch) {
-        self.touches.retain(|other| other.id != touch.id);
+        self.forget_finger(touch.id);
         if self.touches.is_empty() {
             self.first_finger = Some(touch.id);
             self.fingers_claimed.set(self.is_claimed(touch.position));
@@ -89,6 +90,14 @@ impl Input {
             self.press(Button::Left.into());
         }
         self.touches.push(touch);
+        self.landings.push(touch.position);
+    }
+
+    /// Returns where it landed.
+    fn forget_finger(&mut self, id: u64) -> Option<DVec2> {
+        let index = self.touches.iter().position(|touch| touch.id == id)?;
+        self.touches.remove(index);
+        Some(self.landings.remove(index))
     }
 
     fn slide(&mut self, touch: Touch) {
@@ -109,9 +118,10 @@ impl Input {
 
     fn lift(&mut self, touch: Touch) {
         self.slide(touch);
-        self.touches.retain(|other| other.id != touch.id);
+        let landing = self.forget_finger(touch.id);
+        self.taps.extend(landing.map(|landing| [landing, touch.position]));
         if self.first_finger.take_if(|id| *id == touch.id).is_some() {
-            self.let_go(Button::Left);
+            self.release(Switch::from(Button::Left).bit());
         }
     }
 

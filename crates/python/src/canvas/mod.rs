@@ -114,6 +114,18 @@ impl PyCanvas {
         self.draw(|canvas| _ = canvas.clip(rect))
     }
 
+    /// The point in the current coordinates that lies at `pixel`, such as the pointer.
+    fn to_local(&self, pixel: &Object) -> PyResult<Pair> {
+        args!(pixel: DVec2);
+        self.0.draw(|canvas| canvas.to_local(pixel).into())
+    }
+
+    /// The pixels round what the clip shows of `rect`, which is in the current coordinates.
+    fn on_screen(&self, rect: &Object) -> PyResult<PyRect> {
+        args!(rect: Rect);
+        self.0.draw(|canvas| PyRect(canvas.on_screen(rect)))
+    }
+
     /// Sets how drawing combines with what is there: "normal", or "add" for glows.
     fn blend(&self, mode: &Object) -> PyResult<()> {
         args!(mode: Blend);

@@ -49,8 +49,8 @@ impl PyInput {
         Ok(drag.map(|drag| (drag.start.into(), drag.delta.into())))
     }
 
-    /// Whether a click or a tap began and ended inside `rect` since the frame before: all that a
-    /// button of your own needs.
+    /// Whether a click, or a tap by any finger, began inside `rect` and ended there since the frame
+    /// before: all that a button of your own needs. Under a transform, pass `canvas.on_screen(rect)`.
     fn tapped(&self, rect: &Object) -> PyResult<bool> {
         args!(rect: Rect);
         self.read(|input| input.tapped(rect))

@@ -1,0 +1,27 @@
+//! Between the pointer's pixels and the coordinates that a canvas is drawing in.
+
+use crate::{Canvas, Point, Rect, xy};
+use glam::DVec2;
+
+impl Canvas {
+    /// The point in the current coordinates that lies at `pixel`, such as the pointer.
+    pub fn to_local(&self, pixel: impl Point<2>) -> DVec2 {
+        self.current_transform().inverse().transform_point2(xy(pixel))
+    }
+
+    /// The logical pixels round what the clip shows of `rect`, which is in the current coordinates.
+    ///
+    /// ```
+    /// # use glisk_paint::*;
+    /// # let (mut canvas, input) = (Canvas::new([320.0, 240.0], 1.0), Input::default());
+    /// canvas.translate([100, 0]).scale(2);
+    /// let button = canvas.on_screen([0, 0, 40, 20]);
+    /// assert_eq!(button, Rect::new(100, 0, 80, 40));
+    /// let tapped = input.tapped(button);
+    /// ```
+    pub fn on_screen(&self, rect: impl Into<Rect>) -> Rect {
+        let (clip, scale) = (self.state.clip.rect, self.scale_factor());
+        let clip = Rect { min: clip.min / scale, max: clip.max / scale };
+        rect.into().transformed(self.current_transform()).intersection(clip)
+    }
+}
