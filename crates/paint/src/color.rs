@@ -1,6 +1,6 @@
 //! Colours, and the sRGB transfer function.
 
-use crate::{Error, Result};
+use crate::{Error, Result, Scalar, xyz};
 use std::{str::FromStr, sync::LazyLock};
 
 /// An sRGB colour with straight alpha, eight bits a channel. Names are those of CSS.
@@ -80,18 +80,20 @@ impl Color {
     }
 
     /// An opaque colour from a hue in degrees, and a saturation and value of 0 to 1.
-    pub fn hsv(hue: f32, saturation: f32, value: f32) -> Self {
+    pub fn hsv(hue: impl Scalar, saturation: impl Scalar, value: impl Scalar) -> Self {
+        let [hue, saturation, value] = xyz((hue, saturation, value)).as_vec3().into();
         csscolorparser::Color::from_hsva(hue, saturation, value, 1.0).to_rgba8().into()
     }
 
     /// This colour with an opacity of 0 to 1.
-    pub const fn alpha(self, opacity: f32) -> Self {
-        Self { a: to_byte(opacity), ..self }
+    #[inline]
+    pub fn alpha(self, opacity: impl Scalar) -> Self {
+        Self { a: to_byte(opacity.to_f64() as f32), ..self }
     }
 
     /// The colour `fraction` of the way to `other`, mixed in sRGB.
-    pub fn mix(self, other: Self, fraction: f32) -> Self {
-        let (from, to) = (self.to_floats(), other.to_floats());
+    pub fn mix(self, other: Self, fraction: impl Scalar) -> Self {
+        let (from, to, fraction) = (self.to_floats(), other.to_floats(), fraction.to_f64() as f32);
         let [r, g, b, a] = [0, 1, 2, 3].map(|i| from[i] + (to[i] - from[i]) * fraction);
         Self::from_floats(r, g, b, a)
     }

@@ -1,6 +1,6 @@
 //! How a 3D surface answers light.
 
-use crate::{Color, Texture};
+use crate::{Color, Scalar, Texture};
 use glam::Affine2;
 
 /// What a surface's alpha means.
@@ -118,7 +118,8 @@ impl Material {
     }
 
     /// A metallic-roughness surface. Both run from 0 to 1.
-    pub fn pbr(color: Color, metallic: f32, roughness: f32) -> Self {
+    pub fn pbr(color: Color, metallic: impl Scalar, roughness: impl Scalar) -> Self {
+        let (metallic, roughness) = (metallic.to_f64() as f32, roughness.to_f64() as f32);
         Self { pbr: Some(Pbr { metallic, roughness, map: None }), ..Self::new(color) }
     }
 

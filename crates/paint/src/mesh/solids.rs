@@ -1,6 +1,7 @@
 //! The built-in solids, each of unit size.
 
 use super::{CheckedMesh, Mesh, MeshData};
+use crate::Scalar;
 use crate::shared::Shared;
 use glam::{Vec2, Vec3, vec2, vec3};
 use std::f32::consts::{PI, TAU};
@@ -137,13 +138,13 @@ impl Mesh {
     }
 
     /// A torus of radius 1 round the y axis, whose tube has radius `tube`.
-    pub fn torus(tube: f32) -> Self {
-        torus(tube, Default::default())
+    pub fn torus(tube: impl Scalar) -> Self {
+        torus(tube.to_f64() as f32, Default::default())
     }
 
     /// A flat ring facing up, from radius `inner` to 1.
-    pub fn ring(inner: f32) -> Self {
-        ring(inner, Detail::default())
+    pub fn ring(inner: impl Scalar) -> Self {
+        ring(inner.to_f64() as f32, Detail::default())
     }
 
     /// A regular icosahedron whose corners are 1 from the origin.

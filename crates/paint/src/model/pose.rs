@@ -1,7 +1,7 @@
 //! A model's nodes and morph weights at one moment.
 
 use super::{ClipId, Geometry, Model, ModelData, Node, Placement, Property};
-use crate::{Bounds, Error, MeshData, Result};
+use crate::{Bounds, Error, MeshData, Result, Scalar};
 use glam::{DAffine3, DVec3, Mat4, Vec3};
 
 /// Where a model's nodes are. Use one to blend clips, to move a node by hand, or to find a node
@@ -39,13 +39,18 @@ impl Pose {
     }
 
     /// Sets whatever `clip` moves to where it is after `time` seconds. The clip loops.
-    pub fn animate<'a>(&mut self, clip: impl Into<ClipId<'a>>, time: f64) -> Result<()> {
+    pub fn animate<'a>(&mut self, clip: impl Into<ClipId<'a>>, time: impl Scalar) -> Result<()> {
         self.blend(clip, time, 1.0)
     }
 
     /// As [`animate`](Self::animate), going only `share` (0 to 1) of the way from this pose.
-    pub fn blend<'a>(&mut self, clip: impl Into<ClipId<'a>>, time: f64, share: f64) -> Result<()> {
-        self.nodes.blend(&self.model, clip.into(), time, share)
+    pub fn blend<'a>(
+        &mut self,
+        clip: impl Into<ClipId<'a>>,
+        time: impl Scalar,
+        share: impl Scalar,
+    ) -> Result<()> {
+        self.nodes.blend(&self.model, clip.into(), time.to_f64(), share.to_f64())
     }
 
     /// The place of the node called `name` within its parent, to change.
