@@ -108,12 +108,13 @@ impl Mesh {
         })
     }
 
-    /// Moves the vertices. Any normals are dropped and computed afresh.
+    /// Moves the vertices. Any normals and tangents are dropped and computed afresh.
     pub fn set_positions<P: Point<3>>(&self, positions: &[P]) -> Result<()> {
         let count = self.current().data.positions.len();
         check_length("mesh: positions", positions.len(), count, "vertices")?;
         self.update(|data| {
             data.normals.clear();
+            data.tangents.clear();
             data.positions.clear();
             data.positions.extend(singles(positions));
         })
