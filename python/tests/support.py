@@ -15,6 +15,7 @@ import pytest
 from numpy.typing import NDArray
 
 ROOT = Path(__file__).parents[2]
+CHARACTER = ROOT / "crates/cli/src/demos/character.glb"
 SIZE, AREA = (64, 48), (0, 0, 64, 48)
 BLACK, WHITE, RED, BLUE = (0, 0, 0, 255), (255,) * 4, (255, 0, 0, 255), (0, 0, 255, 255)
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
@@ -70,3 +71,16 @@ def film_frames(path: Path) -> int:
     """How many frames ffprobe can decode."""
     count = ["-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0"]
     return int(run(["ffprobe", "-v", "error", *count, str(path)], path.parent))
+
+
+def save_pyramid(path: Path) -> None:
+    """An STL of 30 x 20 x 40, standing on z = 0."""
+    corners = ["0 0 0", "30 0 0", "15 20 0", "15 8 40"]
+    facets = (
+        "facet normal 0 0 0\nouter loop\n"
+        + "".join(f"vertex {corners[corner]}\n" for corner in face)
+        + "endloop\nendfacet\n"
+        for face in [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)]
+    )
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"solid pyramid\n{''.join(facets)}endsolid pyramid\n")

@@ -6,12 +6,11 @@ import glisk
 import numpy as np
 import pytest
 from glisk import Offscreen
-from support import BLUE, RED, ROOT, at, ink, picture
+from support import BLUE, CHARACTER, RED, ROOT, at, ink, picture
 
 STRIPES = np.array([[RED, BLUE], [BLUE, RED]], np.uint8)
 CORNERS = [(0, 0, 0), (64, 0, 0), (64, 48, 0), (0, 48, 0)]
 UVS, INDICES = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), [(0, 1, 2), (2, 3, 0)]
-CHARACTER = next(ROOT.glob("crates/cli/**/*.glb"))
 
 
 def cells(canvas: Offscreen, wrap: Any = None, **mapping: Any) -> list[str]:
@@ -103,3 +102,11 @@ def test_rotate_about_turns_as_the_named_axes_do(canvas: Offscreen) -> None:
         seen.append(scene.project((1, 0, 0)))
     assert seen[0] == pytest.approx(seen[1])
     assert seen[0] != pytest.approx(seen[2])
+
+
+def test_a_framing_camera_steps_back_for_a_narrow_lens_and_rises_with_its_up() -> None:
+    camera = glisk.Camera.framing([(-1, 0, 0), (1, 0, 0)], fov=0.1, up=(0, 0, -1))
+    assert np.linalg.norm(camera.eye) == pytest.approx(1 / np.sin(0.05))
+    assert camera.eye[2] < 0
+    with pytest.raises(ValueError, match="fov: a parallel view has no angle"):
+        glisk.Camera.orthographic((0, 0, 4), (0, 0, 0), 2, fov=1)

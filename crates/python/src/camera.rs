@@ -164,6 +164,10 @@ impl PyCamera {
     ) -> PyResult<Self> {
         let lens: Lens = parse("orthographic", options)?;
         args!(eye: DVec3, target: DVec3, height: f64);
+        if lens.fov.is_some() {
+            let problem = "a parallel view has no angle; `height` sets what it shows";
+            return Err(raise(glisk::Error::argument("fov", problem)));
+        }
         lens.mount(Camera::orthographic(eye, target, height))
     }
 
@@ -173,7 +177,8 @@ impl PyCamera {
     fn framing(subject: &Object, options: Option<&Keywords>) -> PyResult<Self> {
         let lens: Lens = parse("framing", options)?;
         args!(subject: Subject);
-        lens.mount(Camera::framing(subject))
+        let circling = Circling { up: lens.up, fov: lens.fov, ..Circling::default() };
+        lens.mount(circling.framing(subject).0.camera())
     }
 
     /// The Ray through `point` of a canvas of `canvas_size`.
@@ -217,6 +222,12 @@ options! {
 }
 
 impl Circling {
+    fn framing(self, subject: Subject) -> PyOrbit {
+        let mut orbit = self.steer(Orbit::framing(subject));
+        orbit.0.frame(subject);
+        orbit
+    }
+
     fn steer(self, mut orbit: Orbit) -> PyOrbit {
         assign!(orbit, self; yaw, pitch, up, fov, orthographic, viewport);
         PyOrbit(orbit)
@@ -240,9 +251,7 @@ impl PyOrbit {
     fn framing(subject: &Object, options: Option<&Keywords>) -> PyResult<Self> {
         let circling: Circling = parse("framing", options)?;
         args!(subject: Subject);
-        let mut orbit = circling.steer(Orbit::framing(subject));
-        orbit.0.frame(subject);
-        Ok(orbit)
+        Ok(circling.framing(subject))
     }
 
     /// Moves to see all of `subject`, and keeps its direction.

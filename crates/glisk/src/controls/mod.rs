@@ -8,7 +8,7 @@ mod theme;
 mod widgets;
 
 use glisk_paint::{Canvas, Error, Input, Rect, Scalar};
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, RangeInclusive};
 use theme::{GAP, PADDING, ROW, Theme};
 
 /// What a panel remembers from frame to frame. Keep one for each panel.
@@ -56,6 +56,9 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// What [`with_scale`](Self::with_scale) takes.
+    pub const SCALES: RangeInclusive<f64> = 0.25..=16.0;
+
     /// A panel that has not been shown yet.
     pub fn new() -> Self {
         Self::with_scale(1)
@@ -91,7 +94,7 @@ impl Controls {
             let _ = self.context.end_pass();
             self.fail("controls", "`begin` was called again before `end`");
         }
-        if !(0.25..=16.0).contains(&self.scale) {
+        if !Self::SCALES.contains(&self.scale) {
             self.fail("controls: scale", format!("expected 0.25 to 16, got {}", self.scale));
             self.scale = 1.0;
         }

@@ -26,8 +26,11 @@ impl PyControls {
     #[new]
     #[pyo3(signature = (scale=None))]
     fn new(scale: Option<&Object>) -> PyResult<Self> {
-        args!(scale: f64);
-        let scale = scale.unwrap_or(1.0);
+        let scale = scale.map_or(Ok(1.0), |given| {
+            let scale =
+                Some(f64::convert(given, "scale")?).filter(|n| Controls::SCALES.contains(n));
+            scale.ok_or_else(|| wrong_value("scale", "0.25 to 16", given))
+        })?;
         Ok(Self(Controls::with_scale(scale), scale))
     }
 
