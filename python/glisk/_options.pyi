@@ -30,6 +30,7 @@ class Text(TypedDict, total=False):
     align: Literal["left", "center", "right"] | None
     valign: Literal["top", "middle", "center", "baseline", "bottom"] | None
     rotation: Number | None
+    wrap: Size | None
 
 class Filtered(TypedDict, total=False):
     interpolation: Literal["linear", "bilinear", "nearest", "none"] | None

@@ -179,3 +179,21 @@ def test_a_scaled_panel_is_that_much_taller(canvas: Offscreen) -> None:
             panel.button("Go")
         heights.append(np.count_nonzero(canvas.pixels()[:, 150, 0]))
     assert heights == [46, 92]
+    with pytest.raises(ValueError, match=r"scale: expected 0\.25 to 16, got 0"):
+        glisk.Controls(0)
+
+
+def test_on_screen_and_to_local_follow_the_transform(canvas: Offscreen) -> None:
+    canvas.translate((50, 10))
+    canvas.scale(2)
+    canvas.rect((0, 0, 20, 5))
+    rows, columns = np.nonzero(canvas.pixels()[..., 0])
+    drawn = glisk.Rect.between((columns.min(), rows.min()), (columns.max() + 1, rows.max() + 1))
+    assert canvas.on_screen((0, 0, 20, 5)) == drawn
+    assert canvas.to_local((54, 16)) == (2, 3)
+
+
+def test_text_wraps_where_the_font_says(canvas: Offscreen) -> None:
+    assert glisk.Font().wrap("HH HH HH", 16, 54) == "HH HH\nHH"
+    wrapped = picture(canvas, lambda c: c.text("HH HH HH", (2, 2), wrap=54))
+    assert (wrapped == picture(canvas, lambda c: c.text("HH HH\nHH", (2, 2)))).all()

@@ -201,3 +201,21 @@ fn a_bad_font_names_its_cause() {
     assert!(Font::load("no-such.ttf").unwrap_err().to_string().contains("no-such.ttf"));
     assert!(Font::from_bytes(&b"words"[..]).unwrap_err().to_string().contains("not a TrueType"));
 }
+
+#[test]
+fn wrapped_text_is_text_with_its_lines_broken_by_hand() {
+    // At 16 pixels an H is 12.03 wide and a space 5.09, so two pairs take 53.2.
+    let camera = Camera2D::fit([0.0, 0.0, 1.28, 0.96], [0, 0, 128, 96]);
+    for mut easel in Easel::each(SIZE) {
+        for (width, lines) in [(54.0, "HH HH\nHH"), (53.0, "HH\nHH\nHH"), (900.0, "HH HH HH")] {
+            let truth = easel.draw(|canvas| _ = canvas.text(lines, [64, 48]).centered());
+            let pixels =
+                easel.draw(|canvas| _ = canvas.text("HH HH HH", [64, 48]).centered().wrap(width));
+            let world = easel.draw(|canvas| {
+                let mut view = canvas.view(&camera);
+                view.text("HH HH HH", camera.center).centered().wrap(Size::World(width / 100.0));
+            });
+            assert!(pixels == truth && world == truth, "{width}");
+        }
+    }
+}

@@ -36,7 +36,7 @@ pub(super) struct Face {
     pub cap_height: f32,
     pub line_height: f32,
     /// For measuring. Each canvas has its own for drawing, which needs no lock.
-    spacing: Mutex<Spacing>,
+    pub spacing: Mutex<Spacing>,
 }
 
 /// What is known so far of the characters in use. Each has a small number: its code, if ASCII.

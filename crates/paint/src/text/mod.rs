@@ -3,6 +3,7 @@
 pub(crate) mod atlas;
 mod font;
 mod stamp;
+mod wrap;
 
 pub use font::Font;
 
@@ -51,6 +52,7 @@ pub struct TextCall<'a> {
     color: Color,
     align: (Align, VAlign),
     angle: f64,
+    wrap: Option<Size>,
 }
 
 impl<'a> TextCall<'a> {
@@ -103,6 +105,9 @@ impl<'a> TextCall<'a> {
 
 impl Drop for TextCall<'_> {
     fn drop(&mut self) {
+        if let Some(width) = self.wrap {
+            return self.draw_wrapped(width);
+        }
         let (face, state) = (&*self.font.0, &self.canvas.state);
         let (origin, size, mut axes) =
             (state.place(self.position), state.pixels(self.size), state.upright());
@@ -236,6 +241,7 @@ impl Canvas {
             size: Size::Pixels(16.0),
             align: Default::default(),
             angle: 0.0,
+            wrap: None,
         }
     }
 }

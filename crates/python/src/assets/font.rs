@@ -35,4 +35,10 @@ impl PyFont {
         args!(text: Text, size: f64);
         Ok(self.0.measure(&text, size).into())
     }
+
+    /// `text` with a newline wherever a line at `size` would pass `width`, as `Canvas.text` wraps it.
+    fn wrap(&self, text: &Object, size: &Object, width: &Object) -> PyResult<String> {
+        args!(text: Text, size: f64, width: f64);
+        Ok(self.0.wrap(&text, size, width))
+    }
 }

@@ -8,7 +8,7 @@ use glisk::{Align, Color, Font, Size, TextCall, VAlign};
 use pyo3::prelude::*;
 
 options! {
-    struct TextOptions { font: Font, align: Align, valign: VAlign, rotation: f64 }
+    struct TextOptions { font: Font, align: Align, valign: VAlign, rotation: f64, wrap: Size }
 }
 
 struct Lettering {
@@ -31,7 +31,7 @@ impl Lettering {
 
     fn apply<'a>(&'a self, mut call: TextCall<'a>, align: Align, valign: VAlign) {
         apply!(call, self; size, color);
-        apply!(call, self.options; rotation; &font);
+        apply!(call, self.options; rotation, wrap; &font);
         call.align(self.options.align.unwrap_or(align), self.options.valign.unwrap_or(valign));
     }
 }
@@ -42,7 +42,7 @@ impl PyCanvas {
     /// with its top left at `position`.
     ///
     /// Options: font, align ("left", "center", "right"), valign ("top", "middle", "baseline",
-    /// "bottom") and rotation (radians).
+    /// "bottom"), rotation (radians) and wrap (the width at which lines break).
     #[pyo3(signature = (text, position, size=None, color=None, **options))]
     fn text(
         &self,
