@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,22 +9,7 @@ import glisk
 import numpy as np
 import pytest
 from glisk import Offscreen
-from support import ROOT
-
-STUBS = ROOT / "python" / "glisk"
-
-
-def classes(stub: str) -> dict[str, ast.ClassDef]:
-    nodes = ast.parse((STUBS / stub).read_text()).body
-    return {node.name: node for node in nodes if isinstance(node, ast.ClassDef)}
-
-
-def keys(group: str) -> set[str]:
-    node = classes("_options.pyi").get(group)
-    if node is None:
-        return set()
-    own = {ast.unparse(line.target) for line in node.body if isinstance(line, ast.AnnAssign)}
-    return own.union(*(keys(ast.unparse(base)) for base in node.bases))
+from public_api import classes, group_of, keywords
 
 
 def test_the_stubs_list_exactly_the_keywords_that_calls_take(canvas: Offscreen) -> None:
@@ -44,8 +28,7 @@ def test_the_stubs_list_exactly_the_keywords_that_calls_take(canvas: Offscreen) 
             with pytest.raises(TypeError, match="unexpected keyword argument 'wrong'") as error:
                 call(*[None] * len(positional), wrong=1)
             taken = set(str(error.value).split("its options are ")[1].split(", "))
-            group = re.findall(r"\w+", ast.unparse(stub.args.kwarg))[-1]
-            assert keys(group) == taken - set(named), f"{name}.{stub.name}"
+            assert set(keywords(group_of(stub.args))) == taken - set(named), f"{name}.{stub.name}"
             checked += 1
     assert checked > 70
 
