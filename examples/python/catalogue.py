@@ -32,9 +32,9 @@ if len(sys.argv) != 3:
 paths = sorted(p for p in Path(sys.argv[1]).rglob("*") if p.suffix.lower() in (".stl", ".obj"))
 if not paths:
     sys.exit(f"{sys.argv[1]} holds no STL or OBJ files")
-with glisk.Offscreen((COLUMNS * WIDTH, math.ceil(len(paths) / COLUMNS) * HEIGHT)) as page:
+rows = math.ceil(len(paths) / COLUMNS)
+with glisk.Offscreen((COLUMNS * WIDTH, rows * HEIGHT)) as page:
     page.clear("white")
-    for index, path in enumerate(paths):
-        row, column = divmod(index, COLUMNS)
-        card(page, path, glisk.Rect(column * WIDTH, row * HEIGHT, WIDTH, HEIGHT).inset(6))
+    for path, tile in zip(paths, page.area.tiles(COLUMNS, rows), strict=False):
+        card(page, path, tile.inset(6))
     page.save(sys.argv[2])

@@ -12,6 +12,7 @@ EXHIBITS = {
     "Icosahedron": "Twenty triangles, five at each corner. Many viruses have this shape.",
 }
 MESHES = [glisk.Mesh.cube(), glisk.Mesh.octahedron(), glisk.Mesh.icosahedron()]
+TABS = [tile.inset(3) for tile in glisk.Rect(9, 9, 462, 70).tiles(len(EXHIBITS), 1)]
 
 chosen, spin, touched_at, controls = 2, 0.5, 0.0, glisk.Controls(scale=1.5)
 with glisk.Window("Kiosk", (800, 480), rotate=90) as window:
@@ -23,8 +24,7 @@ with glisk.Window("Kiosk", (800, 480), rotate=90) as window:
         with canvas.scope():
             canvas.translate(page.min)
             canvas.scale(page.width / SIZE[0])
-            for index, name in enumerate(EXHIBITS):
-                tab = glisk.Rect(12 + 154 * index, 12, 148, 64)
+            for index, (name, tab) in enumerate(zip(EXHIBITS, TABS, strict=True)):
                 if keys.tapped(canvas.on_screen(tab)) and not window.blank:
                     chosen = index
                 lit = index == chosen or keys.holding(canvas.on_screen(tab))

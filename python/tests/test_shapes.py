@@ -197,3 +197,11 @@ def test_text_wraps_where_the_font_says(canvas: Offscreen) -> None:
     assert glisk.Font().wrap("HH HH HH", 16, 54) == "HH HH\nHH"
     wrapped = picture(canvas, lambda c: c.text("HH HH HH", (2, 2), wrap=54))
     assert (wrapped == picture(canvas, lambda c: c.text("HH HH\nHH", (2, 2)))).all()
+
+
+def test_tiles_run_in_rows() -> None:
+    tiles = glisk.Rect(10, 0, 90, 40).tiles(3, 2)
+    assert [tile.min for tile in tiles] == [(x, y) for y in (0, 20) for x in (10, 40, 70)]
+    assert {tile.size for tile in tiles} == {(30, 20)}
+    with pytest.raises(ValueError, match="tiles: expected at most a million"):
+        tiles[0].tiles(0, 10**15)

@@ -139,6 +139,19 @@ impl Rect {
         (first, rest)
     }
 
+    /// Cuts it into equal tiles, and gives them row by row from `min`.
+    ///
+    /// ```
+    /// # use glisk_paint::Rect;
+    /// let tiles: Vec<_> = Rect::new(0, 0, 90, 40).tiles(3, 2).collect();
+    /// assert_eq!((tiles.len(), tiles[4]), (6, Rect::new(30, 20, 30, 20)));
+    /// ```
+    pub fn tiles(self, columns: usize, rows: usize) -> impl Iterator<Item = Self> {
+        let corner = move |at: [usize; 2]| self.min + self.size() * xy(at) / xy([columns, rows]);
+        let tile = move |x, y| Self { min: corner([x, y]), max: corner([x + 1, y + 1]) };
+        (0..rows).flat_map(move |y| (0..columns).map(move |x| tile(x, y)))
+    }
+
     /// The largest rectangle with the proportions of `size` that fits, centred.
     pub fn fit(self, size: impl Point<2>) -> Self {
         Self::centered(self.center(), xy(size) * (self.size() / xy(size)).min_element())

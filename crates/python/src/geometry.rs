@@ -98,6 +98,16 @@ impl PyRect {
         Ok((Self(first), Self(rest)))
     }
 
+    /// Cuts it into equal tiles, at most a million, and lists them row by row.
+    fn tiles(&self, columns: &Object, rows: &Object) -> PyResult<Vec<Self>> {
+        args!(columns: usize, rows: usize);
+        if columns.max(1).saturating_mul(rows) > 1_000_000 {
+            let problem = format!("expected at most a million, got {columns} x {rows}");
+            return Err(crate::error::raise(glisk::Error::argument("tiles", problem)));
+        }
+        Ok(self.0.tiles(columns, rows).map(Self).collect())
+    }
+
     /// The largest rectangle with the proportions of `size` that fits, centred.
     fn fit(&self, size: &Object) -> PyResult<Self> {
         args!(size: DVec2);
