@@ -68,7 +68,8 @@ def test_a_window_left_open_completes_its_film_at_exit(tmp_path: Path) -> None:
 
 
 def test_settings_can_be_changed_and_read_back() -> None:
-    with headless(vsync=False) as window:
+    with headless(vsync=False, rotate=270) as window:
+        assert (window.info.rotation, window.info.size) == (270, SIZE)
         assert (window.vsync, window.fps, window.info.headless) == ("off", None, True)
         window.title, window.vsync, window.fps, window.overlay = "New", "adaptive", 30, True
         assert [window.title, window.vsync, window.fps, window.overlay] == [

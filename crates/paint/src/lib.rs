@@ -36,21 +36,29 @@ pub use camera::{Camera, Camera2D, Hit, Orbit, Projection, Ray, Span, Subject};
 pub use canvas::{Canvas, FieldCall, Grid, ImageCall, Layer, Origin, Scope, SpritesCall};
 pub use color::{Color, linear_to_srgb, srgb_to_linear};
 pub use error::{Error, Result};
-#[doc(hidden)]
-pub use error::{check_length, warn};
 pub use glam;
 pub use input::{Button, Drag, Event, Input, Key, Switch, Touch};
-pub use level::{GlLevel, is_software_renderer};
+pub use level::GlLevel;
 pub use marks::{Marks, MarksCall};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
-pub use mesh::{Attribute, Mesh, MeshData, Normals};
+pub use mesh::{Attribute, Mesh, MeshData};
 pub use model::{Model, ModelCall, Pose};
 pub use path::{FillRule, Path};
 pub use rect::Rect;
 pub use rotation::Rotation;
 pub use scale::{ColorScale, Colormap, Ramp};
-pub use scene::{Light, ObjectCall, Scene, SceneId, Vertices};
+pub use scene::{Light, ObjectCall, Scene, Vertices};
 pub use shader::{Cull, ShadedCall, Shader, UniformValue};
 pub use style::{Blend, Cap, Gradient, Join, Paint, Stroke};
 pub use text::{Align, Font, TextCall, VAlign};
-pub use texture::{Filter, Image, Sampler, Texture, TextureData, Wrap};
+pub use texture::{Filter, Image, Sampler, Texture, Wrap};
+
+// For Glisk's other crates.
+#[doc(hidden)]
+pub use {
+    error::{check_length, warn},
+    level::is_software_renderer,
+    mesh::Normals,
+    scene::SceneId,
+    texture::TextureData,
+};

@@ -16,6 +16,7 @@ pub enum Rotation {
 
 impl Rotation {
     /// A size after turning: width and height swap at 90 and 270 degrees.
+    #[doc(hidden)]
     pub fn turn_size(self, [width, height]: [u32; 2]) -> [u32; 2] {
         match self {
             Self::None | Self::Clockwise180 => [width, height],
@@ -25,6 +26,7 @@ impl Rotation {
 
     /// Where row `y` of a screen of this size lies among the upright picture's pixels: the index of
     /// its leftmost pixel, and the step to the next.
+    #[doc(hidden)]
     pub fn screen_row(self, [width, height]: [usize; 2], y: usize) -> (usize, isize) {
         match self {
             Self::None => (y * width, 1),
@@ -36,6 +38,7 @@ impl Rotation {
 
     /// The point of the picture that shows at a point of the screen. Both run from 0 to 1, from
     /// their own top left.
+    #[doc(hidden)]
     pub fn screen_to_picture(self, [x, y]: [f64; 2]) -> [f64; 2] {
         match self {
             Self::None => [x, y],

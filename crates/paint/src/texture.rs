@@ -211,6 +211,7 @@ impl Texture {
     }
 
     /// The pixels as they are now.
+    #[doc(hidden)]
     pub fn current(&self) -> Arc<Version<TextureData>> {
         self.data.current()
     }

@@ -50,17 +50,20 @@ pub struct Recorder {
 
 impl Recorder {
     /// Whether `path` names a film, rather than one picture.
+    #[doc(hidden)]
     pub fn is_film(path: impl AsRef<Path>) -> bool {
         encoder(path.as_ref()).is_some() || Pattern::parse(path.as_ref()).is_some()
     }
 
     /// Frames a second that suit the format: 50 for GIF, which holds no more, and otherwise 60.
+    #[doc(hidden)]
     pub fn default_fps(path: impl AsRef<Path>) -> f64 {
         if extension(path.as_ref()) == "gif" { gif::MAX_FPS } else { 60.0 }
     }
 
     /// The file that frame `number`, counted from 0, goes to: `path` itself unless it names a
     /// numbered sequence.
+    #[doc(hidden)]
     pub fn frame_path(path: impl AsRef<Path>, number: u64) -> PathBuf {
         let path = path.as_ref();
         Pattern::parse(path).map_or_else(|| path.into(), |pattern| pattern.path(number))

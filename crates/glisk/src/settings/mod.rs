@@ -170,6 +170,7 @@ impl Settings {
     /// Acts from now on as if the variable for `name` held `value`; an empty value unsets it. This
     /// is how a command's flags reach code that only calls [`Window::open`](crate::Window::open).
     /// The real environment is left alone.
+    #[doc(hidden)]
     pub fn set_variable(name: &str, value: impl AsRef<OsStr>) -> Result<()> {
         let (setting, value) = (Setting::find(name)?, value.as_ref());
         if !value.is_empty() {

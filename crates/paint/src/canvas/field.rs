@@ -98,9 +98,7 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
     /// The number that shows at `point`, which is in the same coordinates as the field's rectangle.
     /// Unlike [`Grid::value_at`] it follows the [`origin`](Self::origin) set so far.
     pub fn value_at(&self, point: impl Point<2>) -> Option<f64> {
-        let to_cells = self.canvas.grid_transform(self.grid.size, self.rect, self.origin).inverse();
-        let cells = Rect::between([0, 0], self.grid.size);
-        self.grid.value_at(to_cells.transform_point2(xy(point)), cells)
+        self.canvas.grid_value(self.grid, self.rect, self.origin, xy(point))
     }
 
     /// From cell coordinates to device pixels.
@@ -181,6 +179,7 @@ impl<T: Scalar> Drop for FieldCall<'_, T> {
 impl Canvas {
     /// From a grid's columns and rows to the current coordinates, as [`field`](Self::field) places
     /// them. The first cell's centre is (0.5, 0.5).
+    #[doc(hidden)]
     pub fn grid_transform(&self, size: [usize; 2], rect: Rect, origin: Origin) -> DAffine2 {
         let flipped = origin == if self.state.y_up { Origin::Upper } else { Origin::Lower };
         let (mut corner, mut cell) = (rect.min, rect.size() / xy(size));
@@ -188,6 +187,19 @@ impl Canvas {
             (corner.y, cell.y) = (rect.max.y, -cell.y);
         }
         DAffine2::from_scale_angle_translation(cell, 0.0, corner)
+    }
+
+    /// [`FieldCall::value_at`], with no drawing.
+    #[doc(hidden)]
+    pub fn grid_value<T: Scalar>(
+        &self,
+        grid: Grid<T>,
+        rect: Rect,
+        origin: Origin,
+        point: DVec2,
+    ) -> Option<f64> {
+        let cell = self.grid_transform(grid.size, rect, origin).inverse().transform_point2(point);
+        grid.value_at(cell, Rect::between([0, 0], grid.size))
     }
 
     /// Colours `grid` by `scale` over `rect`. Numbers are interpolated first and coloured after.

@@ -81,6 +81,7 @@ impl Canvas {
     }
 
     /// Forgets every transform, clip, layer and blend mode, and keeps what has been drawn.
+    #[doc(hidden)]
     pub fn reset_state(&mut self) {
         self.saved.clear();
         self.state = State::new(self.list.size, self.scale_factor, None);
@@ -88,6 +89,7 @@ impl Canvas {
     }
 
     /// Forgets everything drawn, and keeps the transforms, clips and blend mode.
+    #[doc(hidden)]
     pub fn discard_drawing(&mut self) {
         let list = &mut self.list;
         // The pools are trimmed to what was used, so a second call would empty them.
@@ -112,6 +114,7 @@ impl Canvas {
     }
 
     /// What has been drawn, ready for a renderer.
+    #[doc(hidden)]
     pub fn finish(&mut self) -> &DrawList {
         self.list.scenes[..self.scene_count].iter_mut().for_each(|scene| scene.finish());
         &self.list

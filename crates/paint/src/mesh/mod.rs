@@ -136,6 +136,7 @@ impl Mesh {
     }
 
     /// The arrays as they are now.
+    #[doc(hidden)]
     pub fn current(&self) -> Arc<Version<CheckedMesh>> {
         self.0.current()
     }
@@ -160,6 +161,7 @@ impl Default for Mesh {
 impl crate::Canvas {
     /// A mesh for this frame only, such as a posed character. `fill` is given empty arrays that keep
     /// their memory from earlier frames.
+    #[doc(hidden)]
     pub fn scratch_mesh(&mut self, fill: impl FnOnce(&mut MeshData)) -> Mesh {
         if self.scratch_mesh_count == self.scratch_meshes.len() {
             self.scratch_meshes.push(Mesh::default());

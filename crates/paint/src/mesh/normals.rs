@@ -52,6 +52,7 @@ fn corner_angles([ab, bc, ca]: [Vec3A; 3]) -> [f32; 3] {
 impl MeshData {
     /// Normals from the faces, sharp where they differ by more than the crease angle. The indices
     /// must be in range.
+    #[doc(hidden)]
     pub fn compute_normals(&self) -> Normals {
         let corners = |triangle: [u32; 3]| triangle.map(|vertex| self.positions[vertex as usize]);
         if self.indices.is_empty() {

@@ -74,6 +74,7 @@ impl Colormap {
     }
 
     /// The map as a picture of 256 by 1 pixels.
+    #[doc(hidden)]
     pub fn texture(&self) -> &Texture {
         static TEXTURES: [OnceLock<Texture>; 10] = [const { OnceLock::new() }; 10];
         if let Self::Custom(Ramp(texture)) = self {

@@ -128,6 +128,7 @@ impl ColorScale {
     }
 
     /// [`fraction`](Self::fraction) worked out once, for many numbers.
+    #[doc(hidden)]
     pub fn mapping(&self) -> Mapping {
         let (start, end) = self.range().into_inner();
         let [start, end] = [start, end].map(|value| if self.log { value.log2() } else { value });

@@ -70,6 +70,7 @@ impl Canvas {
     }
 
     /// Goes on with a scene of this frame, where the [`Scene`] itself could not be held.
+    #[doc(hidden)]
     pub fn resume_scene(&mut self, id: SceneId) -> Option<Scene<'_>> {
         let open = id.frame == self.frame && !self.list.scenes.get(id.index)?.recording.finished;
         open.then_some(Scene { canvas: self, id })
@@ -114,6 +115,7 @@ impl Canvas {
 
 impl Scene<'_> {
     /// Names this scene and its current transform.
+    #[doc(hidden)]
     pub fn id(&self) -> SceneId {
         self.id
     }
@@ -186,6 +188,7 @@ impl Scene<'_> {
     }
 
     /// See [`Canvas::scratch_mesh`].
+    #[doc(hidden)]
     pub fn scratch_mesh(&mut self, fill: impl FnOnce(&mut MeshData)) -> Mesh {
         self.canvas.scratch_mesh(fill)
     }

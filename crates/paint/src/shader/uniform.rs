@@ -27,6 +27,7 @@ pub enum Uniform {
 /// array of two to four numbers, [`Color`], `&`[`Texture`], or a slice of any of the numeric ones.
 pub trait UniformValue {
     /// Appends any numbers to `floats`.
+    #[doc(hidden)]
     fn store(self, floats: &mut Vec<f32>) -> Uniform;
 }
 

@@ -142,11 +142,10 @@ impl PyCanvas {
     ) -> PyResult<Option<f64>> {
         let Placing { origin } = parse("value_at", options)?;
         args!(grid: Table, rect: Rect, point: DVec2);
-        self.0.draw(|canvas| {
-            let from_cells = canvas.grid_transform(grid.size(), rect, origin.unwrap_or_default());
-            let cell = from_cells.inverse().transform_point2(point);
-            either!(grid.get(), grid => grid.value_at(cell, Rect::between([0, 0], grid.size)))
-        })
+        let origin = origin.unwrap_or_default();
+        self.0.draw(
+            |canvas| either!(grid.get(), grid => canvas.grid_value(grid, rect, origin, point)),
+        )
     }
 
     /// Lines of equal value, placed as `field` places the same grid.

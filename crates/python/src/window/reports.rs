@@ -51,6 +51,8 @@ report! {
         gl: PyGlInfo = PyGlInfo(info.gl.clone()),
         /// Device pixels, before rotation.
         size: (u32, u32) = info.size.into(),
+        /// Degrees clockwise by which the picture is turned: the panel's mounting and the setting.
+        rotation: u32 = info.rotation as u32 * 90,
         /// Refreshes a second, if the screen says.
         refresh_rate: Option<f64> = info.refresh_rate,
     }
