@@ -36,8 +36,8 @@ impl Font {
     /// ```
     /// # use glisk_paint::Font;
     /// let font = Font::default();
-    /// let lines = font.wrap("Tap a picture to read about it", 16, 120);
-    /// assert_eq!(lines, "Tap a picture\nto read about it");
+    /// let lines = font.wrap("Tap a picture for more", 16, 120);
+    /// assert_eq!(lines, "Tap a picture\nfor more");
     /// let height = font.measure(&lines, 16).y;
     /// ```
     pub fn wrap(&self, text: &str, size: impl Scalar, width: impl Scalar) -> String {
