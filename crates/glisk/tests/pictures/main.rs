@@ -1,5 +1,6 @@
 //! Draws, reads the pixels back, and compares them with something independent, at every GL level.
 
+mod bad_fonts;
 mod bad_scenes;
 mod bulk;
 mod cameras;

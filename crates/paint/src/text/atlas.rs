@@ -3,6 +3,7 @@
 //! Within a frame pages are only added to, so no glyph that was drawn is ever overwritten. When
 //! too many have gathered, the next frame starts with none.
 
+use super::damage::unless_damaged;
 use super::font::{Face, Spacing};
 use crate::shared::unique;
 use crate::{FillRule, Path};
@@ -11,8 +12,8 @@ use glam::{Vec2, Vec4, vec2, vec4};
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 use swash::GlyphId;
-use swash::scale::{Render, ScaleContext, Source};
-use swash::zeno::{Command, Format, PathData, Vector};
+use swash::scale::ScaleContext;
+use swash::zeno::{Command, Mask, Origin, PathData, Placement, Vector};
 
 /// Places between pixels at which a glyph can start.
 pub(super) const SUBPIXELS: usize = 4;
@@ -138,15 +139,20 @@ impl Atlas {
         index: usize,
     ) -> Slot {
         let size = key.quarter_pixels as f32 / 4.0;
-        let mut scaler = self.scaler.builder(face.tables()).size(size).hint(key.hinted).build();
         let shift = Vector::new((index % SUBPIXELS) as f32 / SUBPIXELS as f32, 0.0);
-        let image = Render::new(&[Source::Outline])
-            .format(Format::Alpha)
-            .offset(shift)
-            .render(&mut scaler, glyph);
-        let image = image.filter(|image| !image.data.is_empty() && image.placement.width > 0);
-        let slot =
-            image.and_then(|image| self.pack(pages, &image, key.hinted)).unwrap_or(Slot::BLANK);
+        let image = unless_damaged(|| {
+            let mut scaler = self.scaler.builder(face.tables()).size(size).hint(key.hinted).build();
+            // A damaged glyph can be larger than any page, and take minutes to fill.
+            let near = |point: &Vector| point.x.abs().max(point.y.abs()) < Page::SIZE as f32;
+            let outline = scaler.scale_outline(glyph).filter(|it| it.points().iter().all(near))?;
+            let mut mask = Mask::new(outline.path());
+            mask.origin(Origin::BottomLeft).offset(shift).render_offset(shift);
+            // zeno places a mask from its bottom only once it has been asked for its size.
+            Some(mask.inspect(|_, _, _| {}).render())
+        });
+        let image = image.filter(|(pixels, place)| !pixels.is_empty() && place.width > 0);
+        let slot = image.and_then(|(pixels, place)| self.pack(pages, &pixels, place, key.hinted));
+        let slot = slot.unwrap_or(Slot::BLANK);
         let strike = self.strike(key);
         let slots = &mut self.strikes[strike];
         slots.resize(slots.len().max(index + 1), Slot::default());
@@ -157,10 +163,10 @@ impl Atlas {
     fn pack(
         &mut self,
         pages: &mut Vec<Page>,
-        image: &swash::scale::image::Image,
+        pixels: &[u8],
+        place: Placement,
         snapped: bool,
     ) -> Option<Slot> {
-        let place = image.placement;
         let padded = size2(place.width as i32 + 2, place.height as i32 + 2);
         let mut space = self.packer.as_mut().and_then(|packer| packer.allocate(padded));
         if space.is_none() {
@@ -176,7 +182,7 @@ impl Atlas {
         }
         let (corner, number) = (space?.rectangle.min, pages.len() - 1);
         let (page, [left, top]) = (&mut pages[number], [corner.x as usize, corner.y as usize]);
-        for (y, row) in image.data.chunks_exact(place.width as usize).enumerate() {
+        for (y, row) in pixels.chunks_exact(place.width as usize).enumerate() {
             page.pixels[(top + 1 + y) * Page::SIZE + left + 1..][..row.len()].copy_from_slice(row);
         }
         page.additions.push(top..top + padded.height as usize);
@@ -194,8 +200,8 @@ impl Atlas {
     /// A glyph's outline in ems, with y down, for text too large for a page.
     pub(super) fn outline(&mut self, face: &Face, glyph: GlyphId) -> std::sync::Arc<Path> {
         let trace = || {
-            let outline =
-                self.scaler.builder(face.tables()).build().scale_outline(glyph).unwrap_or_default();
+            let read = || self.scaler.builder(face.tables()).build().scale_outline(glyph);
+            let outline = unless_damaged(read).unwrap_or_default();
             let em = f32::from(face.tables().metrics(&[]).units_per_em);
             let at = |point: Vector| [point.x / em, -point.y / em];
             let start = Path::new().fill_rule(FillRule::NonZero);

@@ -1,5 +1,6 @@
 //! Fonts, and the placing of characters along lines.
 
+use super::damage::{can_be_shaped, unless_damaged};
 use crate::shared::{lock, unique};
 use crate::{Error, Result, Scalar};
 use glam::{DVec2, dvec2};
@@ -46,7 +47,8 @@ pub(super) struct Spacing {
     /// NaN until measured.
     ascii_kerning: Vec<f32>,
     other_kerning: FxHashMap<[char; 2], f32>,
-    shaper: ShapeContext,
+    /// `None` for a font whose kerning is damaged.
+    shaper: Option<ShapeContext>,
 }
 
 impl Font {
@@ -62,8 +64,12 @@ impl Font {
     }
 
     fn parse(bytes: Cow<'static, [u8]>, path: &Path) -> Result<Self> {
+        // OpenType's own range. A smaller em would make every glyph enormous.
         let usable = |font: &FontRef| {
-            font.metrics(&[]).units_per_em > 0 && font.metrics(&[]).glyph_count > 0
+            let metrics = unless_damaged(|| Some(font.metrics(&[]))).unwrap_or_default();
+            (16..=16_384).contains(&metrics.units_per_em)
+                && metrics.glyph_count > 0
+                && unless_damaged(|| Some(font.glyph_metrics(&[]).advance_width(0))).is_some()
         };
         let Some(font) = FontRef::from_index(&bytes, 0).filter(usable) else {
             return Err(Error::format(path, "not a TrueType or OpenType font"));
@@ -133,7 +139,8 @@ impl Face {
 
 /// A character's glyph and advance. A tab is four spaces, and other controls are nothing.
 fn glyph(font: FontRef, character: char) -> (GlyphId, f32) {
-    let id = font.charmap().map(if character.is_control() { ' ' } else { character });
+    let shown = if character.is_control() { ' ' } else { character };
+    let id = unless_damaged(|| Some(font.charmap().map(shown))).unwrap_or_default();
     let advances = match character {
         '\t' => 4.0,
         _ if character.is_control() => 0.0,
@@ -149,7 +156,7 @@ impl Spacing {
             numbers: FxHashMap::default(),
             ascii_kerning: vec![f32::NAN; ASCII * ASCII],
             other_kerning: FxHashMap::default(),
-            shaper: ShapeContext::new(),
+            shaper: can_be_shaped(font).then(ShapeContext::new),
         }
     }
 
@@ -197,14 +204,22 @@ impl Spacing {
             return known;
         }
         let mut kerning = 0.0;
-        if !pair.iter().any(|character| character.is_control()) {
+        if let Some(context) = &mut self.shaper
+            && !pair.iter().any(|character| character.is_control())
+        {
             let no_ligatures = [("liga", 0), ("clig", 0), ("calt", 0)];
-            let mut shaper =
-                self.shaper.builder(face.tables()).size(1.0).features(no_ligatures).build();
-            shaper.add_str(&String::from_iter(pair));
             let (mut width, mut count) = (0.0, 0);
-            shaper.shape_with(|cluster| (width, count) = (width + cluster.advance(), count + 1));
-            if count == 2 {
+            let shaped = unless_damaged(|| {
+                let mut shaper =
+                    context.builder(face.tables()).size(1.0).features(no_ligatures).build();
+                shaper.add_str(&String::from_iter(pair));
+                shaper
+                    .shape_with(|cluster| (width, count) = (width + cluster.advance(), count + 1));
+                Some(())
+            });
+            if shaped.is_none() {
+                self.shaper = None;
+            } else if count == 2 {
                 kerning = width - pair.iter().map(|&c| glyph(face.tables(), c).1).sum::<f32>();
             }
         }

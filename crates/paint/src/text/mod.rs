@@ -1,6 +1,7 @@
 //! Text: glyphs from an atlas at the exact size on screen, or outlines when that is very large.
 
 pub(crate) mod atlas;
+mod damage;
 mod font;
 mod stamp;
 mod wrap;
