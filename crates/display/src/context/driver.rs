@@ -24,6 +24,8 @@ pub(crate) struct Needs<'a> {
     pub surface: bool,
     /// The window, on platforms where it must exist before the context.
     pub window: Option<RawWindowHandle>,
+    /// Whether the device is known to draw on the CPU.
+    pub software: bool,
     /// A further test of pixel formats.
     pub accept: &'a dyn Fn(&Config) -> bool,
 }
@@ -40,6 +42,18 @@ impl Driver {
     pub fn new(display: &Display, needs: Needs) -> Result<Self, String> {
         let mut refusals = Vec::new();
         for level in GlLevel::ALL.into_iter().filter(|&l| needs.level.is_none_or(|n| n == l)) {
+            // llvmpipe draws points up to twice as fast in the compatibility profile, where it takes
+            // them as rectangles. Naming the level still gives the core profile.
+            let may_choose = level == GlLevel::Gl3 && needs.level.is_none();
+            let is_llvmpipe = |driver: &Self| driver.renderer_is(|name| name.contains("llvmpipe"));
+            let compatible = || Self::at_level(display, needs, level, GlProfile::Compatibility, 0);
+            // Where it is expected, this saves making a context only to learn its name.
+            if may_choose
+                && needs.software
+                && let Some(driver) = compatible().ok().filter(is_llvmpipe)
+            {
+                return Ok(driver);
+            }
             match Self::at_level(display, needs, level, GlProfile::Core, 0) {
                 // ES 2.0 has no multisampled targets, so only the surface can smooth 3D edges.
                 Ok(plain)
@@ -51,15 +65,8 @@ impl Driver {
                         Self::at_level(display, needs, level, GlProfile::Core, 4).unwrap_or(plain)
                     );
                 }
-                // llvmpipe draws points up to twice as fast in this profile, where it takes them as
-                // rectangles. Naming the level still gives the core profile.
-                Ok(core)
-                    if level == GlLevel::Gl3
-                        && needs.level.is_none()
-                        && core.renderer_is(|name| name.contains("llvmpipe")) =>
-                {
-                    return Ok(Self::at_level(display, needs, level, GlProfile::Compatibility, 0)
-                        .unwrap_or(core));
+                Ok(core) if may_choose && is_llvmpipe(&core) => {
+                    return Ok(compatible().unwrap_or(core));
                 }
                 Ok(driver) => return Ok(driver),
                 Err(cause) => refusals.push(format!("{}: {cause}", level.name())),

@@ -52,7 +52,8 @@ fn find_driver(
     window: Option<RawWindowHandle>,
     request: &Request,
 ) -> Result<Driver> {
-    let needs = Needs { level: request.level, surface: true, window, accept: &|_| true };
+    let needs =
+        Needs { level: request.level, surface: true, window, software: false, accept: &|_| true };
     let mut causes = Vec::new();
     for (name, api) in interfaces(system, window) {
         // SAFETY: the event loop, and with it the connection, is never dropped.

@@ -68,7 +68,13 @@ impl Device {
             unsafe { egl::display::Display::with_device(&self.device, None) }
                 .map_err(|error| error.to_string())
         });
-        let needs = Needs { level, surface: false, window: None, accept: &|_| true };
+        let needs = Needs {
+            level,
+            surface: false,
+            window: None,
+            software: self.is_software(),
+            accept: &|_| true,
+        };
         let driver = Driver::new(&Display::Egl(display.clone()?), needs)?;
         let level = driver.level;
         Context::new(Rc::new(driver), level).map_err(|error| error.to_string())

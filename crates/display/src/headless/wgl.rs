@@ -53,7 +53,8 @@ pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
     let system = RawDisplayHandle::Windows(WindowsDisplayHandle::new());
     // SAFETY: the window is alive.
     let display = unsafe { Display::new(system, DisplayApiPreference::WglThenEgl(Some(handle))) };
-    let needs = Needs { level, surface: true, window: Some(handle), accept: &|_| true };
+    let needs =
+        Needs { level, surface: true, window: Some(handle), software: false, accept: &|_| true };
     let driver = Driver::new(&display.map_err(|error| error.to_string())?, needs)?;
     // SAFETY: `Hidden` keeps the window for as long as the driver.
     unsafe { driver.attach(handle, [1, 1]) }?;

@@ -56,7 +56,13 @@ impl Flips {
         let egl = Egl { display, _device: device.clone() };
         let surface = gbm::Surface::new(device, screen.size())?;
         let accept = |config: &Config| matches!(config, Config::Egl(config) if config.native_visual() == gbm::FORMAT);
-        let needs = Needs { level: request.level, surface: true, window: None, accept: &accept };
+        let needs = Needs {
+            level: request.level,
+            surface: true,
+            window: None,
+            software: false,
+            accept: &accept,
+        };
         let driver = Rc::new(Driver::new(&Display::Egl(egl.display.clone()), needs)?);
         // SAFETY: the surface is dropped after the driver.
         unsafe { driver.attach(surface.handle(), surface.size) }?;
