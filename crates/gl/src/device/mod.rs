@@ -120,8 +120,14 @@ impl Device {
     /// Reports what has gone wrong since the last check. It can stall a threaded driver.
     pub fn check(&mut self) -> Result<()> {
         // SAFETY: no memory is passed.
-        let problem = match unsafe { self.gl.get_error() } {
-            glow::NO_ERROR => self.failure.take(),
+        let next = || unsafe { self.gl.get_error() };
+        let (first, failure) = (next(), self.failure.take());
+        if first != glow::NO_ERROR {
+            // A driver may hold several errors, and those left would be blamed on a later frame.
+            (0..8).find(|_| next() == glow::NO_ERROR);
+        }
+        let problem = match first {
+            glow::NO_ERROR => failure,
             glow::OUT_OF_MEMORY => {
                 Some("it is out of memory; use smaller or fewer pictures and meshes".into())
             }
