@@ -122,6 +122,37 @@ fn many_textures_in_one_frame_keep_their_places() {
 }
 
 #[test]
+fn many_small_textures_come_to_share_a_draw_call_and_look_the_same() {
+    let tile = |i: u32| {
+        let tile = Texture::new(Image::from_fn([4, 8], |x, y| texel(x + i, y).alpha(0.8)));
+        tile.with_filter(if i < 90 { Filter::Linear } else { Filter::Nearest })
+    };
+    let tiles: Vec<_> = (0..180).map(tile).collect();
+    let draw = |canvas: &mut Canvas| {
+        for (i, tile) in tiles.iter().enumerate().cycle().take(2 * tiles.len()) {
+            let corner = [(i % 18) as f64 * 7.0 + 0.25, (i / 18) as f64 * 12.0 + 0.25];
+            let source = [[0, 0, 4, 8], [1, 2, 2, 4]][i % 2];
+            canvas.image(tile, Rect::new(corner[0], corner[1], 8, 16)).source(source);
+        }
+        // Beyond its edge a texture shows that edge, and no neighbour on the sheet.
+        canvas.image(&tiles[50], [0, 0, 20, 20]).source([-2, -2, 10, 10]);
+    };
+    for mut easel in Easel::each([128, 128]) {
+        let first = easel.draw(draw);
+        assert!(easel.canvas.take_counts().draw_calls >= 90);
+        (0..3).for_each(|_| _ = easel.draw(draw));
+        easel.canvas.take_counts();
+        assert_alike("from the sheet", &easel.draw(draw), &first, 1, 0);
+        assert_eq!(easel.canvas.take_counts().draw_calls, 1);
+
+        let original = tiles[60].current().image().unwrap().clone();
+        tiles[60].update(|pixels| pixels.fill(Color::RED));
+        assert_pixel(&easel.draw(draw), [45, 43], Color::RED, 0);
+        tiles[60].set(original);
+    }
+}
+
+#[test]
 fn sprites_look_like_single_images_even_over_the_edges() {
     let texture = Texture::new(Image::from_fn([8, 8], texel));
     let mut rng = fastrand::Rng::with_seed(3);

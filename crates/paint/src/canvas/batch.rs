@@ -173,20 +173,21 @@ impl Canvas {
         batch.turned_glyphs |= turned;
     }
 
-    /// Opens a batch that holds `texture`, and gives its slot. A `large` image shares with no other
-    /// texture, since some drivers read every slot for every pixel.
+    /// Opens a batch that holds the `own` texture or else the sheet, and gives its slot. A `large`
+    /// image shares with no other texture, since some drivers read every slot for every pixel.
     #[inline]
     pub(super) fn use_texture(
         &mut self,
-        texture: &crate::Texture,
+        own: Option<&crate::Texture>,
         sampler: crate::Sampler,
         large: bool,
     ) -> u8 {
         if self.accepted == 0 {
             self.open_batch(None, false);
         }
+        let texture = own.unwrap_or_else(|| self.sheets[sampler.filter as usize].texture());
         let revision = texture.data.revision();
-        let slots = &self.last_batch().textures;
+        let slots = &self.list.batches.last().expect("a batch was just opened").textures;
         let holds = |slot: &TextureUse| slot.data.revision == revision && slot.sampler == sampler;
         if let Some(slot) = slots.iter().flatten().position(holds) {
             return slot as u8;
@@ -195,6 +196,9 @@ impl Canvas {
         let mut slot = slots.iter().flatten().count();
         // The renderer has one copy of a texture, so two versions or samplers need two draws.
         let clashes = slots.iter().flatten().any(|other| other.data.id == data.id);
+        if !sampler.mipmaps {
+            self.sheets[sampler.filter as usize].note(&data, slot == Batch::TEXTURES);
+        }
         if clashes || slot == Batch::TEXTURES || (large && slot > 0) {
             self.start_batch(None);
             slot = 0;

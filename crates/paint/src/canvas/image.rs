@@ -1,6 +1,7 @@
 //! Images, sprites in bulk, and layers.
 
 use super::batch::Placement;
+use super::sheet::Sheet;
 use super::state::State;
 use super::{Canvas, Scope};
 use crate::error::check_length;
@@ -8,6 +9,26 @@ use crate::list::{Shape, ShapeKind, TextureData};
 use crate::shared::Shared;
 use crate::{Color, Error, Filter, Point, Rect, Sampler, Scalar, Texture, Wrap, xy};
 use glam::{DMat2, DVec2, UVec2, dvec2};
+
+/// What is known of the texture last drawn, which saves locking it again.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Known {
+    revision: usize,
+    filter: Filter,
+    size: DVec2,
+    /// Its place on the sheet for `filter`.
+    corner: Option<DVec2>,
+}
+
+impl Known {
+    #[inline(never)]
+    fn find(canvas: &mut Canvas, texture: &Texture) -> Self {
+        let (revision, filter) = (texture.data.revision(), texture.sampler.filter);
+        let place = canvas.sheets[filter as usize].place(revision);
+        let size = place.map_or_else(|| xy(texture.size()), |place| place.size);
+        Self { revision, filter, size, corner: place.map(|place| place.corner) }
+    }
+}
 
 /// How a texture is shown, for one image or many.
 #[derive(Clone, Copy)]
@@ -22,19 +43,19 @@ struct Picture<'a> {
 impl<'a> Picture<'a> {
     #[inline]
     fn new(canvas: &mut Canvas, texture: &'a Texture) -> Self {
-        let revision = texture.data.revision();
-        if canvas.last_texture.0 != revision {
-            canvas.last_texture = (revision, UVec2::from(texture.size()).as_dvec2());
+        let Known { revision, filter, .. } = canvas.last_texture;
+        if (revision, filter) != (texture.data.revision(), texture.sampler.filter) {
+            canvas.last_texture = Known::find(canvas, texture);
         }
-        let size = canvas.last_texture.1;
+        let size = canvas.last_texture.size;
         let source = Rect { min: DVec2::ZERO, max: size };
         Self { texture, size, source, tint: Color::WHITE, filter: texture.sampler.filter }
     }
 
     /// Readies the batch for copies of about `reach` pixels from the centre. Gives the texture's
-    /// slot, or nothing if it cannot be drawn.
+    /// slot, or nothing if it cannot be drawn. If that is a sheet's, the source moves onto the sheet.
     #[inline(always)]
-    fn bind(self, canvas: &mut Canvas, reach: DVec2) -> Option<u8> {
+    fn bind(&mut self, canvas: &mut Canvas, reach: DVec2) -> Option<u8> {
         if canvas
             .state
             .layer
@@ -51,7 +72,17 @@ impl<'a> Picture<'a> {
         let shrunk = (self.source.size() / (2.0 * reach)).max_element() > 1.5;
         let mipmaps = self.texture.sampler.mipmaps && shrunk && self.filter == Filter::Linear;
         let sampler = Sampler { filter: self.filter, wrap: [Wrap::Clamp; 2], mipmaps };
-        Some(canvas.use_texture(self.texture, sampler, reach.element_product() > 4096.0))
+        let (large, known) = (reach.element_product() > 4096.0, canvas.last_texture);
+        if let Some(corner) = known.corner
+            && !mipmaps
+            && self.filter == known.filter
+            && (self.source.min.cmpge(DVec2::ZERO) & self.source.max.cmple(self.size)).all()
+        {
+            self.source = Rect { min: self.source.min + corner, max: self.source.max + corner };
+            self.size = DVec2::splat(Sheet::SIDE.into());
+            return Some(canvas.use_texture(None, sampler, large));
+        }
+        Some(canvas.use_texture(Some(self.texture), sampler, large))
     }
 
     #[inline]
@@ -121,7 +152,7 @@ impl ImageCall<'_> {
 impl Drop for ImageCall<'_> {
     #[inline]
     fn drop(&mut self) {
-        let (canvas, picture) = (&mut *self.canvas, self.picture);
+        let (canvas, mut picture) = (&mut *self.canvas, self.picture);
         let axes = picture_axes(&canvas.state, self.rect.size() * self.flip * 0.5, self.angle);
         let placement =
             Placement::new(canvas.state.place(self.rect.center()), axes.x_axis, axes.y_axis);
@@ -176,7 +207,7 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
 
 impl<P: Point<2>> Drop for SpritesCall<'_, P> {
     fn drop(&mut self) {
-        let (canvas, picture) = (&mut *self.canvas, self.picture);
+        let (canvas, mut picture) = (&mut *self.canvas, self.picture);
         for (name, length) in [
             ("sprites: scales", self.scales.map(<[_]>::len)),
             ("sprites: rotations", self.rotations.map(<[_]>::len)),

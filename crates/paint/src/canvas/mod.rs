@@ -7,6 +7,7 @@ mod image;
 mod outline;
 mod round;
 mod shapes;
+mod sheet;
 mod spans;
 mod state;
 mod stroke;
@@ -48,8 +49,9 @@ pub struct Canvas {
     scale_factor: f64,
     /// What can join the last batch with no further check: its contents, or 0 if it is closed.
     accepted: u32,
-    /// The revision and size of the texture last drawn, which saves locking it again.
-    last_texture: (usize, DVec2),
+    last_texture: image::Known,
+    /// One for each [`Filter`](crate::Filter).
+    sheets: [sheet::Sheet; 2],
     error: Option<Error>,
     pub(crate) atlas: Atlas,
     outline: outline::Outline,
@@ -109,6 +111,8 @@ impl Canvas {
         list.scenes.iter_mut().for_each(|scene| scene.reset());
         self.scratch_meshes.truncate(self.scratch_mesh_count);
         self.atlas.begin_frame(&mut list.pages);
+        self.sheets.iter_mut().for_each(sheet::Sheet::begin_frame);
+        self.last_texture = Default::default();
         (self.scene_count, self.scratch_mesh_count, self.accepted) = (0, 0, 0);
         self.frame += 1;
     }
