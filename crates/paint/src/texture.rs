@@ -61,7 +61,8 @@ impl Image {
 
     /// Whether no pixel lets anything through.
     pub fn is_opaque(&self) -> bool {
-        self.pixels().iter().fold(255, |alpha, pixel| alpha & pixel.a) == 255
+        let words = self.rgba.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel));
+        words.fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255
     }
 }
 

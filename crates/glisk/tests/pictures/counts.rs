@@ -241,15 +241,16 @@ fn many_different_gradients_take_one_draw_call() {
 }
 
 #[test]
-fn capped_lines_and_small_sectors_are_one_record_each() {
+fn capped_lines_dashes_and_small_sectors_are_one_record_each() {
     let mut canvas = Canvas::new([64.0, 64.0], 1.0);
     canvas.line([5, 5], [50, 30], Stroke::new(4, WHITE.alpha(0.5)).round());
     canvas.line([5, 5], [50, 30], Stroke::new(4, WHITE).cap(Cap::Square));
     canvas.sector([30, 30], 20, 0.0..2.0, WHITE);
     canvas.ring_sector([30, 30], 10..20, 1.0..6.0, WHITE);
     canvas.arc([30, 30], 20, 0.0..2.0, Stroke::new(2, WHITE));
+    canvas.line([2, 2], [60, 2], Stroke::new(2, WHITE).dashed(10, 10));
     let list = canvas.finish();
-    assert_eq!((list.shapes.len(), list.batches.len()), (5, 1));
+    assert_eq!((list.shapes.len(), list.batches.len()), (5 + 3, 1));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::stroke::patch;
 use super::{Contours, Triangulator};
 use crate::list::{Patch, Shape, recycle};
 use crate::{Color, FillRule};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
 /// Points nearer than this to the one before add nothing visible, in pixels.
 const LEAST_STEP: f32 = 0.05;
@@ -177,13 +177,19 @@ fn meets_itself(points: &[Vec2]) -> bool {
     let parts = |(a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)| {
         (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) <= 0.0
     };
-    edges(points).enumerate().any(|(i, (a, b))| {
-        let later = points.get(i + 1..points.len() - usize::from(i == 0)).unwrap_or_default();
-        later.windows(2).map(|ends| (ends[0], ends[1])).any(|(c, d)| {
-            // The boxes tell apart edges that lie along one line.
-            parts((a, b), (c, d))
-                && parts((c, d), (a, b))
-                && (a.min(b).cmple(c.max(d)) & c.min(d).cmple(a.max(b))).all()
+    // Each edge's least corner and the negative of its greatest. Few boxes meet, and they also tell
+    // apart edges that lie along one line.
+    let mut boxes = [Vec4::ZERO; MOST_EARS];
+    for (own, (a, b)) in boxes.iter_mut().zip(edges(points)) {
+        *own = (a.min(b), -a.max(b)).into();
+    }
+    edges(points).enumerate().any(|(i, edge)| {
+        let (limits, end) = (-boxes[i].zwxy(), points.len() - usize::from(i == 0));
+        boxes[..end].iter().enumerate().skip(i + 2).any(|(j, other)| {
+            other.cmple(limits).all() && {
+                let other = (points[j - 1], points[j]);
+                parts(edge, other) && parts(other, edge)
+            }
         })
     })
 }
@@ -208,18 +214,18 @@ fn add_fringe(
     inner: &mut Contours,
     shapes: &mut Vec<Shape>,
 ) -> bool {
-    let count = contour.len();
-    let miter = |i: usize| {
-        let before = contour[i] - contour[if i == 0 { count - 1 } else { i - 1 }];
-        let after = contour[if i + 1 == count { 0 } else { i + 1 }] - contour[i];
-        let [before, after] = [before, after].map(|edge| edge.perp().normalize());
+    let normal = |from: Vec2, to: Vec2| (to - from).perp().normalize();
+    let miter = |before: Vec2, after: Vec2| {
         let cos = before.dot(after);
         (cos > SHARPEST_TURN).then(|| (before + after) * (0.5 / (1.0 + cos)))
     };
-    let Some(mut start) = miter(count - 1) else { return false };
+    let &[first, .., second_last, last] = contour else { return false };
+    let mut before = normal(last, first);
+    let Some(mut start) = miter(normal(second_last, last), before) else { return false };
     for (i, (from, to)) in edges(contour).enumerate() {
+        let after = normal(to, contour.get(i + 1).copied().unwrap_or(first));
         let fits = |end: &Vec2| (*end - start).dot(to - from).abs() < from.distance_squared(to);
-        let Some(end) = miter(i).filter(fits) else { return false };
+        let Some(end) = miter(before, after).filter(fits) else { return false };
         shapes.push(patch(
             Patch::Fringe,
             [from + start, to + end],
@@ -227,7 +233,7 @@ fn add_fringe(
             color,
         ));
         inner.add(to + end, 0.0);
-        start = end;
+        (start, before) = (end, after);
     }
     inner.close(0.0);
     true

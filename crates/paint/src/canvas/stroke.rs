@@ -4,6 +4,7 @@
 //! sharp corner is two square ends and a wedge, which overlap on its inner side; a translucent
 //! stroke is then drawn as a union (see [`Batch::unions`](crate::list::Batch::unions)).
 
+use super::batch::{HUGE, Placement};
 use super::outline::{Outline, TOLERANCE, clip_segment};
 use crate::list::{Patch, Shape, ShapeKind, recycle};
 use crate::{Cap, Color, Join, Stroke};
@@ -236,6 +237,11 @@ impl Pen<'_> {
         let count = points.len();
         if count == 1 && self.cap == Cap::Butt {
             return;
+        }
+        // Most dashes are one straight piece.
+        if count == 2 && self.cap == Cap::Butt && self.half < HUGE as f32 {
+            let bar = Placement::bar(first.as_dvec2(), last.as_dvec2(), f64::from(self.half) * 2.0);
+            return self.shapes.push(bar.shape(ShapeKind::Box, self.color));
         }
         let closed = closed && count > 2;
         let mut segment = match count {

@@ -23,6 +23,7 @@ impl Contours {
     }
 
     /// Adds a point, unless it repeats the one before.
+    #[inline]
     pub fn add(&mut self, point: Vec2, least_step: f32) {
         let last = self.points[self.start()..].last();
         if last.is_none_or(|last| last.distance_squared(point) > least_step * least_step) {

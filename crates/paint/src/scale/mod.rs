@@ -5,6 +5,7 @@ mod stops;
 
 pub use colormap::{Colormap, Ramp};
 
+use crate::extremes::extremes;
 use crate::{Color, Error, Result, Scalar};
 use std::ops::RangeInclusive;
 
@@ -138,11 +139,19 @@ impl ColorScale {
 
 /// The least and greatest finite value above `floor`.
 fn extent<T: Scalar>(values: &[T], floor: f64) -> [f64; 2] {
+    // Most arrays have nothing to leave out but NaN, which costs no test.
+    let [low, high] = match T::SINGLE {
+        true => extremes(values, |value| value.to_f64() as f32).map(|[end]| end.into()),
+        false => extremes(values, T::to_f64).map(|[end]| end),
+    };
+    if low > floor && high < f64::INFINITY {
+        return [low, high];
+    }
     let placed = |value: T| match value.to_f64() {
         value if (value > floor) & (value < f64::INFINITY) => value,
         _ => f64::NAN,
     };
-    crate::extremes::extremes(values, placed).map(|[end]| end)
+    extremes(values, placed).map(|[end]| end)
 }
 
 /// From a number to its fraction of the map: `(value - start) * gain`, of its log2 if `log`.
