@@ -109,13 +109,23 @@ pub fn drawing(inputs: &Inputs) -> Result<Draw> {
         Call::DifferentMeshes => {
             let rocks = inputs.rocks().map(|rock| crate::mesh(&rock));
             let rocks = rocks.collect::<glisk::Result<Vec<_>>>()?;
-            each(move |s, it, color| _ = s.mesh(&rocks[it.index]).position(it.at).color(color))
+            // As raylib draws them: matt, with back faces culled.
+            let matt = Material { two_sided: false, ..Material::matte(Color::WHITE) };
+            each(move |s, it, color| {
+                s.mesh(&rocks[it.index]).position(it.at).material(&matt).color(color);
+            })
         }
         Call::Shaded => {
             let (shader, mesh) = (Shader::new(VERTEX_SHADER, FRAGMENT_SHADER), Mesh::octahedron());
             each(move |s, it, _| {
                 let [r, g, b, _] = it.color.map(|channel| f32::from(channel) / 255.0);
-                s.scope().translate(it.at).shaded(&shader, &mesh).uniform("paint", [r, g, b]);
+                let mut placed = s.scope();
+                // raylib leaves out back faces too.
+                placed
+                    .translate(it.at)
+                    .shaded(&shader, &mesh)
+                    .uniform("paint", [r, g, b])
+                    .cull(Cull::Back);
             })
         }
         Call::Skinned => {

@@ -16,6 +16,15 @@ const INDEXED_QUADS: usize = 1 << 14;
 const SOFTWARE_INDICES: i32 = 3 * 16_384;
 const SOFTWARE_BACKLOG: i32 = 4;
 
+/// The primitive that covers one shape or mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cover {
+    Sprite,
+    /// GL's own line, a pixel wide with hard edges. It needs instancing.
+    Hairline,
+    Quad,
+}
+
 /// Which vertices a draw of triangles uses.
 #[derive(Clone, Copy)]
 pub enum Indices {
@@ -59,9 +68,9 @@ impl Device {
         }
     }
 
-    /// Draws a point sprite, or else a quad, for each element.
-    pub fn draw_elements(&mut self, streams: &[Option<Stream>], count: usize, sprites: bool) {
-        let indexed = !sprites && !self.capabilities.instancing;
+    /// Draws a `cover` for each element.
+    pub fn draw_elements(&mut self, streams: &[Option<Stream>], count: usize, cover: Cover) {
+        let indexed = cover == Cover::Quad && !self.capabilities.instancing;
         let (whole, most) = (count, if indexed { INDEXED_QUADS } else { usize::MAX });
         for piece @ [_, count] in self.pieces(streams, whole, most, 1) {
             if indexed {
@@ -81,15 +90,15 @@ impl Device {
                 self.end_piece(count, whole);
                 continue;
             }
-            self.attach_streams(streams, piece, 1, !sprites);
+            self.attach_streams(streams, piece, 1, cover != Cover::Sprite);
             self.begin_draw();
             // SAFETY: every attribute that is switched on has `count` elements in its buffer.
             unsafe {
-                match sprites {
-                    true => self.gl.draw_arrays(glow::POINTS, 0, count as i32),
-                    false => {
-                        self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32)
-                    }
+                let (gl, count) = (&self.gl, count as i32);
+                match cover {
+                    Cover::Sprite => gl.draw_arrays(glow::POINTS, 0, count),
+                    Cover::Hairline => gl.draw_arrays_instanced(glow::LINES, 0, 2, count),
+                    Cover::Quad => gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count),
                 }
             }
             self.end_piece(count, whole);

@@ -19,7 +19,7 @@ mod vertices;
 
 pub use buffer::Buffer;
 pub use capabilities::{Capabilities, GlInfo};
-pub use draw::Indices;
+pub use draw::{Cover, Indices};
 pub use program::{ActiveUniform, BuildError, ProgramId, UniformType};
 pub use state::{Blending, Depth, PixelRect, Raster};
 pub use target::{Target, TargetKind};

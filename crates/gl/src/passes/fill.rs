@@ -9,7 +9,7 @@ use glisk_paint::list::Clip;
 use glisk_paint::{Color, Rect, Result, Rotation};
 
 /// The corners of clip space, in strip order.
-pub(super) const EVERYWHERE: [[f32; 8]; 4] = {
+const EVERYWHERE: [[f32; 8]; 4] = {
     let mut corners = [[0.0; 8]; 4];
     [corners[0][0], corners[1][0], corners[2][0], corners[3][0]] = [-1.0, 1.0, -1.0, 1.0];
     [corners[0][1], corners[1][1], corners[2][1], corners[3][1]] = [-1.0, -1.0, 1.0, 1.0];

@@ -2,7 +2,7 @@
 
 use super::scene::{Phase, View};
 use super::{Painter, affine, pair};
-use crate::device::{Attribute, Blending, Component, Raster, Source, Stream};
+use crate::device::{Attribute, Blending, Component, Cover, Raster, Source, Stream};
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
 use glam::{DAffine3, DMat3, DVec3};
 use glisk_paint::list::{
@@ -29,8 +29,8 @@ impl Painter<'_> {
             Some(Size::Pixels(size) | Size::World(size)) => size,
             None => 0.0,
         };
-        let sprites = self.fits_sprite(marks.kind, size * f64::from(marks.greatest_size));
-        self.use_variant(with_columns(marks_variant(marks.kind, sprites), marks))?;
+        let cover = self.cover(marks.kind, size * f64::from(marks.greatest_size));
+        self.use_variant(with_columns(marks_variant(marks.kind, cover), marks))?;
         self.device.set(Uniform::Lens, &[1.0, 1.0, 0.0, 0.0]);
         self.device.set(Uniform::Depth, &[0.0; 3]);
         self.device.set(Uniform::Size, &[size as f32, 0.0, 0.0]);
@@ -41,7 +41,7 @@ impl Painter<'_> {
             marks,
             to_pixels,
             invertible.inverse().transform_point3(self.clip.rect.center().extend(0.0)),
-            sprites,
+            cover,
         );
         Ok(())
     }
@@ -69,8 +69,12 @@ impl Painter<'_> {
             |(marks, _)| marks.greatest_size,
         );
         let magnified = if in_world { view.magnification(group.depth[0].into()) } else { 1.0 };
-        let sprites = self.fits_sprite(kind, size * f64::from(greatest) * magnified);
-        let variant = marks_variant(kind, sprites)
+        let widest = size * f64::from(greatest) * magnified;
+        let hard = phase == Phase::Shadow || (phase == Phase::Opaque && !self.smooth);
+        let hairlines =
+            hard && kind == MarkKind::Line && widest <= 1.0 && self.device.capabilities.instancing;
+        let cover = if hairlines { Cover::Hairline } else { self.cover(kind, widest) };
+        let variant = marks_variant(kind, cover)
             .with(Feature::Perspective, view.lens.perspective)
             .with(Feature::Solid, phase.is_solid())
             .with(Feature::RoundEnds, kind == MarkKind::Line && !group.translucent);
@@ -85,7 +89,6 @@ impl Painter<'_> {
             Some(look).filter(|_| kind == MarkKind::Sphere && phase != Phase::Shadow),
         )?;
 
-        let hard = phase == Phase::Shadow || (phase == Phase::Opaque && !self.smooth);
         // With hard edges, anything thinner than this would come and go.
         let least = match kind {
             MarkKind::Point if hard => 0.8,
@@ -101,7 +104,7 @@ impl Painter<'_> {
                 marks,
                 view.from_view * to_view,
                 to_view.inverse().translation,
-                sprites,
+                cover,
             );
             return Ok(());
         }
@@ -115,18 +118,19 @@ impl Painter<'_> {
         self.device.draw_elements(
             &[Some(Stream { source, stride: size_of::<Instance>(), attributes })],
             instances.len(),
-            sprites,
+            cover,
         );
         Ok(())
     }
 
-    fn fits_sprite(&self, kind: MarkKind, radius: f64) -> bool {
+    fn cover(&self, kind: MarkKind, radius: f64) -> Cover {
         let largest = LARGEST_SPRITE.min(self.device.capabilities.max_sprite_size.into());
-        matches!(kind, MarkKind::Point | MarkKind::Sphere) && 2.0 * radius + 2.0 <= largest
+        let round = matches!(kind, MarkKind::Point | MarkKind::Sphere);
+        if round && 2.0 * radius + 2.0 <= largest { Cover::Sprite } else { Cover::Quad }
     }
 
     /// `near` is the stored position at which precision matters most.
-    fn draw_columns(&mut self, marks: &MarksDraw, transform: DAffine3, near: DVec3, sprites: bool) {
+    fn draw_columns(&mut self, marks: &MarksDraw, transform: DAffine3, near: DVec3, cover: Cover) {
         let origin = Some(near.as_vec3()).filter(|origin| origin.is_finite()).unwrap_or_default();
         self.device.set(Uniform::Origin, &origin.to_array());
         self.device.set(
@@ -158,19 +162,23 @@ impl Painter<'_> {
                 Column::Frame(range) => {
                     Source::Bytes(bytemuck::cast_slice(&self.list.floats[range.clone()]))
                 }
-                Column::Kept(kept) => {
-                    Source::Buffer(self.resources.column(self.device, kept, *stride, !sprites))
-                }
+                Column::Kept(kept) => Source::Buffer(self.resources.column(
+                    self.device,
+                    kept,
+                    *stride,
+                    cover == Cover::Quad,
+                )),
             };
             Some(Stream { source, stride: *stride, attributes })
         });
-        self.device.draw_elements(&streams, marks.count, sprites);
+        self.device.draw_elements(&streams, marks.count, cover);
     }
 }
 
-fn marks_variant(kind: MarkKind, sprites: bool) -> Variant {
+fn marks_variant(kind: MarkKind, cover: Cover) -> Variant {
     Variant::new(if kind == MarkKind::Sphere { Family::Spheres } else { Family::Marks })
-        .with(Feature::Sprite, sprites)
+        .with(Feature::Sprite, cover == Cover::Sprite)
+        .with(Feature::Hairlines, cover == Cover::Hairline)
         .with(Feature::Lines, matches!(kind, MarkKind::Line | MarkKind::Arrow))
         .with(Feature::Arrows, kind == MarkKind::Arrow)
 }

@@ -48,27 +48,34 @@ impl Painter<'_> {
             tangents: maps[2].is_some(),
             copies: many && !instancing,
         };
-        let copies = self.resources.mesh(self.device, mesh, needs).copies;
+        let copied = needs.copies && self.resources.mesh(self.device, mesh, needs).copies > 1;
         let two_sided = shadow || view.scene.flat || (look.two_sided && !group.hidden_backs);
         let variant = (MAP_FEATURES.into_iter().zip(maps))
             .fold(Variant::new(Family::Mesh), |variant, (feature, map)| {
                 variant.with(feature, map.is_some())
             })
             .with(Feature::Instanced, many && instancing)
-            .with(Feature::Copied, many && copies > 1)
+            .with(Feature::Copied, copied)
             .with(Feature::Colors, colored && !mesh.data.colors.is_empty())
             .with(Feature::Values, colored && look.scale.is_some())
             .with(Feature::Perspective, lit && view.lens.perspective)
             .with(Feature::TwoSided, lit && two_sided)
-            .with(Feature::VertexLit, lit && many && !two_sided && is_evenly_lit(view, group, mesh))
+            .with(Feature::VertexLit, lit && many && is_evenly_lit(view, group, mesh))
             .with(Feature::Mask, masked)
             .with(Feature::Solid, !group.translucent || masked || look.alpha == AlphaMode::Opaque);
-        self.use_lit(variant, view, lit.then_some(look))?;
-        self.device.set(Uniform::Projection, &matrix(view.clip_from_view(self.surface)));
-        self.set_maps(look, maps);
-        if let Some(scale) = &look.scale {
-            self.set_scale(scale);
+        let joints = &view.scene.joints[group.joints.clone()];
+        let pulls = if joints.is_empty() { 0 } else { mesh.data.attributes[0].components as u8 };
+        let variant = Variant { pulls, ..variant };
+        if self.mesh_setup != Some((variant, group.look)) {
+            self.use_lit(variant, view, lit.then_some(look))?;
+            self.device.set(Uniform::Projection, &matrix(view.clip_from_view(self.surface)));
+            self.set_maps(look, maps);
+            if let Some(scale) = &look.scale {
+                self.set_scale(scale);
+            }
+            self.mesh_setup = Some((variant, group.look));
         }
+        self.device.set(Uniform::Joints, joints.as_flattened().as_flattened());
 
         let raster = Raster { mirrored: group.mirrored, ..phase.raster(view.scene) };
         let gpu = self.resources.mesh(self.device, mesh, needs);
@@ -162,6 +169,10 @@ fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], vari
         device.set(Uniform::Instances, bytemuck::cast_slice(some));
         attach(device, part);
         mesh.attach(device, part, Column::Copy, location::REPEAT);
+        if variant.pulls > 0 {
+            mesh.attach(device, part, Column::Own(0), location::VALUE);
+            mesh.attach(device, part, Column::Own(1), location::REPEAT);
+        }
         device.draw_triangles(mesh.indices(part, some.len()), None);
     }
 }

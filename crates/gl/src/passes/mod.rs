@@ -34,6 +34,8 @@ pub struct Painter<'a> {
     blend: Blend,
     /// The unions that the depth buffer holds; `None` if it holds anything else.
     unions_in_depth: Option<usize>,
+    /// The mesh program in use, and the look whose uniforms it holds for the current view.
+    mesh_setup: Option<(Variant, usize)>,
     error: Option<Error>,
 }
 
@@ -56,6 +58,7 @@ impl<'a> Painter<'a> {
             clip,
             blend,
             unions_in_depth: None,
+            mesh_setup: None,
             error: None,
         }
     }
@@ -123,6 +126,7 @@ impl<'a> Painter<'a> {
 
     /// Uses a built-in program for the current surface, clip and blend mode.
     fn use_variant(&mut self, variant: Variant) -> Result<()> {
+        self.mesh_setup = None;
         self.device.use_variant(Variant { clip_bands: 2 * self.clip.turned as u8, ..variant })?;
         self.set_common_uniforms();
         Ok(())
@@ -135,10 +139,7 @@ impl<'a> Painter<'a> {
         self.device.set(Uniform::Bounds, &pair([min, max]));
         self.device.set(Uniform::Covering, &[f32::from(self.blend == Blend::Normal)]);
         if self.clip.turned > 0 {
-            self.device.set(
-                Uniform::Clip,
-                self.clip.bands.map(|band| band.map(|number| number as f32)).as_flattened(),
-            );
+            self.device.set(Uniform::Clip, self.clip.bands.as_flattened());
         }
     }
 

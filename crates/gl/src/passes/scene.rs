@@ -49,8 +49,8 @@ impl View<'_> {
         let [scale, offset] = surface.to_clip();
         let (half, center) =
             (self.viewport.size() * dvec2(0.5, -0.5), self.viewport.center() + self.jitter);
-        DMat4::from_translation((center * scale + offset).extend(0.0))
-            * DMat4::from_scale((half * scale).extend(1.0))
+        let w_axis = (center * scale + offset).extend(0.0).extend(1.0);
+        DMat4 { w_axis, ..DMat4::from_scale((half * scale).extend(1.0)) }
     }
 
     pub fn clip_from_view(&self, surface: Surface) -> DMat4 {
@@ -127,7 +127,7 @@ impl Painter<'_> {
                 jitter,
             };
             self.clear_depth();
-            self.unions_in_depth = None;
+            (self.unions_in_depth, self.mesh_setup) = (None, None);
             for phase in [Phase::Opaque, Phase::Edges, Phase::Translucent] {
                 for draw in &scene.draws {
                     let group = &scene.groups[draw.0];

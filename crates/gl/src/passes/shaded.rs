@@ -1,13 +1,13 @@
 //! Draws with a user's shader, and checks its uniforms and attributes against what it was given.
 
-use super::fill::{EVERYWHERE, rows};
+use super::fill::rows;
 use super::scene::View;
 use super::{Painter, affine, matrix};
 use crate::device::{ActiveUniform, Blending, Depth, Raster, UniformType};
 use crate::resources::{Column, Needs};
 use crate::shaders::Uniform;
 use glam::{DAffine2, DAffine3, DMat4, DVec3};
-use glisk_paint::list::{self, Clip, ShadedDraw};
+use glisk_paint::list::{self, ShadedDraw};
 use glisk_paint::{Blend, Error, MeshData, Rect, Result};
 
 const STANDARD_ATTRIBUTES: [(&str, Column); 5] = [
@@ -18,18 +18,25 @@ const STANDARD_ATTRIBUTES: [(&str, Column); 5] = [
     ("value", Column::Value),
 ];
 
+const MATRICES: [Uniform; 5] =
+    [Uniform::Model, Uniform::View, Uniform::ModelView, Uniform::Projection, Uniform::NormalMatrix];
+
 impl Painter<'_> {
     pub(super) fn effect(&mut self, draw: &ShadedDraw, placement: DAffine2) -> Result<()> {
         let around = Rect::new(0, 0, 1, 1).transformed(placement);
         let around = Rect { min: around.min.floor(), max: around.max.ceil() };
-        self.confine(Clip { rect: self.clip.rect.intersection(around), ..self.clip });
-        self.use_shader(draw, &[(Uniform::Size, &draw.size.as_vec2().to_array())])?;
-        let [u, v] =
-            rows(placement.inverse()).map(|[x, y, offset]| [x, y, offset, 1.0 / x.hypot(y)]);
-        self.device.set(Uniform::Effect, [u, v].as_flattened());
-        self.device.set(Uniform::Viewport, &matrix(DMat4::IDENTITY));
+        let size = padded(&draw.size.as_vec2().to_array());
+        self.use_shader(draw, &[Uniform::Size], |_| size)?;
+        let (to_uv, shown) = (placement.inverse(), self.clip.rect.intersection(around));
+        self.device.set(Uniform::Effect, &rows(to_uv).map(|[x, y, _]| 1.0 / x.hypot(y)));
         self.device.set_raster(Raster::flat(Blending::Over));
-        self.device.draw_quad(&EVERYWHERE);
+        let [a, b, c, d] = shown.corners().map(|pixel| {
+            let uv = to_uv.transform_point2(pixel);
+            padded(&[pixel.x, pixel.y, uv.x, uv.y].map(|number| number as f32))
+        });
+        if !shown.is_empty() {
+            self.device.draw_quad(&[a, b, d, c]);
+        }
         Ok(())
     }
 
@@ -46,19 +53,15 @@ impl Painter<'_> {
             let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
             viewport *= DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat };
             // With no camera, a shader written for a scene still draws.
-            let identity = matrix(DMat4::IDENTITY);
-            let matrices = [Uniform::Model, Uniform::View, Uniform::ModelView, Uniform::Projection];
-            self.use_shader(draw, &matrices.map(|uniform| (uniform, &identity[..])))?;
+            self.use_shader(draw, &MATRICES[..4], |_| matrix(DMat4::IDENTITY))?;
         } else {
-            let normals = to_view.matrix3.inverse().transpose().as_mat3().to_cols_array();
-            let given: [(_, &[f32]); 5] = [
-                (Uniform::Model, &affine(view.scene.view.inverse() * to_view)),
-                (Uniform::View, &affine(view.scene.view)),
-                (Uniform::ModelView, &affine(to_view)),
-                (Uniform::Projection, &matrix(view.lens.projection(view.depth))),
-                (Uniform::NormalMatrix, &normals),
-            ];
-            self.use_shader(draw, &given)?;
+            self.use_shader(draw, &MATRICES, |uniform| match uniform {
+                Uniform::Model => affine(view.scene.view.inverse() * to_view),
+                Uniform::View => affine(view.scene.view),
+                Uniform::ModelView => affine(to_view),
+                Uniform::Projection => matrix(view.lens.projection(view.depth)),
+                _ => padded(&to_view.matrix3.inverse().transpose().as_mat3().to_cols_array()),
+            })?;
         }
         self.device.set(Uniform::Viewport, &matrix(viewport));
         let depth = match (draw.depth_test, draw.blend) {
@@ -67,8 +70,9 @@ impl Painter<'_> {
             (true, None) => Depth::TestAndWrite,
         };
         let mirrored = !view.scene.flat && to_view.matrix3.determinant() < 0.0;
+        let solid = draw.blend.is_none() && self.clip.turned == 0;
         self.device.set_raster(Raster {
-            blending: Blending::Over,
+            blending: if solid { Blending::Replace } else { Blending::Over },
             depth,
             cull: draw.cull,
             mirrored,
@@ -91,9 +95,15 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// Uses the draw's program, and sets every uniform: to the user's value, else to one of
-    /// `given`, else to zero.
-    fn use_shader(&mut self, draw: &ShadedDraw, given: &[(Uniform, &[f32])]) -> Result<()> {
+    /// Uses the draw's program, and sets every uniform: to the user's value, else by `give` if it
+    /// is one of `given`, else to zero.
+    fn use_shader(
+        &mut self,
+        draw: &ShadedDraw,
+        given: &[Uniform],
+        give: impl Fn(Uniform) -> [f32; 16],
+    ) -> Result<()> {
+        self.mesh_setup = None;
         let list = self.list;
         let values = list.uniforms[draw.uniforms.clone()]
             .iter()
@@ -108,12 +118,12 @@ impl Painter<'_> {
         for index in 0..self.device.program().uniforms.len() {
             let uniform = &self.device.program().uniforms[index];
             let value = values.clone().rfind(|(name, _)| *name == uniform.name);
-            let automatic = given.iter().find(|(given, _)| self.device.find(*given) == Some(index));
+            let automatic = given.iter().find(|&&given| self.device.find(given) == Some(index));
             match (value, automatic, uniform.kind) {
                 (Some((_, value)), ..) => self
                     .set_user_uniform(index, value)
                     .map_err(|got| self.wrong_type(draw, index, &got))?,
-                (None, Some((_, value)), _) => self.device.set_at(index, value),
+                (None, Some(&given), _) => self.device.set_at(index, &give(given)),
                 (None, None, UniformType::Sampler { .. }) => {
                     let blank = self.resources.blank(self.device);
                     self.device.set_texture_at(index, blank, crate::device::GlTexture::NEAREST);
@@ -179,6 +189,11 @@ impl Painter<'_> {
             title(draw)
         ))
     }
+}
+
+/// `numbers`, and zeros after them.
+fn padded<const N: usize>(numbers: &[f32]) -> [f32; N] {
+    std::array::from_fn(|i| numbers.get(i).copied().unwrap_or_default())
 }
 
 /// `lamp` of `lamp.power` or `lamp[1]`.

@@ -4,7 +4,9 @@
 //! sprites. Either way the list's records are the vertex data, with no conversion.
 
 use super::Painter;
-use crate::device::{Attribute, Blending, Component, Depth, GlTexture, Raster, Source, Stream};
+use crate::device::{
+    Attribute, Blending, Component, Cover, Depth, GlTexture, Raster, Source, Stream,
+};
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
 use glisk_paint::list::{Batch, Shading, Shape, ShapeKind};
 use glisk_paint::{Gradient, Result};
@@ -115,7 +117,8 @@ impl Painter<'_> {
             stride: size_of::<Shading>(),
             attributes: &SHADING_ATTRIBUTES,
         });
-        self.device.draw_elements(&[Some(stream), shadings], part.len(), sprites);
+        let cover = if sprites { Cover::Sprite } else { Cover::Quad };
+        self.device.draw_elements(&[Some(stream), shadings], part.len(), cover);
         Ok(())
     }
 

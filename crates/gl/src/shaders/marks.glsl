@@ -63,7 +63,10 @@ void main() {
 #endif
     v_frame = vec4(end.xy, direction);
     vec2 reach = vec2(0.5, max(v_shape.y, v_shape.w) + 0.5);
-#ifdef ROUND_ENDS
+#if defined(HAIRLINES)
+    // GL leaves out a line's last pixel, and the whole of one that stays within a pixel.
+    reach = vec2(0.5, 0.0);
+#elif defined(ROUND_ENDS)
     reach.x = reach.y;
 #endif
     vec2 side = (2.0 * CORNER - 1.0) * reach;
@@ -111,8 +114,12 @@ float mark_coverage() {
 
 void main() {
     vec4 color = mark_color();
-    float coverage = mark_coverage() * color.a;
-    gl_FragColor = glisk_finish(vec4(color.rgb, 1.0) * solid_or_edge(coverage));
+#ifdef HAIRLINES
+    float coverage = 1.0;
+#else
+    float coverage = solid_or_edge(mark_coverage() * color.a);
+#endif
+    gl_FragColor = glisk_finish(vec4(color.rgb, 1.0) * coverage);
 }
 
 #endif

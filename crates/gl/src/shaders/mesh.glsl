@@ -50,10 +50,39 @@ uniform mat4 u_instances[1];
 
 uniform mat4 u_projection;
 
+// They carry normals through any scale.
+mat3 cofactors(mat3 axes) {
+    return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+}
+
+#if PULLS > 0
+attribute vec4 a_joints;
+attribute vec4 a_weights;
+uniform vec4 u_joints[3 * JOINTS]; // the rows of each one's matrix
+
+void bend(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
+    vec4 x = vec4(0.0), y = x, z = x;
+    for (int i = 0; i < PULLS; i++) {
+        int first = int(3.0 * a_joints[i] + 0.5);
+        x += a_weights[i] * u_joints[first];
+        y += a_weights[i] * u_joints[first + 1];
+        z += a_weights[i] * u_joints[first + 2];
+    }
+    mat3 rows = mat3(x.xyz, y.xyz, z.xyz);
+    position = position * rows + vec3(x.w, y.w, z.w);
+    normal = normal * cofactors(rows);
+    tangent = tangent * rows;
+}
+#endif
+
 void main() {
+    vec3 position = a_position, normal = a_normal, tangent = a_tangent.xyz;
+#if PULLS > 0
+    bend(position, normal, tangent);
+#endif
     mat4 instance = INSTANCE;
     mat3 axes = mat3(instance[0].w, instance[1], instance[2]);
-    v_position = instance[0].xyz + axes * a_position;
+    v_position = instance[0].xyz + axes * position;
     gl_Position = u_projection * vec4(v_position, 1.0);
     v_color = instance[3];
     v_uvs = vec4(a_uv, a_second_uv);
@@ -70,16 +99,19 @@ void main() {
 #ifdef COLORS
     own.rgb = to_linear(own.rgb);
 #endif
-    // The cofactors carry normals through any scale. Shrinking the axes first keeps them in range.
+    // Shrinking the axes first keeps their cofactors in range.
     vec3 largest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
     axes /= max(largest.x, max(largest.y, largest.z));
-    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-    float handed = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    v_normal = unit(cofactors * a_normal) * handed;
-    v_tangent = vec4(unit(axes * a_tangent.xyz), a_tangent.w * handed);
+    mat3 upright = cofactors(axes);
+    float handed = dot(axes[0], upright[0]) < 0.0 ? -1.0 : 1.0;
+    v_normal = unit(upright * normal) * handed;
+    v_tangent = vec4(unit(axes * tangent), a_tangent.w * handed);
 #endif
     v_color *= own;
 #ifdef LIT_HERE
+#ifdef TWO_SIDED
+    v_normal *= dot(v_normal, towards_eye()) < 0.0 ? -1.0 : 1.0;
+#endif
     v_color.rgb = shade(Surface(v_position, v_normal, towards_eye(), v_color.rgb, u_emission, u_finish, 1.0));
 #endif
 #ifdef VALUES

@@ -7,7 +7,7 @@ pub mod user;
 
 use crate::device::Capabilities;
 use glisk_paint::GlLevel;
-use glisk_paint::list::{FieldDraw, Page};
+use glisk_paint::list::{FieldDraw, Page, SceneData};
 use std::fmt::Write;
 
 /// Copies of a mesh in one draw where there is no instancing: 96 of ES 2.0's 128 vertex uniforms.
@@ -65,7 +65,7 @@ glsl_names! {
         OneKind = "ONE_KIND", Unions = "UNIONS",
         Sprite = "SPRITE", Perspective = "PERSPECTIVE", Solid = "SOLID",
         Sizes = "SIZES", Colors = "COLORS", Values = "VALUES",
-        Lines = "LINES", Arrows = "ARROWS", RoundEnds = "ROUND_ENDS",
+        Lines = "LINES", Arrows = "ARROWS", RoundEnds = "ROUND_ENDS", Hairlines = "HAIRLINES",
         Instanced = "INSTANCED", Copied = "COPIED", TwoSided = "TWO_SIDED", Mask = "MASK",
         VertexLit = "VERTEX_LIT", Upright = "UPRIGHT",
         Specular = "SPECULAR", Pbr = "PBR", PointLights = "POINT_LIGHTS", Shadow = "SHADOW",
@@ -88,7 +88,7 @@ glsl_names! {
         Lens = "u_lens", Depth = "u_depth", SolidFrom = "u_solid_from", Origin = "u_origin",
         Size = "u_size", Color = "u_color", Head = "u_head",
         Model = "u_model", View = "u_view", ModelView = "u_model_view", NormalMatrix = "u_normal_matrix",
-        Projection = "u_projection", Instances = "u_instances",
+        Projection = "u_projection", Instances = "u_instances", Joints = "u_joints",
         Lights = "u_lights", Up = "u_up", Sky = "u_sky", Ground = "u_ground", Finish = "u_finish",
         Emission = "u_emission", Strengths = "u_strengths", Maps = "u_maps",
         ShadowMap = "u_shadow_map", Shadow = "u_shadow", ShadowTexel = "u_shadow_texel",
@@ -113,9 +113,9 @@ pub mod location {
     pub const FOURTH: u32 = 4;
     /// A vertex's tangent, or the plane of a shape's gradient.
     pub const TANGENT: u32 = 5;
-    /// A number to colour by, or the last colour of a shape's gradient.
+    /// A number to colour by, the last colour of a shape's gradient, or a vertex's joints.
     pub const VALUE: u32 = 6;
-    /// A quad's corner, the number of a mesh's copy, or the first of an instance's four.
+    /// A quad's corner, the number of a mesh's copy, a vertex's weights, or the first of an instance's four.
     pub const REPEAT: u32 = 7;
 
     #[rustfmt::skip]
@@ -124,7 +124,7 @@ pub mod location {
         (SECOND, "a_second"), (SECOND, "a_end"), (SECOND, "a_normal"), (SECOND, "a_edges"),
         (COLOR, "a_color"), (THIRD, "a_third"), (THIRD, "a_size"), (THIRD, "a_uv"),
         (FOURTH, "a_kind"), (FOURTH, "a_second_uv"), (TANGENT, "a_tangent"), (VALUE, "a_value"),
-        (TANGENT, "a_plane"), (VALUE, "a_last"),
+        (TANGENT, "a_plane"), (VALUE, "a_last"), (VALUE, "a_joints"), (REPEAT, "a_weights"),
         (REPEAT, "a_corner"), (REPEAT, "a_copy"), (REPEAT, "a_instance0"),
         (REPEAT + 1, "a_instance1"), (REPEAT + 2, "a_instance2"), (REPEAT + 3, "a_instance3"),
     ];
@@ -140,11 +140,13 @@ pub struct Variant {
     pub textures: u8,
     pub stops: u8,
     pub lights: u8,
+    /// The joints that pull on each vertex.
+    pub pulls: u8,
 }
 
 impl Variant {
     pub fn new(family: Family) -> Self {
-        Self { family, features: 0, clip_bands: 0, textures: 0, stops: 0, lights: 0 }
+        Self { family, features: 0, clip_bands: 0, textures: 0, stops: 0, lights: 0, pulls: 0 }
     }
 
     pub fn with(self, feature: Feature, on: bool) -> Self {
@@ -171,6 +173,8 @@ impl Variant {
         define("TEXTURES", &self.textures);
         define("STOPS", &self.stops);
         define("LIGHTS", &self.lights);
+        define("PULLS", &self.pulls);
+        define("JOINTS", &SceneData::MAX_JOINTS);
         define("COPIES", &COPIES);
         define("ATLAS_SIZE", &format_args!("{}.0", Page::SIZE));
         define("GAP_BELOW", &format_args!("({:.1})", (FieldDraw::NAN - FieldDraw::LIMIT) / 2.0));
@@ -203,10 +207,11 @@ impl Variant {
 
 impl std::fmt::Display for Variant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { family, clip_bands, textures, stops, lights, .. } = self;
+        let Self { family, clip_bands, textures, stops, lights, pulls, .. } = self;
         write!(
             f,
-            "{family:?} with {clip_bands} clip bands, {textures} textures, {stops} stops, {lights} lights"
+            "{family:?} with {clip_bands} clip bands, {textures} textures, {stops} stops, \
+             {lights} lights, {pulls} pulls"
         )?;
         self.feature_names().try_for_each(|name| write!(f, ", {name}"))
     }

@@ -5,7 +5,9 @@
 
 use super::Feature::*;
 use super::{Family, Feature, Variant, location};
-use crate::device::{Attribute, Blending, Component, Device, Raster, Source, Stream, TargetKind};
+use crate::device::{
+    Attribute, Blending, Component, Cover, Device, Raster, Source, Stream, TargetKind,
+};
 use glisk_display::Headless;
 use glisk_paint::list::{Batch, Clip, SceneData};
 use glisk_paint::{GlLevel, Gradient};
@@ -16,9 +18,18 @@ fn features(family: Family) -> &'static [Feature] {
             Discs, Boxes, Roundeds, Glyphs, Images, Triangles, Patches, Sectors, Unions, Sprite,
             Upright,
         ],
-        Family::Marks => {
-            &[Sprite, Perspective, Solid, Sizes, Colors, Values, Lines, Arrows, RoundEnds]
-        }
+        Family::Marks => &[
+            Sprite,
+            Perspective,
+            Solid,
+            Sizes,
+            Colors,
+            Values,
+            Lines,
+            Arrows,
+            RoundEnds,
+            Hairlines,
+        ],
         Family::Spheres => {
             &[Sprite, Perspective, Solid, Sizes, Colors, Values, Specular, Pbr, PointLights, Shadow]
         }
@@ -79,7 +90,11 @@ fn variant(
             variant.with(Discs, kinds == 0).with(OneKind, kinds <= 1)
         }
         Family::Spheres | Family::Mesh => {
-            Variant { lights: count(SceneData::MAX_LIGHTS) as u8, ..variant }
+            // A skinned mesh is drawn alone, and has no values.
+            let skinned =
+                family == Family::Mesh && ![Copied, VertexLit, Values].into_iter().any(wanted);
+            let pulls = if skinned { count(4) as u8 } else { 0 };
+            Variant { lights: count(SceneData::MAX_LIGHTS) as u8, pulls, ..variant }
         }
         Family::Field => variant.with(Packed, !device.capabilities.float_textures),
         _ => variant,
@@ -123,7 +138,8 @@ fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
                 device.use_variant(variant).unwrap();
                 let attributes = &[Attribute::new(location::FIRST, 4, Component::Float, 0)];
                 let stream = Stream { source: Source::Bytes(&[0; 16]), stride: 16, attributes };
-                device.draw_elements(&[Some(stream)], 1, variant.has(Sprite));
+                let cover = if variant.has(Sprite) { Cover::Sprite } else { Cover::Quad };
+                device.draw_elements(&[Some(stream)], 1, cover);
                 device.check().unwrap_or_else(|error| panic!("{variant}: {error}"));
                 tried += 1;
             }

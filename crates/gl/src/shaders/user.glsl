@@ -1,6 +1,19 @@
 // Follows a user's source, whose own `main` has been renamed.
 
-#ifdef GLISK_VERTEX
+#if defined(GLISK_VERTEX) && defined(GLISK_EFFECT)
+
+GLISK_IN vec4 a_corner_data; // the pixel and the UV
+GLISK_OUT vec2 glisk_uv;
+GLISK_OUT vec4 glisk_edges; // how much of a pixel is inside each edge
+uniform vec2 glisk_effect; // the pixels across u and across v
+
+void main() {
+    glisk_uv = a_corner_data.zw;
+    glisk_edges = vec4(glisk_uv, 1.0 - glisk_uv) * glisk_effect.xyxy + 0.5;
+    gl_Position = glisk_place(a_corner_data.xy, 0.0);
+}
+
+#elif defined(GLISK_VERTEX)
 
 uniform mat4 glisk_viewport; // the user's clip space to this tile's
 
@@ -13,16 +26,15 @@ void main() {
 
 uniform float glisk_opaque; // 1 to ignore the user's alpha
 #ifdef GLISK_EFFECT
-uniform vec4 glisk_effect[2]; // pixels to u and to v; and the pixels across each
+GLISK_IN vec2 glisk_uv;
+GLISK_IN vec4 glisk_edges;
 #endif
 
 void main() {
     float glisk_coverage = 1.0;
 #ifdef GLISK_EFFECT
-    vec3 glisk_at = vec3(glisk_pixel(), 1.0);
-    vec2 glisk_uv = vec2(dot(glisk_at, glisk_effect[0].xyz), dot(glisk_at, glisk_effect[1].xyz));
-    glisk_coverage = glisk_band((glisk_uv.x - 0.5) * glisk_effect[0].w, 0.5 * glisk_effect[0].w)
-        * glisk_band((glisk_uv.y - 0.5) * glisk_effect[1].w, 0.5 * glisk_effect[1].w);
+    vec2 glisk_inside = max(min(glisk_edges.xy, 1.0) + min(glisk_edges.zw, 1.0) - 1.0, 0.0);
+    glisk_coverage = glisk_inside.x * glisk_inside.y;
     GLISK_OUTPUT = effect(clamp(glisk_uv, 0.0, 1.0));
 #else
     glisk_user_main();

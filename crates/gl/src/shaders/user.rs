@@ -32,13 +32,9 @@ pub fn source(
             fragment.name
         ));
     }
-    let corner = match own_version(&fragment.text) {
-        Some(version) => format!("#version {version}\nin"),
-        None => "attribute".into(),
-    };
-    let text = format!(
-        "{corner} vec2 a_corner_data;\nvoid main() {{ gl_Position = vec4(a_corner_data, 0.0, 1.0); }}\n"
-    );
+    // An effect's vertex stage is all in the wrapper, in the dialect of its fragment stage.
+    let version = own_version(&fragment.text).map(|version| format!("#version {version}\n"));
+    let text = version.unwrap_or_default();
     let corners = ShaderFile { name: fragment.name.clone(), text };
     let vertex = if effect { &corners } else { &files[0] };
     let fit = |file, stage| fit(file, stage, effect, clip_bands, capabilities);
@@ -92,7 +88,16 @@ fn fit(
             }
         };
         source.extend(output.map(|name| format!("#define GLISK_OUTPUT {name}\n")));
-        source.push_str(if effect { "#define GLISK_EFFECT 1\n" } else { "" });
+    }
+    if effect {
+        let [input, output] = match (&own, stage) {
+            (Some(_), _) => ["in", "out"],
+            (None, Stage::Vertex) => ["attribute", "varying"],
+            (None, Stage::Fragment) => ["varying", ""],
+        };
+        source.push_str(&format!(
+            "#define GLISK_EFFECT 1\n#define GLISK_IN {input}\n#define GLISK_OUT {output}\n"
+        ));
     }
     // Errors at the very end, such as a missing brace, must not seem to be on a line of the user's.
     source.extend([

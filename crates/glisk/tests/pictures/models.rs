@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use glisk::GlLevel;
+use glisk::glam::DMat4;
 use glisk::model::*;
 use glisk::prelude::*;
 
@@ -86,6 +87,61 @@ fn a_mirrored_skeleton_shows_its_front() {
     });
     assert_ne!(actual.pixel(36, 36), actual.pixel(0, 0));
     assert_alike("mirrored skeleton", &actual, &expected, 2, 0);
+}
+
+/// A sphere on a hundred joints, with up to `each` pulling on a vertex, and where that puts it.
+fn skinned_sphere(each: usize) -> (Model, Mesh) {
+    let (rest, mut rng) = (Mesh::sphere(), fastrand::Rng::with_seed(3));
+    let placements = (0..100).map(|joint| f64::from(joint) / 100.0).map(|height| Placement {
+        translation: DVec3::X * (6.0 * height).sin() * 0.3,
+        rotation: DQuat::from_rotation_z(height),
+        scale: DVec3::new(0.5 + height, 1.2, 1.0),
+    });
+    let mut nodes: Vec<_> =
+        placements.map(|placement| Node { placement, ..Node::default() }).collect();
+    let (mut posed, mut pulls) = (rest.current().data.clone(), Vec::new());
+    for (position, normal) in posed.positions.iter_mut().zip(&mut posed.normals) {
+        let (lowest, count) = ((position.y * 46.0 + 46.5) as usize, rng.usize(1..=each));
+        let own = (0..each).map(|i| Pull {
+            joint: (lowest + i) as u32,
+            weight: if i < count { 1.0 / count as f32 } else { 0.0 },
+        });
+        pulls.extend(own.clone());
+        let matrix: DMat4 = (own.map(|pull| (nodes[pull.joint as usize].placement, pull.weight)))
+            .map(|(placement, weight)| DMat4::from(placement.matrix()) * f64::from(weight))
+            .sum();
+        *position = matrix.transform_point3(position.as_dvec3()).as_vec3();
+        let upright = matrix.inverse().transpose().transform_vector3(normal.as_dvec3());
+        *normal = upright.normalize().as_vec3();
+    }
+    nodes.push(Node { parts: vec![0], skin: Some(0), ..Node::default() });
+    let geometry = Geometry::Triangles(rest, Some(Deform { pulls, targets: Vec::new() }.into()));
+    let data = ModelData {
+        parts: vec![Part { geometry, material: None }],
+        skins: vec![Skin { joints: (0..100).map(|node| (node, DAffine3::IDENTITY)).collect() }],
+        nodes,
+        ..ModelData::default()
+    };
+    (Model::new(data).unwrap(), posed.build().unwrap())
+}
+
+#[test]
+fn a_skin_of_any_size_bends_by_its_matrices_and_with_four_pulls_uploads_nothing() {
+    let gold = Material::new(Color::GOLD);
+    for (each, level) in [1, 4, 6].into_iter().flat_map(|each| GlLevel::ALL.map(|at| (each, at))) {
+        let (model, posed) = skinned_sphere(each);
+        let expected =
+            picture(level, SIZE, |canvas| _ = front(canvas).mesh(&posed).material(&gold));
+        let mut canvas = offscreen(level, SIZE);
+        let uploaded = [(); 2].map(|()| {
+            canvas.reset(SIZE).unwrap();
+            front(&mut canvas).model(&model).material(&gold);
+            assert_alike(&format!("{each} pulls"), canvas.pixels().unwrap(), &expected, 3, 12);
+            canvas.take_counts().bytes_uploaded
+        });
+        // Smoothing draws a few quads.
+        assert_eq!(uploaded[1] < 1000, each <= 4, "{uploaded:?} bytes with {each} pulls");
+    }
 }
 
 #[test]

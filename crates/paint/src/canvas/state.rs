@@ -149,9 +149,12 @@ impl Canvas {
 
     /// Goes back to the last [`push`](Self::push), if there was one.
     pub fn pop(&mut self) {
+        let Some(state) = self.saved.last() else { return };
+        if state.layer.is_some() || self.state.layer.is_some() || state.clip != self.state.clip {
+            self.close_batch();
+        }
         if let Some(state) = self.saved.pop() {
             self.state = state;
-            self.close_batch();
         }
     }
 
@@ -229,7 +232,8 @@ impl Canvas {
         {
             let normal = edge.perp().normalize();
             clip.bands[clip.turned * 2 + i] =
-                [normal.x, normal.y, -normal.dot(center), normal.dot(across).abs()];
+                [normal.x, normal.y, -normal.dot(center), normal.dot(across).abs()]
+                    .map(|term| term as f32);
         }
         clip.turned += 1;
         self

@@ -98,13 +98,13 @@ pub enum Action {
 }
 
 /// Where drawing shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Clip {
     /// Whole pixels.
     pub rect: Rect,
     /// Two for each clip rectangle that is not upright: bands `[x, y, offset, half width]`, inside
     /// which `|dot(pixel, xy) + offset|` is under the half width.
-    pub bands: [[f64; 4]; 2 * Self::MAX_TURNED],
+    pub bands: [[f32; 4]; 2 * Self::MAX_TURNED],
     /// How many turned rectangles there are.
     pub turned: usize,
 }
@@ -112,6 +112,14 @@ pub struct Clip {
 impl Clip {
     /// How many rotated clip rectangles may nest.
     pub const MAX_TURNED: usize = 4;
+}
+
+impl PartialEq for Clip {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.rect, self.turned) == (other.rect, other.turned)
+            && (self.turned == 0 || self.bands == other.bands)
+    }
 }
 
 /// A texture as it was when drawn.

@@ -33,6 +33,9 @@ impl Instance {
     }
 }
 
+/// The three rows of a joint's matrix.
+pub type Joint = [[f32; 4]; 3];
+
 /// A texture of a [`Look`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapUse {
@@ -95,6 +98,9 @@ pub struct Group {
     pub mirrored: bool,
     /// Whether their back faces are sure to be hidden.
     pub hidden_backs: bool,
+    /// The part of [`SceneData::joints`] that bends its mesh, if any. The mesh's two attributes are
+    /// then each vertex's joints, counted within that part, and their weights.
+    pub joints: Range<usize>,
     /// The greatest of their radii over their distances: how large any looks, in radians.
     pub angle: f32,
     /// The least and greatest distance in front of the eye.
@@ -176,6 +182,8 @@ pub struct SceneData {
     pub groups: Vec<Group>,
     /// Every object, in drawing order.
     pub instances: Vec<Instance>,
+    /// The poses of skinned meshes.
+    pub joints: Vec<Joint>,
     /// The draw calls: a group and some of `instances`.
     pub draws: Vec<(usize, Range<usize>)>,
     pub(crate) recording: crate::scene::Recording,
@@ -184,4 +192,6 @@ pub struct SceneData {
 impl SceneData {
     /// The most lights in a scene.
     pub const MAX_LIGHTS: usize = 16;
+    /// The most joints in a group. ES 2.0 promises a vertex shader only 128 vectors of uniforms.
+    pub const MAX_JOINTS: usize = 36;
 }

@@ -1,5 +1,5 @@
-//! Morphing and skinning. They run on the CPU, so every GL level gives the same picture and no
-//! driver limits the number of joints or targets.
+//! Morphing and skinning on the CPU, where no driver limits the number of targets or pulls. It
+//! serves picking, bounds, wireframes and whatever a [`Rig`](super::rig::Rig) cannot draw.
 
 use crate::MeshData;
 use glam::{Mat3A, Mat4, Vec3, Vec3A, Vec4};
@@ -69,7 +69,7 @@ impl Deform {
     }
 
     fn skin(&self, joints: &[Mat4], posed: &mut MeshData) {
-        let each = self.pulls.len() / posed.positions.len();
+        let each = (self.pulls.len() / posed.positions.len().max(1)).max(1);
         let vertices = posed.positions.iter_mut().zip(self.pulls.chunks_exact(each));
         for (vertex, (position, pulls)) in vertices.enumerate() {
             let pulled = |sum, pull: &Pull| sum + joints[pull.joint as usize] * pull.weight;

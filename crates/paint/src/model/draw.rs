@@ -1,10 +1,11 @@
 //! A model's way into a scene.
 
 use super::pose::{NodeStates, Placed, Workspace};
+use super::rig::Rig;
 use super::{ClipId, Geometry, MarkData, Model, Part, Placement, Pose};
 use crate::{
-    Canvas, Color, Error, Marks, Material, Mesh, Point, Quaternion, Result, Scalar, Scene, SceneId,
-    Size, Texture, Transform3, xyz,
+    Canvas, Color, Error, Marks, Material, Mesh, ObjectCall, Point, Quaternion, Result, Scalar,
+    Scene, SceneId, Size, Texture, Transform3, xyz,
 };
 use glam::DVec3;
 use std::cell::Cell;
@@ -181,16 +182,27 @@ impl Style {
         match &part.geometry {
             Geometry::Triangles(mesh, deform) => {
                 let rest = mesh.current();
-                let posed = deform.as_ref().filter(|_| placed.bends()).map(|deform| {
+                let (material, has_uvs) = (choose(!rest.data.colors.is_empty()), has_uvs(mesh));
+                let deform = deform.as_ref().filter(|_| placed.bends());
+                let rig = deform
+                    .filter(|_| !placed.morphs() && self.wireframe.is_none())
+                    .and_then(|deform| {
+                        model.0.rigs[placed.part].get_or_init(|| Rig::new(&rest, deform)).as_ref()
+                    })
+                    .filter(|rig| rig.revision == rest.revision);
+                if let Some(rig) = rig {
+                    for piece in &rig.pieces {
+                        let bent = piece.bend(placed.joints, &mut scene.data_mut().joints);
+                        self.dress(scene.bent(&bent), material, has_uvs);
+                    }
+                    return;
+                }
+                let posed = deform.map(|deform| {
                     scene.scratch_mesh(|posed| {
                         deform.apply(&rest.data, placed.weights, placed.joints, posed)
                     })
                 });
-                self.draw_mesh(
-                    &mut scene,
-                    posed.as_ref().unwrap_or(mesh),
-                    choose(!rest.data.colors.is_empty()),
-                );
+                self.dress(scene.mesh(posed.as_ref().unwrap_or(mesh)), material, has_uvs);
             }
             Geometry::Points(data) | Geometry::Lines(data) => {
                 let is_lines = matches!(part.geometry, Geometry::Lines(_));
@@ -214,13 +226,12 @@ impl Style {
         }
     }
 
-    fn draw_mesh(&self, scene: &mut Scene, mesh: &Mesh, material: &Material) {
+    fn dress(&self, mut call: ObjectCall, material: &Material, has_uvs: bool) {
         // A material that calls itself opaque would ignore the fading.
         let faded = (self.opacity < 1.0 && material.alpha == crate::AlphaMode::Opaque)
             .then(|| Material { alpha: crate::AlphaMode::Blend, opacity: 1.0, ..material.clone() });
-        let mut call = scene.mesh(mesh);
         call.material(faded.as_ref().unwrap_or(material)).opacity(self.opacity);
-        if let Some(texture) = self.texture.as_ref().filter(|_| has_uvs(mesh)) {
+        if let Some(texture) = self.texture.as_ref().filter(|_| has_uvs) {
             call.texture(texture);
         }
         if let Some(color) = self.color {

@@ -6,12 +6,14 @@ mod data;
 mod deform;
 mod draw;
 mod pose;
+mod rig;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use data::{Geometry, MarkData, ModelData, Node, Part, Placement, Skin};
 pub use deform::{Deform, MorphTarget, Pull};
 pub use draw::ModelCall;
 pub use pose::Pose;
+pub(crate) use rig::Bent;
 
 use crate::{Bounds, Error, Marks, Result};
 use pose::NodeStates;
@@ -41,6 +43,8 @@ struct Checked {
     bounds: Bounds,
     /// For each part of points or lines, from when it is first drawn.
     marks: Vec<OnceLock<Option<Marks>>>,
+    /// For each skinned part, likewise.
+    rigs: Vec<OnceLock<Option<rig::Rig>>>,
 }
 
 /// Picks a clip by its name or by its number, counted from 0.
@@ -77,7 +81,8 @@ impl Model {
         let mut rest = NodeStates::default();
         rest.reset(&data);
         let marks = vec![OnceLock::new(); data.parts.len()];
-        Ok(Self(Arc::new(Checked { bounds: rest.bounds(&data), marks, data })))
+        let rigs = vec![OnceLock::new(); data.parts.len()];
+        Ok(Self(Arc::new(Checked { bounds: rest.bounds(&data), marks, rigs, data })))
     }
 
     /// Its parts, materials, nodes, skins and clips. To change them, edit a clone and pass that to

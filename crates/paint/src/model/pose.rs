@@ -243,6 +243,10 @@ pub(super) struct Placed<'a> {
 
 impl Placed<'_> {
     pub fn bends(&self) -> bool {
-        !self.joints.is_empty() || self.weights.iter().any(|&weight| weight != 0.0)
+        !self.joints.is_empty() || self.morphs()
+    }
+
+    pub fn morphs(&self) -> bool {
+        self.weights.iter().any(|&weight| weight != 0.0)
     }
 }

@@ -205,7 +205,7 @@ impl Scene<'_> {
         &self.canvas.list.scenes[self.id.index]
     }
 
-    fn data_mut(&mut self) -> &mut SceneData {
+    pub(crate) fn data_mut(&mut self) -> &mut SceneData {
         &mut self.canvas.list.scenes[self.id.index]
     }
 }

@@ -174,10 +174,20 @@ impl<'a> ObjectCall<'a> {
             if !colors.is_empty() {
                 check_length("instances: colors", colors.len(), transforms.len(), "transforms")?;
             }
-            let shared = self.to_view;
-            transforms.iter().enumerate().try_for_each(|(i, transform)| {
-                self.to_view = shared;
-                self.transform(*transform).add(look, colors.get(i).copied())
+            let (shared, local) = (self.to_view, self.local());
+            let (turn, mut copies) = (singles(shared.matrix3), transforms.iter().enumerate());
+            if self.style.as_ref().is_some_and(|style| style.wireframe.is_some()) {
+                return copies.try_for_each(|(i, transform)| {
+                    self.to_view = shared;
+                    self.transform(*transform).add(look, colors.get(i).copied())
+                });
+            }
+            copies.try_for_each(|(i, transform)| {
+                let own = transform.to_affine();
+                let origin = shared.transform_point3(own.transform_point3(self.position));
+                let matrix3 = turn * singles(own.matrix3) * local;
+                let ink = self.ink(colors.get(i).copied());
+                self.add_solid(Affine3A { matrix3, translation: origin.as_vec3a() }, look, ink)
             })
         });
         self.canvas.check(result);
@@ -219,13 +229,19 @@ impl<'a> ObjectCall<'a> {
         Ok(number)
     }
 
+    /// Its colour, unless a copy has its own `color`, and its opacity.
     #[inline(always)]
-    fn add(&mut self, look: usize, color: Option<Color>) -> Result<()> {
+    fn ink(&self, color: Option<Color>) -> (Color, f32) {
         let material = self.style.as_ref().and_then(|style| style.material);
         let color =
             color.or(self.color).or(material.map(|(_, color, _)| color)).unwrap_or(Color::WHITE);
         let opacity = self.opacity * material.map_or(1.0, |(.., opacity)| opacity);
-        let opacity = if opacity >= 0.0 { opacity.min(1.0) } else { 0.0 };
+        (color, if opacity >= 0.0 { opacity.min(1.0) } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn add(&mut self, look: usize, color: Option<Color>) -> Result<()> {
+        let (color, opacity) = self.ink(color);
         if let Some(width) = self.style.as_ref().and_then(|style| style.wireframe) {
             self.add_wireframe(
                 self.exact(),
@@ -234,6 +250,16 @@ impl<'a> ObjectCall<'a> {
             return Ok(());
         }
         let placed = Affine3A { matrix3: self.placement.matrix3 * self.local(), ..self.placement };
+        self.add_solid(placed, look, (color, opacity))
+    }
+
+    #[inline(always)]
+    fn add_solid(
+        &mut self,
+        placed: Affine3A,
+        look: usize,
+        (color, opacity): (Color, f32),
+    ) -> Result<()> {
         let (scene, cache) = (&mut self.canvas.list.scenes[self.scene], &mut self.canvas.solids);
         let translucent_color = color.a < 255 || opacity < 1.0;
         let key = GroupKey { subject: GroupKey::SPHERES, look, mirrored: false, translucent_color };
@@ -245,6 +271,12 @@ impl<'a> ObjectCall<'a> {
             {
                 let member = scene.member(key, None)?;
                 scene.add_sphere(member, placed.translation, placed.matrix3.x_axis.length(), color);
+                Ok(())
+            }
+            Source::Bent(bent) => {
+                let key = GroupKey { mirrored: is_mirrored(placed.matrix3), ..key };
+                let member = scene.bent_member(key, bent);
+                scene.add_copy(member, placed, color);
                 Ok(())
             }
             Source::Arrow(head) => add_arrow(scene, cache, head, placed, key, color),
@@ -270,12 +302,12 @@ impl<'a> ObjectCall<'a> {
                 MarksCall::kept(canvas, Some(&id), edges).width(width).color(stroke.color);
                 return;
             }
-            let columns = [&edges.0.starts, edges.0.ends.as_ref().unwrap_or(&edges.0.starts)];
+            let (marks, scene) = (&edges.0, &mut canvas.list.scenes[index]);
+            let [starts, ends] = [&marks.starts, marks.ends.as_ref().unwrap_or(&marks.starts)]
+                .map(|column| column.floats(&[]));
             for edge in 0..edges.len() {
-                let ends = columns.map(|column| {
-                    to_view.transform_point3(edges.0.position(column.floats(&[]), edge))
-                });
-                canvas.list.scenes[index].add_line(ends, stroke, canvas.state.pixel);
+                let place = |floats| to_view.transform_point3(marks.position(floats, edge));
+                scene.add_line(place(starts), place(ends), stroke, canvas.state.pixel);
             }
         };
         match self.source {
@@ -313,11 +345,7 @@ fn add_mesh(
     // The height of a cylinder or a cone has no bearing on how round it looks.
     let long = matches!(source, Source::Solid(Solid::Cylinder | Solid::Cone));
     let mesh = source.mesh(cache, || scene.unit_radius_pixels(placed, long));
-    // The determinant of a very small or large object leaves the range of `f32`.
-    let mirrored = match placed.matrix3.determinant() {
-        volume if volume.is_normal() => volume < 0.0,
-        _ => placed.matrix3.as_dmat3().determinant() < 0.0,
-    };
+    let mirrored = is_mirrored(placed.matrix3);
     let member =
         scene.member(GroupKey { subject: mesh.0.revision(), mirrored, ..key }, Some(mesh))?;
     scene.add_copy(member, placed, color);
@@ -337,6 +365,15 @@ fn add_arrow(
     parts.try_for_each(|(source, part)| {
         add_mesh(scene, cache, &source, placed * part.as_affine3a(), key, color)
     })
+}
+
+#[inline(always)]
+fn is_mirrored(axes: Mat3A) -> bool {
+    // The determinant of a very small or large object leaves the range of `f32`.
+    match axes.determinant() {
+        volume if volume.is_normal() => volume < 0.0,
+        _ => axes.as_dmat3().determinant() < 0.0,
+    }
 }
 
 /// Whether a transform keeps spheres round.

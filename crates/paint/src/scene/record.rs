@@ -6,6 +6,7 @@ use crate::list::{
     CheckedMesh, Column, Group, Instance, Lens, Look, MarkKind, MarksDraw, SceneData, ShadedDraw,
     Subject, Version, recycle,
 };
+use crate::model::Bent;
 use crate::{Blend, Bounds, Camera, Material, Mesh, Rect, Result, Size, Stroke};
 use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
@@ -53,6 +54,16 @@ pub(super) struct Member {
     half_size: Vec3A,
 }
 
+impl Member {
+    fn new(group: u32, bounds: Bounds) -> Self {
+        Self {
+            group,
+            center: bounds.center().as_vec3a(),
+            half_size: bounds.size().as_vec3a() / 2.0,
+        }
+    }
+}
+
 /// What a scene needs only while it is being drawn.
 #[derive(Debug, Default)]
 pub(crate) struct Recording {
@@ -65,6 +76,8 @@ pub(crate) struct Recording {
     nearest: f32,
     /// The view's half size, and how far outside a side a ball of radius 1 can be and still show.
     sides: [Vec2; 2],
+    /// The size of a pixel in view space: at distance 1 if there is perspective.
+    pixel: f64,
     pub(super) shadow: bool,
     /// Whether any item is out of view.
     pub(super) any_unseen: bool,
@@ -78,6 +91,7 @@ impl SceneData {
         recycle(&mut self.looks);
         recycle(&mut self.groups);
         recycle(&mut self.instances);
+        recycle(&mut self.joints);
         recycle(&mut self.draws);
         recycle(&mut self.recording.items);
         recycle(&mut self.recording.spare);
@@ -92,6 +106,7 @@ impl SceneData {
         let (recording, half) = (&mut self.recording, lens.half_size.as_vec2());
         recording.sides =
             [half, if lens.perspective { (half * half + 1.0).map(f32::sqrt) } else { Vec2::ONE }];
+        recording.pixel = 2.0 * lens.half_size.y / viewport.height();
         (recording.last, recording.fixed_depth, recording.shadow, recording.finished) =
             (None, None, false, false);
     }
@@ -126,6 +141,14 @@ impl SceneData {
         Ok(member)
     }
 
+    /// A group of its own, since no other copy has its joints.
+    #[inline(never)]
+    pub(super) fn bent_member(&mut self, key: GroupKey, bent: &Bent) -> Member {
+        let group = self.new_member(key, Some(bent.mesh.current())).group;
+        self.groups[group as usize].joints = bent.joints.clone();
+        Member::new(group, bent.bounds)
+    }
+
     fn new_member(&mut self, key: GroupKey, mesh: Option<Arc<Version<CheckedMesh>>>) -> Member {
         let (bounds, closed, translucent) =
             mesh.as_ref().map_or((Bounds::EMPTY, false, false), |mesh| {
@@ -143,11 +166,7 @@ impl SceneData {
         let group = self.add_group(subject, key.look, translucent);
         let added = &mut self.groups[group as usize];
         (added.mirrored, added.hidden_backs) = (key.mirrored, hidden_backs);
-        Member {
-            group,
-            center: bounds.center().as_vec3a(),
-            half_size: bounds.size().as_vec3a() / 2.0,
-        }
+        Member::new(group, bounds)
     }
 
     fn add_group(&mut self, subject: Subject, look: usize, translucent: bool) -> u32 {
@@ -158,6 +177,7 @@ impl SceneData {
             translucent,
             mirrored: false,
             hidden_backs: false,
+            joints: 0..0,
             angle: 0.0,
             depth,
         });
@@ -187,8 +207,9 @@ impl SceneData {
     }
 
     /// Adds a line between two points of view space. `pixel` is the device pixels in one of its own.
-    pub(super) fn add_line(&mut self, ends: [DVec3; 2], stroke: Stroke, pixel: f64) {
-        let [start, end] = ends.map(DVec3::as_vec3a);
+    #[inline(always)]
+    pub(super) fn add_line(&mut self, start: DVec3, end: DVec3, stroke: Stroke, pixel: f64) {
+        let (start, end) = (start.as_vec3a(), end.as_vec3a());
         let (center, half) = ((start + end) / 2.0, (end - start) / 2.0);
         let width = match stroke.width {
             Size::Pixels(width) => width * pixel,
@@ -201,8 +222,9 @@ impl SceneData {
             translucent_color: stroke.color.a < 255,
         };
         if let (Ok(member), true) = (self.member(key, None), width > 0.0) {
-            let axes = [end.into(), Vec3::splat(width as f32), Vec3::ZERO];
-            let instance = Instance { origin: start.into(), axes, color: tint(stroke.color, 1.0) };
+            let matrix3 = Mat3A::from_cols(end, Vec3A::splat(width as f32), Vec3A::ZERO);
+            let placed = Affine3A { matrix3, translation: start };
+            let instance = Instance::new(placed, tint(stroke.color, 1.0));
             let margin = (width * self.pixel_size(-center.z)).abs() as f32;
             self.add_item(member.group, instance, center, half.length() + margin, half.z.abs());
         }
@@ -224,9 +246,9 @@ impl SceneData {
     }
 
     /// The size of a pixel at `depth`, in view space.
+    #[inline(always)]
     fn pixel_size(&self, depth: f32) -> f64 {
-        2.0 * self.lens.half_size.y / self.viewport.height()
-            * if self.lens.perspective { depth.into() } else { 1.0 }
+        self.recording.pixel * if self.lens.perspective { depth.into() } else { 1.0 }
     }
 
     /// The number of `material`'s look without its textures, and its colour.

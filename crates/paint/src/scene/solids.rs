@@ -5,6 +5,7 @@ use super::object::ObjectCall;
 use super::source::Source;
 use crate::canvas::Contours;
 use crate::mesh::Solid;
+use crate::model::Bent;
 use crate::{Color, FillRule, Mesh, MeshData, Point, Rect, Scalar, Stroke, xy, xyz};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec2, Vec3, vec2};
 use std::ops::Range;
@@ -90,6 +91,11 @@ impl Scene<'_> {
     #[inline]
     pub fn mesh<'a>(&'a mut self, mesh: &'a Mesh) -> ObjectCall<'a> {
         self.sized(Source::Mesh(mesh), DVec3::ZERO, DVec3::ONE)
+    }
+
+    /// A piece of a skinned model.
+    pub(crate) fn bent<'a>(&'a mut self, bent: &'a Bent) -> ObjectCall<'a> {
+        self.sized(Source::Bent(bent), DVec3::ZERO, DVec3::ONE)
     }
 
     /// A cube whose sides are `size` long.
@@ -248,11 +254,9 @@ impl Scene<'_> {
 
     /// A line. A plain colour is a stroke of one pixel. Caps and dashes are not used.
     pub fn line(&mut self, from: impl Point<3>, to: impl Point<3>, stroke: impl Into<Stroke>) {
-        let (ends, pixel) = (
-            [xyz(from), xyz(to)].map(|end| self.id.to_view.transform_point3(end)),
-            self.canvas.state.pixel,
-        );
-        self.data_mut().add_line(ends, stroke.into(), pixel);
+        let (to_view, pixel) = (self.id.to_view, self.canvas.state.pixel);
+        let (start, end) = (to_view.transform_point3(xyz(from)), to_view.transform_point3(xyz(to)));
+        self.data_mut().add_line(start, end, stroke.into(), pixel);
     }
 
     /// A square grid on the ground, `size` across, with lines `step` apart.

@@ -2,6 +2,7 @@
 
 use crate::Mesh;
 use crate::mesh::{self, Detail, Solid};
+use crate::model::Bent;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
@@ -9,6 +10,7 @@ pub(super) enum Source<'a> {
     Solid(Solid),
     Mesh(&'a Mesh),
     Owned(Mesh),
+    Bent(&'a Bent<'a>),
     /// A torus of radius 1. It holds the tube's radius.
     Torus(f32),
     /// A flat ring of radius 1. It holds the band's width.
@@ -48,6 +50,7 @@ impl Source<'_> {
             Self::Solid(solid) => solid.mesh(Detail::default()),
             Self::Mesh(mesh) => mesh,
             Self::Owned(ref mesh) => mesh,
+            Self::Bent(bent) => bent.mesh,
             Self::Torus(tube) => cache.get(tube, detail(1.0 + tube), Some(detail(tube))),
             Self::Ring(width) => cache.get(width, detail((1.0 - width).abs().max(1.0)), None),
             Self::Arrow(_) => Solid::Cylinder.mesh(detail(1.0)),
