@@ -1,6 +1,6 @@
 """The keyword arguments of each call. A test checks them against the module's own lists."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -17,8 +17,9 @@ from .typing import (
     Size,
     Sizes,
     TextureLike,
-    Wrap,
 )
+
+Wrap: TypeAlias = Literal["repeat", "mirror", "clamp"]
 
 class Stroke(TypedDict, total=False):
     join: Literal["miter", "round", "bevel"] | None

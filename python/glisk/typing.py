@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,7 +28,6 @@ Cmap: TypeAlias = str | ColorScale | Colors | Callable[[NDArray[np.float64]], Ar
 Pixels: TypeAlias = Offscreen | ArrayLike
 TextureLike: TypeAlias = Texture | Layer | Pixels
 Subject: TypeAlias = Model | Mesh | Marks | ArrayLike
-Wrap: TypeAlias = Literal["repeat", "mirror", "clamp"]
 FilePath: TypeAlias = str | PathLike[str]
 Rgba: TypeAlias = tuple[int, int, int, int]
 Pair: TypeAlias = tuple[float, float]
