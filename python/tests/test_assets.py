@@ -110,3 +110,5 @@ def test_a_framing_camera_steps_back_for_a_narrow_lens_and_rises_with_its_up() -
     assert camera.eye[2] < 0
     with pytest.raises(ValueError, match="fov: a parallel view has no angle"):
         glisk.Camera.orthographic((0, 0, 4), (0, 0, 0), 2, fov=1)
+    with pytest.raises(ValueError, match="angle"):
+        glisk.Camera.framing(CORNERS, fov=0)

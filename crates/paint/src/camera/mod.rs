@@ -121,6 +121,10 @@ impl Camera {
         let Self { eye, target, up, .. } = *self;
         let perspective = matches!(self.projection, Projection::Perspective(_));
         let problem = match (self.projection, self.depth) {
+            // First, since an orbit that frames with a bad angle also puts its eye at infinity.
+            (Projection::Perspective(angle), _) if !(angle > 0.0 && angle < PI) => {
+                format!("the angle of view must be between 0 and π radians, got {angle}")
+            }
             _ if !(eye.is_finite() && target.is_finite() && up.is_finite()) => {
                 format!("eye {eye}, target {target} and up {up} must be finite")
             }
@@ -129,9 +133,6 @@ impl Camera {
             }
             _ if !self.view().is_finite() => {
                 format!("up {up} must not be zero or lie along the line of sight")
-            }
-            (Projection::Perspective(angle), _) if !(angle > 0.0 && angle < PI) => {
-                format!("the angle of view must be between 0 and π radians, got {angle}")
             }
             (Projection::Orthographic(extent), _) if !(extent > 0.0 && extent.is_finite()) => {
                 format!("the height of an orthographic view must be above zero, got {extent}")
