@@ -87,6 +87,8 @@ def test_ticks_are_round_and_their_labels_short() -> None:
     assert ticks.values == [101324.5, 101325, 101325.5]
     assert (ticks.labels[1:], ticks.note) == (["0.0", "0.5"], "+101325")
     assert glisk.Ticks((1, 1000), 4, log=True).values == [1, 10, 100, 1000]
+    with pytest.raises(ValueError, match="range: expected finite ends above zero"):
+        glisk.Ticks((0, 1000), 4, log=True)
 
 
 def test_a_strip_chart_is_a_chart_of_its_history(canvas: Offscreen) -> None:

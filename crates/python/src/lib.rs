@@ -18,6 +18,7 @@ mod geometry;
 mod home;
 mod marks;
 mod offscreen;
+mod path;
 mod recorder;
 mod scale;
 mod scene;
@@ -36,9 +37,10 @@ mod _glisk {
         canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, PyTicks, Scope, Series},
         color::{hsv, mix, rgba},
         convert::{World, rotation},
-        geometry::{PyPath, PyRect},
+        geometry::PyRect,
         marks::PyMarks,
         offscreen::PyOffscreen,
+        path::PyPath,
         recorder::PyRecorder,
         scale::PyColorScale,
         scene::{PyHit, PyRay, PyScene, SceneScope},

@@ -1,9 +1,11 @@
-//! Axes, their ticks, and the room that they need.
+//! Axes and colour bars, their ticks, and the room that they need.
 
 use super::PyCanvas;
 use crate::class::getters;
-use crate::convert::{Keywords, Object, Text, apply, args, options, parse};
+use crate::convert::{Keywords, Object, Text, apply, args, options, parse, wrong_value};
+use crate::error::raise;
 use crate::geometry::PyRect;
+use crate::scale::PyColorScale;
 use glisk::{Camera2D, Color, Figure, Plot, Rect, Tick, Ticks, glam::DVec2};
 use pyo3::prelude::*;
 use std::ops::RangeInclusive;
@@ -56,7 +58,13 @@ impl PyTicks {
     #[new]
     #[pyo3(signature = (range, steps, *, log=false))]
     fn new(range: &Object, steps: &Object, log: bool) -> PyResult<Self> {
+        let given = range;
         args!(range: RangeInclusive<f64>, steps: usize);
+        if ![range.start(), range.end()].iter().all(|end| end.is_finite() && (!log || **end > 0.0))
+        {
+            let expected = if log { "finite ends above zero" } else { "finite ends" };
+            return Err(wrong_value("range", expected, given));
+        }
         Ok(Self(if log { Ticks::log(range, steps) } else { Ticks::linear(range, steps) }.into()))
     }
 }
@@ -72,6 +80,10 @@ options! {
         ink: Color,
         text_size: f64,
     }
+}
+
+options! {
+    struct Bar { label: Text, ink: Color, text_size: f64 }
 }
 
 /// Axes and charts have the same methods for these, but no trait.
@@ -99,6 +111,23 @@ impl PyCanvas {
         self.draw(|canvas| {
             let mut call = canvas.axes(&camera);
             apply_axes!(call, axes);
+        })
+    }
+
+    /// Fills `rect` with a ColorScale's colours, and labels them beside it. Both ends of the scale
+    /// must be set, or fitted with `ColorScale.fit`. Options: label, ink and text_size.
+    #[pyo3(signature = (scale, rect, **options))]
+    fn color_bar(&self, scale: &Object, rect: &Object, options: Option<&Keywords>) -> PyResult<()> {
+        let bar: Bar = parse("color_bar", options)?;
+        args!(scale: PyRef<PyColorScale>, rect: Rect);
+        let scale = &scale.0;
+        if scale.min.is_none() || scale.max.is_none() {
+            let problem = "has no range to show; pass scale.fit(values), or give it vmin and vmax";
+            return Err(raise(glisk::Error::argument("color_bar: scale", problem)));
+        }
+        self.draw(|canvas| {
+            let mut call = canvas.color_bar(scale, rect);
+            apply!(call, bar; ink, text_size; &label);
         })
     }
 }

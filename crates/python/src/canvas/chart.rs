@@ -2,7 +2,7 @@
 
 use super::PyCanvas;
 use super::axes::{Axes, apply_axes};
-use super::field::{Line, line_array};
+use super::contours::{Line, line_array};
 use crate::convert::{
     Convert, Floats, Keywords, Object, Values, apply, args, either, options, parse,
 };

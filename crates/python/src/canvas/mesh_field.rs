@@ -1,7 +1,7 @@
 //! Fields on stretched grids, curvilinear grids and triangles.
 
 use super::PyCanvas;
-use super::field::{Isolines, Solid};
+use super::{contours::Isolines, field::Solid};
 use crate::convert::{
     Convert, Floats, Indices, Keywords, Mask, Object, args, either, options, parse, shape_text,
 };

@@ -2,6 +2,7 @@
 
 mod axes;
 mod chart;
+mod contours;
 mod field;
 mod image;
 mod mesh_field;

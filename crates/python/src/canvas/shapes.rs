@@ -5,7 +5,7 @@ use super::PyCanvas;
 use crate::convert::{
     Convert, Keywords, Object, Options, Rows, args, either, options, parse, wrong_value,
 };
-use crate::geometry::PyPath;
+use crate::path::PyPath;
 use glisk::{Cap, Color, Gradient, Join, Paint, Rect, Size, Stroke, glam::DVec2};
 use pyo3::prelude::*;
 use std::ops::Range;

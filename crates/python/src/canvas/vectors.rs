@@ -1,7 +1,7 @@
 //! Vector fields.
 
 use super::PyCanvas;
-use super::field::{Line, line_array};
+use super::contours::{Line, line_array};
 use crate::convert::{Keywords, Mask, Object, Table, apply, args, either, options, parse};
 use crate::error::raise;
 use crate::scale::ScaleOptions;

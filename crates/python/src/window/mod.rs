@@ -1,12 +1,14 @@
 //! The window and its loop.
 
 mod controls;
+mod event;
 mod input;
 mod reports;
 mod settings;
 
 pub use controls::{Panel, PyControls};
-pub use input::{PyEvent, PyInput};
+pub use event::PyEvent;
+pub use input::PyInput;
 pub use reports::{PyDisplayInfo, PyFrameStats, PyGlInfo, PyStatistics, PyTiming};
 
 use crate::canvas::PyCanvas;
