@@ -15,7 +15,7 @@ pub use smooth::Scratch;
 
 use crate::device::Device;
 use crate::resources::Resources;
-use crate::shaders::{Uniform, Variant};
+use crate::shaders::{Family, Feature, Uniform, Variant};
 use crate::surface::Surface;
 use glam::{DAffine3, DMat4, DVec2};
 use glisk_paint::list::{Action, Clip, DrawList, Op, ScaleUse, TextureUse};
@@ -127,7 +127,14 @@ impl<'a> Painter<'a> {
     /// Uses a built-in program for the current surface, clip and blend mode.
     fn use_variant(&mut self, variant: Variant) -> Result<()> {
         self.mesh_setup = None;
-        self.device.use_variant(Variant { clip_bands: 2 * self.clip.turned as u8, ..variant })?;
+        let [step, corner] = self.surface.to_picture();
+        // Each of a batch's shapes carries its own blend mode.
+        let additive = self.blend == Blend::Add && variant.family != Family::Shapes;
+        let variant = Variant { clip_bands: 2 * self.clip.turned as u8, ..variant }
+            .with(Feature::Additive, additive)
+            .with(Feature::Shrunk, step.abs() != DVec2::ONE);
+        self.device.use_variant(variant)?;
+        self.device.set(Uniform::Corner, &corner.as_vec2().to_array());
         self.set_common_uniforms();
         Ok(())
     }
@@ -137,7 +144,6 @@ impl<'a> Painter<'a> {
         self.device.set(Uniform::Target, &pair(self.surface.to_clip()));
         self.device.set(Uniform::Pixels, &pair(self.surface.to_picture()));
         self.device.set(Uniform::Bounds, &pair([min, max]));
-        self.device.set(Uniform::Covering, &[f32::from(self.blend == Blend::Normal)]);
         if self.clip.turned > 0 {
             self.device.set(Uniform::Clip, self.clip.bands.as_flattened());
         }

@@ -134,10 +134,8 @@ impl Painter<'_> {
                 _ => {}
             }
         }
-        let outer = self.blend;
-        self.blend = draw.blend.unwrap_or(Blend::Normal);
         self.set_common_uniforms();
-        self.blend = outer;
+        self.device.set(Uniform::Covering, &[(draw.blend != Some(Blend::Add)).into()]);
         self.device.set(Uniform::Opaque, &[draw.blend.is_none().into()]);
         Ok(())
     }

@@ -33,7 +33,9 @@ void pass_color() {
 #ifdef COLORS
     v_color *= a_color;
 #endif
-#ifdef VALUES
+#if defined(VALUES) && defined(RAMP_IN_VERTEX)
+    v_color *= ramp_color(ramp_place());
+#elif defined(VALUES)
     v_value = ramp_place();
 #endif
 }
@@ -41,7 +43,7 @@ void pass_color() {
 #else
 
 vec4 mark_color() {
-#ifdef VALUES
+#if defined(VALUES) && !defined(RAMP_IN_VERTEX)
     return v_color * ramp_color(v_value);
 #else
     return v_color;

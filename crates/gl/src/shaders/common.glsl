@@ -15,7 +15,9 @@ vec4 glisk_place(vec2 pixel, float depth) {
 #else
 
 uniform vec4 glisk_pixels; // gl_FragCoord to pixels: scale, offset
+#ifndef glisk_covering
 uniform float glisk_covering; // 1 to paint over, 0 to add light
+#endif
 
 vec2 glisk_pixel() {
     return gl_FragCoord.xy * glisk_pixels.xy + glisk_pixels.zw;

@@ -1,6 +1,11 @@
 // Covers a shape's pixels: with one point sprite, or with the four corners of a quad. A sprite is a
 // third cheaper on software renderers, and needs no instancing on ES 2.0.
 
+// Each has one colour, which a vertex shader can look up where it has textures.
+#ifdef INSTANCING
+#define RAMP_IN_VERTEX
+#endif
+
 #ifdef GLISK_VERTEX
 
 #if defined(SPRITE)
@@ -26,6 +31,12 @@ void cover(vec2 low, vec2 high, float depth) {
     gl_Position = min(size.x, size.y) > 0.0 ? glisk_place(pixel, depth) : glisk_nowhere;
 }
 
+// A pixel, as `here` counts it.
+uniform vec2 u_corner;
+vec2 from_corner(vec2 pixel) {
+    return pixel - u_corner;
+}
+
 // False for NaN and infinity.
 bool is_sane(vec3 point) {
     return all(lessThan(abs(point), vec3(1e30)));
@@ -36,6 +47,18 @@ bool is_sane(vec3 point) {
 vec2 disc_ink(float radius) {
     float squared = radius * radius;
     return vec2(sqrt(max(squared - 1.0 / 12.0, 0.5)), min(squared / (0.5 + 1.0 / 12.0), 1.0));
+}
+
+#else
+
+// The fragment's pixel, counted from the framebuffer's corner. Unlike `glisk_pixel` it seldom reads
+// a uniform, which costs a software renderer a tenth of a small shape's time.
+vec2 here() {
+#ifdef SHRUNK
+    return gl_FragCoord.xy * glisk_pixels.xy;
+#else
+    return gl_FragCoord.xy * vec2(1.0, -1.0);
+#endif
 }
 
 #endif

@@ -61,7 +61,7 @@ void main() {
     v_color.a *= min(width, 1.0);
     v_shape = vec4(span, 0.5 * max(width, 1.0), 0.0, 0.0);
 #endif
-    v_frame = vec4(end.xy, direction);
+    v_frame = vec4(from_corner(end.xy), direction);
     vec2 reach = vec2(0.5, max(v_shape.y, v_shape.w) + 0.5);
 #if defined(HAIRLINES)
     // GL leaves out a line's last pixel, and the whole of one that stays within a pixel.
@@ -82,7 +82,7 @@ void main() {
     vec3 view = to_view(a_start), place = project(view);
     vec2 ink = disc_ink(size_in_pixels(view.z));
     v_color.a *= ink.y;
-    v_frame = vec4(place.xy, ink.x + 0.5, 0.0);
+    v_frame = vec4(from_corner(place.xy), ink.x + 0.5, 0.0);
     v_shape = vec4(0.0);
     cover(place.xy - v_frame.z, place.xy + v_frame.z, place.z);
     if (!(is_sane(view) && ink.y > 0.0 && distance_scale(view.z) > 0.0)) gl_Position = glisk_nowhere;
@@ -92,7 +92,7 @@ void main() {
 #else
 
 float mark_coverage() {
-    vec2 offset = glisk_pixel() - v_frame.xy;
+    vec2 offset = here() - v_frame.xy;
 #ifdef LINES
     float back = -dot(offset, v_frame.zw), across = dot(offset, vec2(-v_frame.w, v_frame.z));
 #if defined(ARROWS)

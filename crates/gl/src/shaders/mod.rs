@@ -62,7 +62,7 @@ glsl_names! {
     Feature {
         Discs = "DISCS", Boxes = "BOXES", Roundeds = "ROUNDEDS", Glyphs = "GLYPHS", Images = "IMAGES",
         Triangles = "TRIANGLES", Patches = "PATCHES", Sectors = "SECTORS",
-        OneKind = "ONE_KIND", Unions = "UNIONS",
+        OneKind = "ONE_KIND", Additive = "ADDITIVE", Shrunk = "SHRUNK", Unions = "UNIONS",
         Sprite = "SPRITE", Perspective = "PERSPECTIVE", Solid = "SOLID",
         Sizes = "SIZES", Colors = "COLORS", Values = "VALUES",
         Lines = "LINES", Arrows = "ARROWS", RoundEnds = "ROUND_ENDS", Hairlines = "HAIRLINES",
@@ -84,6 +84,7 @@ glsl_names! {
         Atlas = "u_atlas", Texture0 = "u_texture0", Texture1 = "u_texture1", Texture2 = "u_texture2",
         Texture3 = "u_texture3", Texture4 = "u_texture4", Texels = "u_texels", UnionDepth = "u_union_depth",
         StopColors = "u_stop_colors", StopSpans = "u_stop_spans", Rows = "u_rows",
+        Corner = "u_corner",
         Ramp = "u_ramp", Mapping = "u_mapping", NanColor = "u_nan_color", Cells = "u_cells",
         Lens = "u_lens", Depth = "u_depth", SolidFrom = "u_solid_from", Origin = "u_origin",
         Size = "u_size", Color = "u_color", Head = "u_head",
@@ -170,6 +171,7 @@ impl Variant {
         };
         self.feature_names().for_each(|name| define(name, &1));
         define("GLISK_CLIP_BANDS", &self.clip_bands);
+        define("glisk_covering", &if self.has(Feature::Additive) { "0.0" } else { "1.0" });
         define("TEXTURES", &self.textures);
         define("STOPS", &self.stops);
         define("LIGHTS", &self.lights);

@@ -14,7 +14,8 @@ vec2 ramp_place() {
     return placed ? vec2(clamp(fraction, -1e4, 1e4), 0.0) : vec2(0.0, 1.0);
 }
 
-#else
+#endif
+#if defined(GLISK_VERTEX) == defined(RAMP_IN_VERTEX)
 
 uniform sampler2D u_ramp;
 uniform vec4 u_nan_color;

@@ -168,11 +168,12 @@ void main() {
 #ifdef SECTORS
     if (IS(SECTOR)) sector();
 #endif
+    v_frame.xy = from_corner(v_frame.xy);
 #if STOPS > 0
     v_first = vec4(a_color.rgb, 1.0) * a_color.a;
     v_last = vec4(a_last.rgb, 1.0) * a_last.a;
     v_choice.zw = a_plane.xy;
-    v_detail.z = a_plane.z;
+    v_detail.z = a_plane.z + dot(a_plane.xy, u_corner);
 #endif
 }
 
@@ -244,7 +245,7 @@ vec4 image(vec2 uv) {
 void main() {
     float kind = v_choice.x, coverage = 0.0;
     vec4 color = v_color;
-    vec2 pixel = glisk_pixel(), offset = pixel - v_frame.xy, halves = v_frame.zw;
+    vec2 pixel = here(), offset = pixel - v_frame.xy, halves = v_frame.zw;
 #ifdef UPRIGHT
     vec2 local = offset, uv_step = vec2(1.0 / ATLAS_SIZE);
 #else
