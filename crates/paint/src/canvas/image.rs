@@ -1,14 +1,13 @@
-//! Images, sprites in bulk, and layers.
+//! Images, and sprites in bulk.
 
+use super::Canvas;
 use super::batch::Placement;
 use super::sheet::Sheet;
 use super::state::State;
-use super::{Canvas, Scope};
 use crate::error::check_length;
-use crate::list::{Shape, ShapeKind, TextureData};
-use crate::shared::Shared;
+use crate::list::{Shape, ShapeKind};
 use crate::{Color, Error, Filter, Point, Rect, Sampler, Scalar, Texture, Wrap, xy};
-use glam::{DMat2, DVec2, UVec2, dvec2};
+use glam::{DMat2, DVec2, dvec2};
 
 /// What is known of the texture last drawn, which saves locking it again.
 #[derive(Clone, Copy, Default)]
@@ -240,59 +239,6 @@ impl<P: Point<2>> Drop for SpritesCall<'_, P> {
     }
 }
 
-/// A picture to draw into, which keeps its pixels from frame to frame and starts transparent. It
-/// can be used wherever a [`Texture`] can. Each window or offscreen picture has its own copy.
-///
-/// ```
-/// # use glisk_paint::*;
-/// # let mut canvas = Canvas::new([320.0, 240.0], 1.0);
-/// let trails = Layer::new();
-/// // Each frame:
-/// let mut layer = canvas.layer(&trails);
-/// layer.fade(0.05);
-/// layer.circle([160, 120], 4, Color::GOLD);
-/// drop(layer);
-/// canvas.image(&trails, canvas.area());
-/// ```
-#[derive(Clone, Debug)]
-pub struct Layer {
-    texture: Texture,
-    size: Option<DVec2>,
-}
-
-impl Layer {
-    /// The longest side of a layer, in device pixels.
-    pub const MAX_SIZE: u32 = 16_384;
-
-    /// A layer the size of the canvas that draws into it. It empties when that size changes.
-    pub fn new() -> Self {
-        let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };
-        Self {
-            texture: Texture { data: Shared::new(TextureData::Layer([1, 1])), sampler },
-            size: None,
-        }
-    }
-
-    /// A layer of a fixed size in logical pixels.
-    pub fn with_size(size: impl Point<2>) -> Self {
-        Self { size: Some(xy(size)), ..Self::new() }
-    }
-}
-
-impl Default for Layer {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl std::ops::Deref for Layer {
-    type Target = Texture;
-
-    fn deref(&self) -> &Texture {
-        &self.texture
-    }
-}
-
 impl Canvas {
     /// Draws `texture` stretched over `rect`. It stays upright under a 2D camera.
     #[inline]
@@ -322,33 +268,5 @@ impl Canvas {
             rotations: None,
             tints: None,
         }
-    }
-
-    /// Starts a scope that draws into `layer`, with no transform, clip or blend mode.
-    pub fn layer(&mut self, layer: &Layer) -> Scope<'_> {
-        let mut scope = self.scope();
-        scope.draw_into(layer);
-        scope
-    }
-
-    /// As [`layer`](Self::layer), for the rest of the current scope.
-    pub fn draw_into(&mut self, layer: &Layer) -> &mut Self {
-        let canvas_size = UVec2::from(self.list.size).as_dvec2().max(DVec2::ONE);
-        let wanted = layer.size.map_or(canvas_size, |size| (size * self.scale_factor).round());
-        let valid = layer.size.is_none()
-            || (wanted.cmpge(DVec2::ONE) & wanted.cmple(DVec2::splat(Layer::MAX_SIZE.into())))
-                .all();
-        if !valid {
-            let problem =
-                format!("each side must be 1 to {} pixels, got {wanted}", Layer::MAX_SIZE);
-            self.check::<()>(Err(Error::argument("layer size", problem)));
-        }
-        let size = if valid { wanted.as_uvec2().into() } else { [1, 1] };
-        if !matches!(**layer.current(), TextureData::Layer(current) if current == size) {
-            layer.data.replace(TextureData::Layer(size));
-        }
-        self.state = State::new(size, self.scale_factor, Some(layer.current()));
-        self.close_batch();
-        self
     }
 }

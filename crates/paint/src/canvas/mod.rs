@@ -4,6 +4,7 @@ mod batch;
 mod field;
 mod fill;
 mod image;
+mod layer;
 mod outline;
 mod round;
 mod shapes;
@@ -14,7 +15,8 @@ mod stroke;
 mod triangulate;
 
 pub use field::{FieldCall, Grid, Origin};
-pub use image::{ImageCall, Layer, SpritesCall};
+pub use image::{ImageCall, SpritesCall};
+pub use layer::Layer;
 pub use shapes::{HEAD_PIXELS, HEAD_WIDTHS};
 pub use state::Scope;
 pub(crate) use triangulate::Contours;
