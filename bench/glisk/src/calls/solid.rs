@@ -15,16 +15,19 @@ const VERTEX_SHADER: &str = "attribute vec3 position;
     attribute vec3 normal;
     uniform mat4 u_model_view;
     uniform mat4 u_projection;
+    uniform vec3 paint;
     varying vec3 facing;
+    varying vec3 color;
     void main() {
         facing = normal;
+        color = paint;
         gl_Position = u_projection * u_model_view * vec4(position, 1.0);
     }";
-const FRAGMENT_SHADER: &str = "uniform vec3 paint;
+const FRAGMENT_SHADER: &str = "varying vec3 color;
     varying vec3 facing;
     void main() {
         float diffuse = max(dot(normalize(facing), vec3(-0.28, 0.768, 0.576)), 0.0);
-        gl_FragColor = vec4(paint * sqrt(mix(0.15, 1.0, diffuse)), 1.0);
+        gl_FragColor = vec4(color * sqrt(mix(0.15, 1.0, diffuse)), 1.0);
     }";
 
 fn whole(mut draw: impl FnMut(&mut Scene, &Frame) + 'static) -> Draw {

@@ -35,7 +35,11 @@ pub struct ActiveUniform {
     pub length: usize,
     location: glow::UniformLocation,
     /// What it was last set to.
-    value: Vec<f32>,
+    bits: Vec<u32>,
+    /// The [`Uniform`] of its name, by number.
+    pub known: Option<usize>,
+    /// Whether it is one of those that Glisk joins to a user's source.
+    pub hidden: bool,
 }
 
 pub struct Program {
@@ -197,11 +201,13 @@ impl Device {
                 }
                 let name = active.name.trim_end_matches("[0]").replace(RENAMED, "");
                 uniforms.push(ActiveUniform {
+                    known: Uniform::NAMES.iter().position(|known| *known == name),
+                    hidden: name.starts_with("glisk_"),
                     name,
                     kind,
                     length: active.size as usize,
                     location,
-                    value: Vec::new(),
+                    bits: Vec::new(),
                 });
             }
             let actives = (0..gl.get_active_attributes(program))
@@ -251,7 +257,7 @@ impl Device {
     }
 
     /// The place of `uniform` among the program's own, if it has it.
-    pub fn find(&self, uniform: Uniform) -> Option<usize> {
+    fn find(&self, uniform: Uniform) -> Option<usize> {
         self.program().known[uniform as usize]
     }
 
@@ -281,12 +287,16 @@ impl Device {
         let Some(number) = self.programs.current else { return };
         let (gl, uniform) = (&self.gl, &mut self.programs.all[number].1.uniforms[index]);
         let components = uniform.kind.components();
-        let value = &value[..(value.len() / components.max(1)).min(uniform.length) * components];
-        if value.is_empty() || uniform.value == value {
+        let room = uniform.length * components;
+        let value =
+            value.get(..room).unwrap_or_else(|| &value[..value.len() / components * components]);
+        // Compared as bits, which is one call, and takes NaN to be unchanged.
+        let bits: &[u32] = bytemuck::cast_slice(value);
+        if value.is_empty() || uniform.bits == bits {
             return;
         }
-        uniform.value.clear();
-        uniform.value.extend_from_slice(value);
+        uniform.bits.clear();
+        uniform.bits.extend_from_slice(bits);
         let location = Some(&uniform.location);
         // SAFETY: glow takes the count from the slice, which holds whole elements.
         unsafe {

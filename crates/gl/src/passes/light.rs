@@ -81,7 +81,7 @@ impl Painter<'_> {
         let whole = Surface::whole(map.framebuffer, map.size);
         self.enter(whole, Clip { rect: whole.area, ..Clip::default() });
         self.device.clear(None, true);
-        self.mesh_setup = None;
+        self.setup = None;
         let view = View {
             scene,
             lens: shadow.lens,

@@ -2,7 +2,7 @@
 //! is stored several times over and each copy picks its place from an array of uniforms.
 
 use super::scene::{Phase, View};
-use super::{Painter, matrix};
+use super::{Painter, Setup, matrix};
 use crate::device::{Attribute, Component, Device, Raster, Source, Stream};
 use crate::resources::{Column, GpuMesh, Needs};
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
@@ -66,14 +66,14 @@ impl Painter<'_> {
         let joints = &view.scene.joints[group.joints.clone()];
         let pulls = if joints.is_empty() { 0 } else { mesh.data.attributes[0].components as u8 };
         let variant = Variant { pulls, ..variant };
-        if self.mesh_setup != Some((variant, group.look)) {
+        if self.setup != Some(Setup::Mesh(variant, group.look)) {
             self.use_lit(variant, view, lit.then_some(look))?;
             self.device.set(Uniform::Projection, &matrix(view.clip_from_view(self.surface)));
             self.set_maps(look, maps);
             if let Some(scale) = &look.scale {
                 self.set_scale(scale);
             }
-            self.mesh_setup = Some((variant, group.look));
+            self.setup = Some(Setup::Mesh(variant, group.look));
         }
         self.device.set(Uniform::Joints, joints.as_flattened().as_flattened());
 

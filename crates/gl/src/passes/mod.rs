@@ -21,6 +21,15 @@ use glam::{DAffine3, DMat4, DVec2};
 use glisk_paint::list::{Action, Clip, DrawList, Op, ScaleUse, TextureUse};
 use glisk_paint::{Blend, Color, Error, Rect, Result};
 
+/// The program in use, where it already holds what the draws of the current view share.
+#[derive(Clone, Copy, PartialEq)]
+enum Setup {
+    /// With the number of a look.
+    Mesh(Variant, usize),
+    /// A user's, by its revision.
+    Shaded(usize),
+}
+
 pub struct Painter<'a> {
     pub device: &'a mut Device,
     pub resources: &'a mut Resources,
@@ -34,8 +43,7 @@ pub struct Painter<'a> {
     blend: Blend,
     /// The unions that the depth buffer holds; `None` if it holds anything else.
     unions_in_depth: Option<usize>,
-    /// The mesh program in use, and the look whose uniforms it holds for the current view.
-    mesh_setup: Option<(Variant, usize)>,
+    setup: Option<Setup>,
     error: Option<Error>,
 }
 
@@ -58,7 +66,7 @@ impl<'a> Painter<'a> {
             clip,
             blend,
             unions_in_depth: None,
-            mesh_setup: None,
+            setup: None,
             error: None,
         }
     }
@@ -126,7 +134,7 @@ impl<'a> Painter<'a> {
 
     /// Uses a built-in program for the current surface, clip and blend mode.
     fn use_variant(&mut self, variant: Variant) -> Result<()> {
-        self.mesh_setup = None;
+        self.setup = None;
         let [step, corner] = self.surface.to_picture();
         // Each of a batch's shapes carries its own blend mode.
         let additive = self.blend == Blend::Add && variant.family != Family::Shapes;

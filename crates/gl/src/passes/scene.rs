@@ -127,7 +127,7 @@ impl Painter<'_> {
                 jitter,
             };
             self.clear_depth();
-            (self.unions_in_depth, self.mesh_setup) = (None, None);
+            (self.unions_in_depth, self.setup) = (None, None);
             for phase in [Phase::Opaque, Phase::Edges, Phase::Translucent] {
                 for draw in &scene.draws {
                     let group = &scene.groups[draw.0];

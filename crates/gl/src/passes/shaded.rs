@@ -2,7 +2,7 @@
 
 use super::fill::rows;
 use super::scene::View;
-use super::{Painter, affine, matrix};
+use super::{Painter, Setup, affine, matrix};
 use crate::device::{ActiveUniform, Blending, Depth, Raster, UniformType};
 use crate::resources::{Column, Needs};
 use crate::shaders::Uniform;
@@ -27,6 +27,7 @@ impl Painter<'_> {
         let around = Rect { min: around.min.floor(), max: around.max.ceil() };
         let size = padded(&draw.size.as_vec2().to_array());
         self.use_shader(draw, &[Uniform::Size], |_| size)?;
+        self.set_common_uniforms();
         let (to_uv, shown) = (placement.inverse(), self.clip.rect.intersection(around));
         self.device.set(Uniform::Effect, &rows(to_uv).map(|[x, y, _]| 1.0 / x.hypot(y)));
         self.device.set_raster(Raster::flat(Blending::Over));
@@ -47,11 +48,8 @@ impl Painter<'_> {
         to_view: DAffine3,
     ) -> Result<()> {
         let Some(mesh) = &draw.mesh else { return Ok(()) };
-        let mut viewport = view.fit_viewport(self.surface);
+        let fresh = self.setup != Some(Setup::Shaded(draw.shader.revision));
         if view.scene.flat {
-            // The shader's own depth passes through.
-            let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
-            viewport *= DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat };
             // With no camera, a shader written for a scene still draws.
             self.use_shader(draw, &MATRICES[..4], |_| matrix(DMat4::IDENTITY))?;
         } else {
@@ -63,7 +61,17 @@ impl Painter<'_> {
                 _ => padded(&to_view.matrix3.inverse().transpose().as_mat3().to_cols_array()),
             })?;
         }
-        self.device.set(Uniform::Viewport, &matrix(viewport));
+        if fresh || view.scene.flat {
+            let mut viewport = view.fit_viewport(self.surface);
+            if view.scene.flat {
+                // The shader's own depth passes through.
+                let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
+                viewport *= DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat };
+            }
+            self.set_common_uniforms();
+            self.device.set(Uniform::Viewport, &matrix(viewport));
+        }
+        self.setup = Some(Setup::Shaded(draw.shader.revision));
         let depth = match (draw.depth_test, draw.blend) {
             (false, _) => Depth::Off,
             (true, Some(_)) => Depth::Test,
@@ -103,7 +111,7 @@ impl Painter<'_> {
         given: &[Uniform],
         give: impl Fn(Uniform) -> [f32; 16],
     ) -> Result<()> {
-        self.mesh_setup = None;
+        self.setup = None;
         let list = self.list;
         let values = list.uniforms[draw.uniforms.clone()]
             .iter()
@@ -117,8 +125,11 @@ impl Painter<'_> {
         }
         for index in 0..self.device.program().uniforms.len() {
             let uniform = &self.device.program().uniforms[index];
+            if uniform.hidden {
+                continue;
+            }
             let value = values.clone().rfind(|(name, _)| *name == uniform.name);
-            let automatic = given.iter().find(|&&given| self.device.find(given) == Some(index));
+            let automatic = given.iter().find(|&&given| uniform.known == Some(given as usize));
             match (value, automatic, uniform.kind) {
                 (Some((_, value)), ..) => self
                     .set_user_uniform(index, value)
@@ -128,13 +139,9 @@ impl Painter<'_> {
                     let blank = self.resources.blank(self.device);
                     self.device.set_texture_at(index, blank, crate::device::GlTexture::NEAREST);
                 }
-                (None, None, _) if !uniform.name.starts_with("glisk_") => {
-                    self.device.set_at(index, &[0.0; 1024])
-                }
-                _ => {}
+                (None, None, _) => self.device.set_at(index, &[0.0; 1024]),
             }
         }
-        self.set_common_uniforms();
         self.device.set(Uniform::Covering, &[(draw.blend != Some(Blend::Add)).into()]);
         self.device.set(Uniform::Opaque, &[draw.blend.is_none().into()]);
         Ok(())
@@ -176,7 +183,7 @@ impl Painter<'_> {
 
     fn wrong_type(&self, draw: &ShadedDraw, index: usize, got: &str) -> Error {
         let uniforms = &self.device.program().uniforms;
-        let own = uniforms.iter().filter(|uniform| !uniform.name.starts_with("glisk_"));
+        let own = uniforms.iter().filter(|uniform| !uniform.hidden);
         let all = own
             .map(|uniform| format!("{} {}", type_name(uniform.kind), uniform.name))
             .collect::<Vec<_>>()
