@@ -64,6 +64,25 @@ fn translation([x, y, z]: Place) -> Matrix {
     Matrix::translate(x, y, z)
 }
 
+/// raylib crashes on a skeleton whose root has no parent node, so it gets a copy that has one.
+fn character_with_armature() -> Result<tempfile::NamedTempFile> {
+    let original = std::fs::read(CHARACTER)?;
+    let length = u32::from_le_bytes(original[12..16].try_into()?);
+    let (text, buffer) = original[20..].split_at(length as usize);
+    let mut document: serde_json::Value = serde_json::from_slice(text)?;
+    let root = document["skins"][0]["joints"][0].clone();
+    let nodes = document["nodes"].as_array_mut().ok_or("the character has no nodes")?;
+    nodes.push(serde_json::json!({ "children": [root] }));
+    document["scenes"][0]["nodes"][0] = (nodes.len() - 1).into();
+    let mut text = serde_json::to_vec(&document)?;
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let lengths = [20 + text.len() + buffer.len(), text.len()].map(|n| (n as u32).to_le_bytes());
+    let file = tempfile::NamedTempFile::with_suffix(".glb")?;
+    let parts = [&original[..8], lengths.as_flattened(), b"JSON", &text, buffer];
+    std::fs::write(&file, parts.concat())?;
+    Ok(file)
+}
+
 pub fn run(app: &mut App, inputs: &Inputs) -> Result<()> {
     let case = Case(app, inputs);
     let (call, thread) = (inputs.call, case.0.thread.clone());
@@ -162,8 +181,10 @@ pub fn run(app: &mut App, inputs: &Inputs) -> Result<()> {
         }
         (Call::Skinned, _) => {
             let window = &mut case.0.window;
-            let mut model = window.load_model(&thread, CHARACTER)?;
-            let clips = window.load_model_animations(&thread, CHARACTER)?;
+            let file = character_with_armature()?;
+            let path = file.path().to_str().ok_or("the temporary folder's name is not UTF-8")?;
+            let mut model = window.load_model(&thread, path)?;
+            let clips = window.load_model_animations(&thread, path)?;
             let lit = lit_fragment_shader();
             let shader = window.load_shader_from_memory(&thread, Some(SKIN_SHADER), Some(&lit));
             model.materials_mut().iter_mut().for_each(|material| material.set_shader(&shader));

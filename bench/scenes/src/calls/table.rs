@@ -213,7 +213,7 @@ calls! {
     /// Octahedra from a custom shader, each with its own uniform
     Shaded "shaded" Solid DEAR, Same, Absent;
     /// Walking characters of 16,944 triangles; raylib skins them on the GPU
-    Skinned "skinned" Solid [4, 100], MATT, Absent;
+    Skinned "skinned" Solid [4, 100], Less("no highlights or glow"), Absent;
     /// One octahedron, instanced
     Instances "instances" Cloud BULK, MATT, MATT;
     /// A lit surface whose heights all change

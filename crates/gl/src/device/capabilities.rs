@@ -34,6 +34,8 @@ pub struct Capabilities {
     /// Whether a texture of any size can repeat and have mipmaps.
     pub any_texture_size: bool,
     pub multisampling: bool,
+    /// Whether a shader averages the samples. llvmpipe compiles its own blit anew in each process.
+    pub reads_samples: bool,
     pub fragment_depth: bool,
     pub depth_textures: bool,
     pub depth_24: bool,
@@ -79,6 +81,7 @@ pub fn query(gl: &glow::Context, level: GlLevel) -> Result<(Capabilities, GlInfo
         float_filtering: desktop || (!es2 && has("GL_OES_texture_float_linear")),
         any_texture_size: !es2 || has("GL_OES_texture_npot"),
         multisampling: !es2 && number(glow::MAX_SAMPLES) >= 4,
+        reads_samples: desktop && software && number(glow::MAX_COLOR_TEXTURE_SAMPLES) >= 4,
         fragment_depth: !es2 || has("GL_EXT_frag_depth"),
         depth_textures: !es2 || has("GL_OES_depth_texture"),
         depth_24: !es2 || has("GL_OES_depth24"),

@@ -1,20 +1,17 @@
 //! Draw calls, and the pieces into which long ones are cut.
 
+use super::backlog::PIECE;
 use super::buffer::STREAM_BYTES;
 use super::{Attribute, Buffer, Component, Device, Source, Stream};
 use crate::shaders::location;
 use glow::HasContext;
 
 /// The least and most primitives in a piece for a software renderer, which gets about three.
-const SOFTWARE_PIECE: [usize; 2] = [8192, 32_768];
+const SOFTWARE_PIECE: [usize; 2] = [8192, PIECE];
+/// The same for sprites, which take half the memory of quads. Longer pieces paint a tenth faster.
+const SOFTWARE_SPRITES: [usize; 2] = [8192, 2 * PIECE];
 /// The quads that 16-bit indices can reach.
 const INDEXED_QUADS: usize = 1 << 14;
-
-/// A software renderer keeps every triangle that it has set up and not yet painted: 140 MB for a
-/// million. So it is given a large mesh this many indices at a time, and must catch up after this
-/// many pieces.
-const SOFTWARE_INDICES: i32 = 3 * 16_384;
-const SOFTWARE_BACKLOG: i32 = 4;
 
 /// The primitive that covers one shape or mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +37,7 @@ pub enum Indices {
 
 impl Device {
     /// Splits `count` elements into pieces that suit the streaming buffer: each a start and a count.
-    /// Each element is `primitives` triangles or sprites.
+    /// Each element is `primitives` triangles.
     pub fn pieces(
         &self,
         streams: &[Option<Stream>],
@@ -48,23 +45,33 @@ impl Device {
         most: usize,
         primitives: usize,
     ) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let software = SOFTWARE_PIECE.map(|piece| (piece / primitives.max(1)).max(1));
+        self.cut(streams, count, most, software)
+    }
+
+    /// `software` is the least and most elements in a piece for a software renderer.
+    fn cut(
+        &self,
+        streams: &[Option<Stream>],
+        count: usize,
+        most: usize,
+        software: [usize; 2],
+    ) -> impl Iterator<Item = [usize; 2]> + use<> {
         let streamed =
             streams.iter().flatten().filter(|stream| matches!(stream.source, Source::Bytes(_)));
         let mut length =
             (STREAM_BYTES / streamed.map(|stream| stream.stride).sum::<usize>().max(1)).min(most);
         if self.info.software {
-            let [least, most] = SOFTWARE_PIECE.map(|piece| (piece / primitives.max(1)).max(1));
-            length = length.min(count.div_ceil(3).clamp(least, most));
+            length = length.min(count.div_ceil(3).clamp(software[0], software[1]));
         }
         (0..count).step_by(length).map(move |first| [first, length.min(count - first)])
     }
 
     /// Lets a software renderer's threads paint this piece, while it is still in the cache and
     /// this thread prepares the next.
-    pub fn end_piece(&self, length: usize, whole: usize) {
-        if self.info.software && length < whole {
-            // SAFETY: no memory is passed.
-            unsafe { self.gl.flush() }
+    pub fn end_piece(&mut self, length: usize, whole: usize) {
+        if length < whole {
+            self.hand_over();
         }
     }
 
@@ -72,7 +79,8 @@ impl Device {
     pub fn draw_elements(&mut self, streams: &[Option<Stream>], count: usize, cover: Cover) {
         let indexed = cover == Cover::Quad && !self.capabilities.instancing;
         let (whole, most) = (count, if indexed { INDEXED_QUADS } else { usize::MAX });
-        for piece @ [_, count] in self.pieces(streams, whole, most, 1) {
+        let software = if cover == Cover::Sprite { SOFTWARE_SPRITES } else { SOFTWARE_PIECE };
+        for piece @ [_, count] in self.cut(streams, whole, most, software) {
             if indexed {
                 let [corners, buffer] = self.quad_buffers();
                 self.attach_streams(streams, piece, 4, false);
@@ -92,6 +100,7 @@ impl Device {
             }
             self.attach_streams(streams, piece, 1, cover != Cover::Sprite);
             self.begin_draw();
+            self.queue(count);
             // SAFETY: every attribute that is switched on has `count` elements in its buffer.
             unsafe {
                 let (gl, count) = (&self.gl, count as i32);
@@ -130,43 +139,30 @@ impl Device {
         if self.failure.is_some() {
             return;
         }
-        let gl = &self.gl;
-        // SAFETY: meshes check their indices against their vertices, and every upload succeeded.
-        unsafe {
-            match (indices, instances) {
-                (Indices::None(count), None) => gl.draw_arrays(glow::TRIANGLES, 0, count as i32),
-                (Indices::None(count), Some(copies)) => {
-                    gl.draw_arrays_instanced(glow::TRIANGLES, 0, count as i32, copies as i32)
-                }
-                (Indices::Some { buffer, wide, first, count }, _) => {
-                    let (kind, bytes) =
-                        if wide { (glow::UNSIGNED_INT, 4) } else { (glow::UNSIGNED_SHORT, 2) };
-                    let (count, offset) = (count as i32, (first * bytes) as i32);
-                    gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, buffer.name);
-                    match instances {
-                        None if self.info.software
-                            && count > SOFTWARE_BACKLOG * SOFTWARE_INDICES =>
-                        {
-                            for start in (0..count).step_by(SOFTWARE_INDICES as usize) {
-                                let length = SOFTWARE_INDICES.min(count - start);
-                                gl.draw_elements(
-                                    glow::TRIANGLES,
-                                    length,
-                                    kind,
-                                    offset + start * bytes as i32,
-                                );
-                                let waits = (start / SOFTWARE_INDICES + 1) % SOFTWARE_BACKLOG == 0;
-                                if waits { gl.finish() } else { gl.flush() }
-                            }
+        let (Indices::None(whole) | Indices::Some { count: whole, .. }) = indices;
+        let copies = instances.unwrap_or(1);
+        // Cutting up several copies would change the order of their triangles.
+        let most = if self.info.software && copies == 1 { 3 * PIECE } else { usize::MAX };
+        for start in (0..whole).step_by(most) {
+            let count = most.min(whole - start);
+            self.queue(count / 3 * copies);
+            let (gl, mode, count) = (&self.gl, glow::TRIANGLES, count as i32);
+            // SAFETY: meshes check their indices against their vertices, and every upload succeeded.
+            unsafe {
+                match (indices, instances.map(|copies| copies as i32)) {
+                    (Indices::None(_), None) => gl.draw_arrays(mode, start as i32, count),
+                    (Indices::None(_), Some(copies)) => {
+                        gl.draw_arrays_instanced(mode, start as i32, count, copies)
+                    }
+                    (Indices::Some { buffer, wide, first, .. }, copies) => {
+                        let (kind, bytes) =
+                            if wide { (glow::UNSIGNED_INT, 4) } else { (glow::UNSIGNED_SHORT, 2) };
+                        let offset = ((first + start) * bytes) as i32;
+                        gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, buffer.name);
+                        match copies {
+                            None => gl.draw_elements(mode, count, kind, offset),
+                            Some(n) => gl.draw_elements_instanced(mode, count, kind, offset, n),
                         }
-                        None => gl.draw_elements(glow::TRIANGLES, count, kind, offset),
-                        Some(copies) => gl.draw_elements_instanced(
-                            glow::TRIANGLES,
-                            count,
-                            kind,
-                            offset,
-                            copies as i32,
-                        ),
                     }
                 }
             }

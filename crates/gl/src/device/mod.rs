@@ -5,6 +5,7 @@
 //! Beyond that, each says why the driver will not read or write outside the memory it is given.
 #![allow(unsafe_code)]
 
+mod backlog;
 mod buffer;
 mod capabilities;
 mod draw;
@@ -54,15 +55,10 @@ pub struct Device {
     programs: program::Programs,
     vertices: vertices::Vertices,
     timer: timer::Timer,
+    backlog: backlog::Backlog,
     pointer_calls: host_attributes::PointerCalls,
     /// The first object that the driver refused to make.
     failure: Option<String>,
-}
-
-/// llvmpipe allocates and frees up to 36 MB in small blocks every frame, and glibc gives them back
-/// to the kernel each time unless it has seen a block that large freed. This one is never touched.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
 }
 
 impl Device {
@@ -92,9 +88,9 @@ impl Device {
         let gl = unsafe { glow::Context::from_loader_function_cstr(loader) };
         let (capabilities, info) = capabilities::query(&gl, level)?;
         if info.software {
-            keep_freed_memory();
+            backlog::keep_freed_memory();
         }
-        let (state, programs, vertices, timer) = Default::default();
+        let (state, programs, vertices, timer, backlog) = Default::default();
         Ok(Self {
             gl,
             capabilities,
@@ -104,6 +100,7 @@ impl Device {
             programs,
             vertices,
             timer,
+            backlog,
             pointer_calls,
             failure: None,
         })

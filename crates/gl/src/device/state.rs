@@ -78,6 +78,7 @@ impl Device {
     pub fn end(&mut self) {
         self.set_enabled(glow::SCISSOR_TEST, false);
         self.end_vertices();
+        self.end_backlog();
     }
 
     pub(super) fn set_enabled(&self, switch: u32, on: bool) {

@@ -22,7 +22,7 @@ pub struct Target {
     /// GL's name for it.
     pub framebuffer: u32,
     pub size: [u32; 2],
-    /// Has no storage if the target is multisampled.
+    /// Has no storage if the target is multisampled, unless the device reads samples.
     pub texture: GlTexture,
     renderbuffers: Vec<glow::Renderbuffer>,
 }
@@ -54,7 +54,16 @@ impl Device {
                 self.attach_renderbuffer(&mut target, glow::DEPTH_ATTACHMENT, depth, false);
             }
             TargetKind::Multisampled => {
-                self.attach_renderbuffer(&mut target, glow::COLOR_ATTACHMENT0, glow::RGBA8, true);
+                if self.capabilities.reads_samples {
+                    self.attach_samples(&target);
+                } else {
+                    self.attach_renderbuffer(
+                        &mut target,
+                        glow::COLOR_ATTACHMENT0,
+                        glow::RGBA8,
+                        true,
+                    );
+                }
                 self.attach_renderbuffer(&mut target, glow::DEPTH_ATTACHMENT, depth, true);
             }
             TargetKind::Depth => self.attach_texture(&mut target, glow::DEPTH_ATTACHMENT),
@@ -87,6 +96,26 @@ impl Device {
                 target.texture.name,
                 0,
             )
+        }
+    }
+
+    fn attach_samples(&mut self, target: &Target) {
+        let (gl, [width, height]) = (&self.gl, target.size.map(|side| side as i32));
+        let (kind, point) = (glow::TEXTURE_2D_MULTISAMPLE, glow::COLOR_ATTACHMENT0);
+        self.bind_samples(target);
+        // SAFETY: no memory is passed.
+        unsafe {
+            gl.tex_image_2d_multisample(kind, SAMPLES, glow::RGBA8 as i32, width, height, true);
+            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, kind, target.texture.name, 0);
+        }
+    }
+
+    /// Gives a multisampled target's colours to a `sampler2DMS`, which is left on unit 0.
+    pub fn bind_samples(&self, target: &Target) {
+        // SAFETY: no memory is passed.
+        unsafe {
+            self.gl.active_texture(glow::TEXTURE0);
+            self.gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, target.texture.name);
         }
     }
 

@@ -84,8 +84,10 @@ impl Painter<'_> {
             painter.unions_in_depth = Some(0);
             draw(painter, jitter)
         };
-        let result = self.scratch.target(self.device, surface.size, TargetKind::Color, 0);
-        let drawn = if !smooth {
+        let direct = smooth && self.device.capabilities.reads_samples;
+        let kind = if direct { TargetKind::Multisampled } else { TargetKind::Color };
+        let result = self.scratch.target(self.device, surface.size, kind, 0);
+        let drawn = if direct || !smooth {
             draw_into(self, &result, DVec2::ZERO)
         } else if self.device.capabilities.multisampling {
             let samples =
@@ -111,6 +113,9 @@ impl Painter<'_> {
         self.enter(surface, clip);
         self.unions_in_depth = unions;
         drawn?;
+        if direct {
+            return self.copy_samples(&result);
+        }
         self.copy(&result.texture, surface.area, DAffine2::IDENTITY, Blending::Over)
     }
 }

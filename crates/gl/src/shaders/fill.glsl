@@ -10,7 +10,11 @@ void main() {
 
 #else
 
+#ifdef SAMPLES
+uniform sampler2DMS u_samples;
+#else
 uniform sampler2D u_texture0;
+#endif
 uniform vec3 u_rows[2]; // pixels to u and to v
 uniform vec4 u_color; // premultiplied
 
@@ -19,6 +23,11 @@ void main() {
 #ifdef COLOR_MAP
     vec3 pixel = vec3(glisk_pixel(), 1.0);
     color *= texture2D(u_texture0, vec2(dot(pixel, u_rows[0]), dot(pixel, u_rows[1])));
+#endif
+#ifdef SAMPLES
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    color *= 0.25 * (texelFetch(u_samples, here, 0) + texelFetch(u_samples, here, 1)
+        + texelFetch(u_samples, here, 2) + texelFetch(u_samples, here, 3));
 #endif
     gl_FragColor = glisk_clipped(color);
 }

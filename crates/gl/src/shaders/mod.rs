@@ -71,7 +71,7 @@ glsl_names! {
         Specular = "SPECULAR", Pbr = "PBR", PointLights = "POINT_LIGHTS", Shadow = "SHADOW",
         ColorMap = "COLOR_MAP", EmissionMap = "EMISSION_MAP", NormalMap = "NORMAL_MAP",
         OcclusionMap = "OCCLUSION_MAP", MetalMap = "METAL_MAP",
-        Packed = "PACKED", Interpolate = "INTERPOLATE", Gaps = "GAPS",
+        Packed = "PACKED", Interpolate = "INTERPOLATE", Gaps = "GAPS", Samples = "SAMPLES",
     }
 }
 

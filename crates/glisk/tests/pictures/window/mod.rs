@@ -1,6 +1,8 @@
 //! The window's loop: headless, under Xvfb and under a headless Weston.
 
 mod headless;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 #[cfg(target_os = "linux")]
 mod signals;
 #[cfg(all(target_os = "linux", feature = "desktop"))]

@@ -1,0 +1,33 @@
+//! The process's memory during and after a huge frame, the driver's included.
+
+use super::*;
+
+fn kilobytes(name: &str) -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"));
+    line.unwrap().trim().parse().unwrap()
+}
+
+/// Left to itself, llvmpipe takes some 500 MB for these points and keeps them.
+#[test]
+fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
+    if !is_child() {
+        passes(child().env("LP_NUM_THREADS", "1"));
+        return;
+    }
+    let points: Vec<_> = (0..2_000_000).map(|i| [(i % 251) as f32, (i % 241) as f32]).collect();
+    let mut canvas = Offscreen::new([256, 256]).unwrap();
+    let mut frames = |frames, count| {
+        for _ in 0..frames {
+            canvas.points(&points[..count]).radius(1.5);
+            canvas.wait().unwrap();
+        }
+    };
+    frames(1, 1000);
+    let before = kilobytes("VmRSS:");
+    frames(1, points.len());
+    let peak = kilobytes("VmHWM:") - before;
+    frames(12, 1000);
+    let left = kilobytes("VmRSS:").saturating_sub(before);
+    assert!(peak < 100_000 && left < peak * 2 / 3, "{peak} kB added, {left} kB left");
+}
