@@ -12,7 +12,7 @@ const MARGIN: f64 = 32.0;
 /// The left edges of the two modes' panels, their width, and the longest bar in them.
 const PANELS: [f64; 2] = [252.0, 628.0];
 const PANEL_WIDTH: f64 = 340.0;
-const LONGEST_BAR: f64 = 228.0;
+const LONGEST_BAR: f64 = 226.0;
 /// The top of the first scene, and the height of each.
 const TOP: f64 = 146.0;
 const PITCH: f64 = 52.0;
@@ -33,7 +33,6 @@ pub fn draw(rows: &[Row], path: &std::path::Path) -> Result<()> {
     }
     let options = OffscreenOptions { scale_factor: 2.0, ..Default::default() };
     let mut picture = Offscreen::with_options(SIZE, options)?;
-    let renderer = picture.gl().renderer.clone();
     let canvas = picture.canvas();
     let corner = canvas.size() - MARGIN;
     canvas.clear(Color::hex(0x0e131c));
@@ -54,11 +53,9 @@ pub fn draw(rows: &[Row], path: &std::path::Path) -> Result<()> {
     for (rows, left) in rows.chunk_by(|a, b| a.mode == b.mode).zip(PANELS) {
         panel(canvas, rows, left);
     }
-    let note = format!(
-        "1280x720 on {renderer}. Each scene has its own scale; ratios are to the faster peer. \
-        Only Glisk antialiases shapes."
-    );
-    write(canvas, &note, [MARGIN, corner.y + 6.0], 12, DIM, Align::Left);
+    let note = "1280x720 on a software renderer, with no GPU. Each scene has its own scale, and its \
+        ratio is to the faster peer. Only Glisk antialiases 2D shapes.";
+    write(canvas, note, [MARGIN, corner.y + 6.0], 12, DIM, Align::Left);
     Ok(picture.save(path)?)
 }
 
@@ -84,12 +81,14 @@ fn panel(canvas: &mut Canvas, rows: &[Row], left: f64) {
         }
         if least_ratio(row).is_some() {
             write(canvas, &times(row.ratio()), [right, middle], 18, INK, Align::Right);
+        } else {
+            write(canvas, "not scored", [right, middle], 12, DIM, Align::Right);
         }
     }
 }
 
 fn times(ratio: Option<f64>) -> String {
-    ratio.map_or(String::new(), |ratio| format!("{ratio:.*}×", usize::from(ratio < 9.95)))
+    ratio.map_or(String::new(), |ratio| format!("{ratio:.*}×", usize::from(ratio < 99.95)))
 }
 
 fn write(canvas: &mut Canvas, text: &str, at: [f64; 2], size: i32, color: Color, side: Align) {

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::path::PathBuf;
 
 use bench_headless::Bare;
-use bench_scenes::markdown::{figure, table};
+use bench_scenes::markdown::{count, figure, table};
 use bench_scenes::{CAMERA, Field, HEIGHT, Items, Result, WIDTH, median_ms};
 use glisk::{OffscreenOptions, prelude::*};
 use glow::HasContext;
@@ -39,7 +39,7 @@ fn run() -> Result<()> {
     let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
-            Long("scale") => scale = parser.value()?.parse()?,
+            Long("scale") => scale = parser.value()?.parse_with(parse_scale)?,
             Long("pictures") => pictures = Some(PathBuf::from(parser.value()?)),
             Short('h') | Long("help") => {
                 println!("{USAGE}");
@@ -47,9 +47,6 @@ fn run() -> Result<()> {
             }
             _ => return Err(format!("{}; see --help", argument.unexpected()).into()),
         }
-    }
-    if !(1e-4..=4.0).contains(&scale) {
-        return Err(format!("--scale must be from 0.0001 to 4, got {scale}").into());
     }
     if let Some(folder) = &pictures {
         std::fs::create_dir_all(folder).map_err(|e| format!("{}: {e}", folder.display()))?;
@@ -96,9 +93,9 @@ fn run() -> Result<()> {
         (true, false) => "**missed**",
     };
     let goals = [
-        (format!("{} points", points.colors.len()), points_ms),
+        (format!("{} points", count(points.colors.len())), points_ms),
         (format!("A field of {0}x{0}", field.size), field_ms),
-        (format!("{} lit spheres", balls.colors.len()), spheres_ms),
+        (format!("{} lit spheres", count(balls.colors.len())), spheres_ms),
     ];
     let goals = goals.map(|(work, ms)| [work, figure(ms), verdict(ms).into()]);
     let work = format!("The points in bare GL, as instanced circles of {SEGMENTS} segments");
@@ -106,6 +103,11 @@ fn run() -> Result<()> {
     println!("{}, {}\n", gl.renderer, gl.version);
     println!("{}", table(["Sent anew in every frame", "ms:", "Goal of 16.7 ms"], rows));
     Ok(())
+}
+
+fn parse_scale(text: &str) -> std::result::Result<f64, &'static str> {
+    let scale = text.parse().ok().filter(|scale| (1e-4..=4.0).contains(scale));
+    scale.ok_or("--scale must be from 0.0001 to 4")
 }
 
 fn colors<T>(items: &Items<T>) -> &[Color] {
