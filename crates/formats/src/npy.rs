@@ -35,7 +35,9 @@ pub(crate) fn parse(bytes: &[u8]) -> Parsed<Array> {
     let dtype = header.dtype();
     let Some((number, big_endian)) = number_type(&dtype) else {
         let dtype = dtype.descr();
-        return Err(format!("the dtype {dtype} is not a real number; convert with .astype(float)"));
+        return Err(format!(
+            "the dtype {dtype} is not a real number of up to 64 bits; convert with .astype(float)"
+        ));
     };
     let shape: Vec<usize> = header.shape().iter().map(|&length| length as usize).collect();
     let size = number.size();
@@ -65,7 +67,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Parsed<Array> {
 }
 
 /// Splits a file into its header and its data.
-fn header(mut bytes: &[u8]) -> Parsed<(NpyHeader, &[u8])> {
+fn header(bytes: &[u8]) -> Parsed<(NpyHeader, &[u8])> {
     let (start, length) = match bytes.strip_prefix(MAGIC) {
         Some([1, _, a, b, ..]) => (10, u32::from_le_bytes([*a, *b, 0, 0])),
         Some([_, _, a, b, c, d, ..]) => (12, u32::from_le_bytes([*a, *b, *c, *d])),
@@ -88,10 +90,20 @@ fn header(mut bytes: &[u8]) -> Parsed<(NpyHeader, &[u8])> {
     if product > 1e15 {
         return Err("the header's shape is larger than the file".into());
     }
-    let header = NpyHeader::from_reader(&mut bytes).map_err(|error| {
+    let (head, data) = bytes.split_at(start + text.len());
+    let mut head = head.to_vec();
+    // NumPy reads both: Python 2's `3L`, and `=` for the byte order of today's machines.
+    for at in start + 1..head.len() {
+        match (head[at - 1], head[at]) {
+            (b'0'..=b'9', b'L') => head[at] = b' ',
+            (b'\'' | b'"', b'=') => head[at] = b'<',
+            _ => {}
+        }
+    }
+    let header = NpyHeader::from_reader(&head[..]).map_err(|error| {
         format!("damaged header: {}", error.to_string().lines().next().unwrap_or_default())
     })?;
-    Ok((header, bytes))
+    Ok((header, data))
 }
 
 fn number_type(dtype: &DType) -> Option<(Number, bool)> {

@@ -62,7 +62,7 @@ fn reader(bytes: &[u8], path: &Path) -> Parsed<Reader> {
         ("solid", _) | (_, "stl") => stl::read,
         (_, "gltf" | "glb") => gltf::read,
         (_, "ply") => ply::read,
-        (_, "npy") => read_npy,
+        (_, "npy" | "npz") => read_npy,
         (_, "obj") => obj::read,
         _ if stl::is_exactly_binary(bytes) => stl::read,
         _ if head.starts_with('{') => gltf::read,

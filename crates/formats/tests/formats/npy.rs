@@ -41,8 +41,15 @@ fn three_columns_are_a_point_cloud() {
 }
 
 #[test]
+fn headers_from_python_2_and_from_other_writers_are_read() {
+    let array = Array::from_bytes(&file("=u2", false, "(1L, 2L)", &[1, 1, 2, 0])).unwrap();
+    assert_eq!(array, Array { shape: vec![1, 2], values: vec![257.0, 2.0] });
+}
+
+#[test]
 fn other_arrays_are_refused() {
     assert_refused("a.npy", file("|u1", false, "(1, 2)", &[1, 2]), &["N x 3", "[1, 2]"]);
+    assert_refused("a.npz", b"PK\x03\x04", &["archive", "numpy.save"]);
     assert_refused("a.npy", file("<c8", false, "(1,)", &[0; 8]), &["<c8"]);
     assert_refused("a.npy", file("<f8", false, "(4000000000, 3)", &[0; 8]), &["truncated"]);
     assert_refused("a.npy", file("<f8", false, "(99999999999, 99999999999)", &[]), &["shape"]);
