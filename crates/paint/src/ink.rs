@@ -7,9 +7,6 @@ impl Canvas {
     /// it when they are given no colour.
     #[inline]
     pub fn ink(&self) -> Color {
-        match self.state.background {
-            Some(background) if background.a >= 128 && background.is_light() => Color::BLACK,
-            _ => Color::WHITE,
-        }
+        if self.state.on_light { Color::BLACK } else { Color::WHITE }
     }
 }

@@ -92,6 +92,24 @@ fn an_image_over_the_texture_limit_still_shows() {
 }
 
 #[test]
+fn a_layer_over_the_texture_limit_keeps_its_shapes_in_place() {
+    let layer = Layer::with_size([16_000, 1000]);
+    let ramp = Gradient::new([8000, 0], [16_000, 0], Color::BLACK, Color::WHITE);
+    let mut easel = Easel::each([64, 4]).find(|easel| easel.level == glisk::GlLevel::Es2).unwrap();
+    assert!(easel.canvas.gl().max_texture_size < 16_000);
+    let image = easel.draw(|canvas| {
+        canvas.layer(&layer).rect([8000, 0, 8000, 500], &ramp);
+        canvas.layer(&layer).points(&[[2000, 500]]).radius(490).color(Color::RED);
+        canvas.image(&layer, canvas.area()).filter(Filter::Nearest);
+    });
+    assert_pixel(&image, [8, 1], Color::RED, 0);
+    assert_pixel(&image, [48, 0], Color::gray(16.5 / 32.0), 2);
+    for outside in [[48, 3], [30, 0], [12, 1]] {
+        assert_pixel(&image, outside, Color::BLACK, 0);
+    }
+}
+
+#[test]
 fn draw_update_draw_shows_both_versions() {
     for mut easel in Easel::each(SIZE) {
         let texture = plain(Color::RED);

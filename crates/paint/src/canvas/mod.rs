@@ -155,6 +155,7 @@ impl Canvas {
     /// Replaces everything inside the clip with `color`, which may be translucent.
     pub fn clear(&mut self, color: Color) {
         self.state.background = Some(color);
+        self.state.on_light = color.a >= 128 && color.is_light();
         self.add_op(Action::Clear(color));
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct State {
     pub target_size: DVec2,
     /// The colour of the last clear.
     pub background: Option<Color>,
+    /// Whether that is light, which every piece of text asks.
+    pub on_light: bool,
 }
 
 impl State {

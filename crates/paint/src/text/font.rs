@@ -189,6 +189,8 @@ impl Spacing {
         (x + advance, None)
     }
 
+    #[cold]
+    #[inline(never)]
     fn number(&mut self, face: &Face, character: char) -> u32 {
         *self.numbers.entry(character).or_insert_with(|| {
             self.glyphs.push(glyph(face.tables(), character));
@@ -198,6 +200,7 @@ impl Spacing {
 
     /// Shapes each pair once. Text that changes every frame then costs no more than text that does not.
     #[cold]
+    #[inline(never)]
     fn kerning(&mut self, face: &Face, pair: [char; 2]) -> f32 {
         const MOST_PAIRS: usize = 1 << 18;
         if let Some(&known) = self.other_kerning.get(&pair) {
