@@ -87,8 +87,7 @@ fn metallic_roughness_follows_the_gltf_formula() {
             let image = shot(canvas, |canvas| draw_stage(canvas, &material, [Color::BLACK; 2]));
             Eye::ABOVE.expect("glTF", &image, 3, |ray| {
                 let (spot, gold) = (hit_stage(ray)?, linear(Color::GOLD));
-                let brdf =
-                    |to_light| gltf_brdf(spot, to_light, gold, metallic.into(), roughness.into());
+                let brdf = |to_light| gltf_brdf(spot, to_light, gold, metallic, roughness);
                 Some(encoded(direct_light(spot, brdf) * PI))
             });
         }
