@@ -1,11 +1,10 @@
 //! PNG, JPEG, BMP, TGA and GIF.
 
-use crate::{Load, Parsed, PendingFile, Save};
+use crate::{Load, Parsed};
 use glisk_paint::{Error, Image, Result, Texture};
-use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::path::Path;
 
 /// The most pixels that an image file may hold: 16384 x 16384.
@@ -57,16 +56,29 @@ pub(crate) fn decode(decoder: impl ImageDecoder) -> Parsed<Image> {
         // The usual texture, widened in place to save a second buffer.
         let mut rgba = vec![0; count * 4];
         decoder.read_image(&mut rgba[..count * 3]).map_err(|error| error.to_string())?;
-        for pixel in (0..count).rev() {
-            let wide = [rgba[pixel * 3], rgba[pixel * 3 + 1], rgba[pixel * 3 + 2], 255];
-            rgba[pixel * 4..][..4].copy_from_slice(&wide);
-        }
+        widen(&mut rgba);
         rgba
     } else {
         let image = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
         image.into_rgba8().into_raw()
     };
     Image::new([width, height], rgba).map_err(|error| error.to_string())
+}
+
+/// Spreads the RGB at the start of `bytes` over all of it, as opaque RGBA.
+fn widen(bytes: &mut [u8]) {
+    const RUN: usize = 1024;
+    // With a spare byte, the last pixel too can be read as a whole word.
+    let mut narrow = [0; RUN * 3 + 1];
+    let count = bytes.len() / 4;
+    for start in (0..count).step_by(RUN).rev() {
+        let end = count.min(start + RUN);
+        narrow[..(end - start) * 3].copy_from_slice(&bytes[start * 3..end * 3]);
+        for (wide, at) in bytes[start * 4..end * 4].as_chunks_mut().0.iter_mut().zip(0..RUN) {
+            let word = u32::from_le_bytes(std::array::from_fn(|channel| narrow[at * 3 + channel]));
+            *wide = (word | 0xff00_0000).to_le_bytes();
+        }
+    }
 }
 
 impl Load for Image {
@@ -88,45 +100,4 @@ impl Load for Texture {
     fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
         Image::from_bytes_at(bytes, path).map(Self::new)
     }
-}
-
-impl Save for Image {
-    fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let write = match ImageFormat::from_path(path) {
-            Ok(ImageFormat::Png) => write_png,
-            Ok(ImageFormat::Jpeg) => write_jpeg,
-            _ => return Err(Error::format(path, "a picture's name must end in .png or .jpg")),
-        };
-        if self.pixels().is_empty() {
-            return Err(Error::format(path, "the picture has no pixels"));
-        }
-        let mut file = PendingFile::create(path)?;
-        write(self, &mut file).map_err(|error| Error::io(path, error))?;
-        file.commit()
-    }
-
-    fn to_png(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        write_png(self, &mut bytes).map_err(|error| Error::argument("image", error.to_string()))?;
-        Ok(bytes)
-    }
-}
-
-fn write_png(image: &Image, file: &mut dyn Write) -> io::Result<()> {
-    let [width, height] = image.size();
-    let mut encoder = png::Encoder::new(file, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.bytes())?;
-    Ok(writer.finish()?)
-}
-
-fn write_jpeg(image: &Image, file: &mut dyn Write) -> io::Result<()> {
-    let [width, height] = image.size();
-    let rgb: Vec<u8> =
-        image.pixels().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
-    let mut encoder = JpegEncoder::new_with_quality(file, 92);
-    encoder.encode(&rgb, width, height, ColorType::Rgb8.into()).map_err(io::Error::other)
 }

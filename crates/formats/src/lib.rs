@@ -10,6 +10,7 @@ mod model;
 mod npy;
 #[cfg(feature = "models")]
 mod number;
+mod save;
 
 pub use crate::image::MAX_IMAGE_PIXELS;
 pub use file::PendingFile;

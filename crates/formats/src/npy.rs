@@ -49,21 +49,40 @@ pub(crate) fn parse(bytes: &[u8]) -> Parsed<Array> {
             data.len() / size
         ));
     }
-    let stored = data.chunks_exact(size).take(header.len() as usize);
-    let stored = stored.map(|bytes| number.read(bytes, big_endian));
-    if header.order() == Order::C {
-        return Ok(Array { shape, values: stored.collect() });
+    let (data, order) = (&data[..header.len() as usize * size], header.order());
+    // The usual types each get a loop of their own, which converts several numbers at a time.
+    macro_rules! read_as {
+        ($($usual:path),*) => {
+            match (number, big_endian) {
+                $(($usual, false) => row_major(data, &shape, order, || ($usual, false)),)*
+                other => row_major(data, &shape, order, || other),
+            }
+        };
     }
-    let mut values = vec![0.0; header.len() as usize];
-    for (mut rest, value) in stored.enumerate() {
-        let mut row_major = 0;
-        for &length in &shape {
-            row_major = row_major * length + rest % length;
-            rest /= length;
-        }
-        values[row_major] = value;
-    }
+    let values = read_as!(Number::F32, Number::F64, Number::U8, Number::I32, Number::I64);
     Ok(Array { shape, values })
+}
+
+/// `form` gives the numbers' type, and whether they are big-endian.
+fn row_major(
+    data: &[u8],
+    shape: &[usize],
+    order: Order,
+    form: impl Fn() -> (Number, bool),
+) -> Vec<f64> {
+    let (size, read) = (form().0.size(), |bytes| form().0.read(bytes, form().1));
+    let (Order::Fortran, [outer @ .., columns], false) = (order, shape, data.is_empty()) else {
+        return data.chunks_exact(size).map(read).collect();
+    };
+    let mut values = Vec::with_capacity(data.len() / size);
+    let column_bytes = data.len() / columns;
+    for row in 0..column_bytes / size {
+        let (first, _) = outer.iter().rfold((0, row), |(first, rest), &length| {
+            (first * length + rest % length, rest / length)
+        });
+        values.extend(data.chunks_exact(column_bytes).map(|column| read(&column[first * size..])));
+    }
+    values
 }
 
 /// Splits a file into its header and its data.

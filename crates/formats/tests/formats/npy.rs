@@ -31,6 +31,10 @@ fn every_real_type_and_byte_order_is_read() {
 fn column_major_arrays_come_out_row_major() {
     let array = Array::from_bytes(&file("|u1", true, "(2, 3)", &[1, 4, 2, 5, 3, 6])).unwrap();
     assert_eq!(array, Array { shape: vec![2, 3], values: vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0] });
+    let stored: Vec<_> = (0..24).map(|i| i % 2 * 12 + i / 2 % 3 * 4 + i / 6).collect();
+    let array = Array::from_bytes(&file("|u1", true, "(2, 3, 4)", &stored)).unwrap();
+    assert!(array.values.into_iter().eq((0..24).map(f64::from)));
+    assert!(Array::from_bytes(&file("<f4", true, "(3, 0)", &[])).unwrap().values.is_empty());
 }
 
 #[test]
