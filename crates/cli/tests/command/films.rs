@@ -42,9 +42,32 @@ fn missing_ffmpeg_is_named_with_the_cure() {
     );
 }
 
+#[test]
+fn any_file_name_serves_for_pictures_and_films() {
+    let sandbox = Sandbox::new();
+    // Windows forbids the marks of the last, which ffmpeg and shells would like to read.
+    let stems = ["-y", "it's a 映画 é", "pipe:1 \"$(a)\"|b;*%s"];
+    for stem in &stems[..if cfg!(windows) { 2 } else { 3 }] {
+        for ending in [".png", ".jpg", ".gif", ".apng", ".mp4", "-%d.png"] {
+            let mut command = sandbox.command("render box.obj --frames 3 --size 32x32");
+            command.arg(format!("--output={stem}{ending}"));
+            let outcome = Outcome::from(command);
+            assert_eq!(outcome.status, Some(0), "{stem}{ending}: {}", outcome.stderr);
+            let name = format!("{stem}{}", ending.replace("%d", "2"));
+            if ending.ends_with(".png") || ending == ".jpg" {
+                assert_eq!(sandbox.image(&name).size(), [32, 32]);
+            } else {
+                assert_eq!(frames(&sandbox, &format!("file:{name}")), 3, "{name}");
+            }
+        }
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use super::*;
+    use std::fs::File;
+    use std::io::Read;
     use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::CommandExt;
 
@@ -79,7 +102,7 @@ mod unix {
     #[test]
     fn a_failed_write_leaves_the_earlier_file() {
         let sandbox = Sandbox::new();
-        for name in ["a.png", "a.gif", "a.apng", "a.mp4"] {
+        for name in ["a.png", "a.jpg", "a.gif", "a.apng", "a.mp4"] {
             sandbox.write(name, "earlier");
             // A limit on file size stands in for a full disk.
             let mut command = sandbox.program("sh");
@@ -104,19 +127,58 @@ mod unix {
     }
 
     #[test]
-    fn an_ffmpeg_that_dies_is_quoted() {
+    #[cfg(target_os = "linux")]
+    fn a_full_disk_is_named() {
         let sandbox = Sandbox::new();
-        sandbox.write("bin/ffmpeg", "#!/bin/sh\necho out of luck >&2\nexit 3\n");
-        std::fs::set_permissions(sandbox.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755))
-            .unwrap();
-        let mut command = sandbox.command("render box.obj -o a.mp4");
-        command.env("PATH", sandbox.path("bin"));
-        let outcome = Outcome::from(command);
-        assert!(
-            outcome.status == Some(1) && outcome.stderr.contains("out of luck"),
-            "{}",
-            outcome.stderr
-        );
-        assert!(!sandbox.path("a.mp4").exists());
+        for name in ["a.png", "a.jpg", "a.gif", "a.apng", "a.mp4"] {
+            std::os::unix::fs::symlink("/dev/full", sandbox.path(name)).unwrap();
+            let line = format!("render box.obj --frames 3 --size 32x32 -o {name}");
+            sandbox.fail(&line, 1, &[name, "No space left"]);
+        }
+    }
+
+    #[test]
+    fn a_pipe_takes_what_can_be_streamed_and_its_closing_is_an_error() {
+        let sandbox = Sandbox::new();
+        // Each is more than a pipe holds, and the reader leaves after ten bytes.
+        for (name, options, cause) in [
+            ("a.jpg", "--size 2500x2500", "Broken pipe"),
+            ("a.gif", "--turntable --frames 9000 --size 200x200", "Broken pipe"),
+            ("a.apng", "", "is a pipe"),
+            ("a.mp4", "", "is a pipe"),
+        ] {
+            assert!(sandbox.program("mkfifo").arg(name).status().unwrap().success());
+            let path = sandbox.path(name);
+            let reader = std::thread::spawn(|| File::open(path)?.read_exact(&mut [0; 10]));
+            sandbox.fail(&format!("render box.obj {options} -o {name}"), 1, &[name, cause]);
+            assert_eq!(reader.join().unwrap().is_ok(), cause == "Broken pipe", "{name}");
+        }
+    }
+
+    #[test]
+    fn an_ffmpeg_that_dies_is_reported_and_leaves_the_earlier_file() {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.mp4", "earlier");
+        let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
+        for (script, cause) in [
+            ("echo out of luck >&2; exit 3", "out of luck"),
+            ("head -c 50000 >/dev/null; kill -KILL $$", "SIGKILL"),
+            ("cat >/dev/null; echo at the very end >&2; exit 1", "at the very end"),
+            ("exit 0", "stopped early"),
+        ] {
+            sandbox
+                .write("bin/ffmpeg", format!("#!/bin/sh\n[ $1 = -version ] && exit\n{script}\n"));
+            std::fs::set_permissions(sandbox.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755))
+                .unwrap();
+            let mut command = sandbox.command("render box.obj --frames 20 --size 100x100 -o a.mp4");
+            command.env("PATH", &path);
+            let Outcome { status, stderr, .. } = command.into();
+            assert!(
+                status == Some(1) && stderr.contains("a.mp4") && stderr.contains(cause),
+                "{stderr}"
+            );
+            assert_eq!(std::fs::read(sandbox.path("a.mp4")).unwrap(), b"earlier");
+            assert!(drafts(&sandbox).is_empty());
+        }
     }
 }

@@ -14,7 +14,7 @@ use glisk_display::Interrupt;
 use glisk_formats::PendingFile;
 use glisk_paint::{Error, Image, Result, warn};
 use sequence::Pattern;
-use std::io;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
@@ -83,6 +83,11 @@ impl Recorder {
                 mp4::find_ffmpeg().map_err(|error| Error::io(&path, error))?;
             }
             let (mut file, path) = (PendingFile::create(&path)?, path.clone());
+            if extension(&path) != "gif" && file.stream_position().is_err() {
+                let problem = "is a pipe, and this format must be finished at its start; \
+                    record to a file, or pipe a .gif";
+                return Err(Error::format(path, problem));
+            }
             Box::new(move || {
                 encode(&mut frames, fps, &mut file).map_err(|error| Error::io(path, error))?;
                 file.commit()

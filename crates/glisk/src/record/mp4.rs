@@ -8,10 +8,13 @@ use std::process::{Command, Stdio};
 
 /// Checks that `ffmpeg` can be started.
 pub fn find_ffmpeg() -> io::Result<()> {
-    ffmpeg().arg("-version").stdin(Stdio::null()).status().map(drop).map_err(|error| {
+    let started = ffmpeg().arg("-version").stdin(Stdio::null()).spawn();
+    let mut child = started.map_err(|error| {
         let cure = "install ffmpeg, or record a .gif or an .apng";
         io::Error::other(format!("MP4 needs ffmpeg, which could not be started ({error}); {cure}"))
-    })
+    })?;
+    // It would take a tenth of a second to load its libraries.
+    child.kill().and_then(|()| child.wait()).map(drop)
 }
 
 fn ffmpeg() -> Command {
