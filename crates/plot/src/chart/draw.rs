@@ -3,7 +3,7 @@
 //! On a logarithmic axis every coordinate here is the log10 of the number.
 
 use super::thin::{Columns, Thinner};
-use super::{ChartCall, Series, Source};
+use super::{ChartCall, Series};
 use crate::axes::{AxesStyle, ends_in_view};
 use crate::cells::extent;
 use crate::ink::{Ruler, Side, check_least, snap};
@@ -78,19 +78,21 @@ impl ChartCall<'_> {
 
     fn x_ends(&self) -> [f64; 2] {
         let log = self.style.log[0];
-        let each = self.series.iter().flat_map(|series| match &series.source {
-            Source::Copied(range) => extent(self.samples[range.clone()].iter().map(|p| p.x), log),
-            Source::History(history) => {
-                let mut ends = [f64::NAN; 2];
-                history.walk(
-                    |block| {
-                        let [first, last] = block.times.map(DVec2::splat);
-                        (!log || first.x > 0.0).then_some([first, first, last, last])
-                    },
-                    |point| ends = extent([ends[0], ends[1], point.x].into_iter(), log),
-                );
-                ends
-            }
+        let each = self.series.iter().flat_map(|series| {
+            let mut ends = [f64::INFINITY, f64::NEG_INFINITY];
+            series.source.walk(
+                &self.copies,
+                |block| {
+                    let [first, last] = block.times.map(DVec2::splat);
+                    (!log || first.x > 0.0).then_some([first, first, last, last])
+                },
+                |DVec2 { x, .. }| {
+                    if x.is_finite() && (!log || x > 0.0) {
+                        ends = [ends[0].min(x), ends[1].max(x)];
+                    }
+                },
+            );
+            ends
         });
         let [mut low, mut high] = extent(each, log);
         if let Some(span) = self.span {
@@ -114,29 +116,22 @@ impl ChartCall<'_> {
         recycle(points);
         for series in &mut self.series {
             let start = points.len();
-            let mut thinner = Thinner::new(columns, points);
-            match &series.source {
-                Source::Copied(range) => {
-                    let samples = self.samples[range.clone()].iter().map(|&sample| place(sample));
-                    if series.dots {
-                        points.extend(samples.filter(|point| point.is_finite()));
-                    } else {
-                        samples.for_each(|point| thinner.add(point));
-                        thinner.finish();
-                    }
-                }
-                Source::History(history) => {
-                    history.walk(
-                        |block| {
-                            // The lowest value says nothing on a log axis unless it is above zero.
-                            let holds = !log[1] || block.outline.iter().all(|point| point.y > 0.0);
-                            let blurs = columns.blurs(block.times.map(|time| scaled(time, 0)));
-                            (holds && blurs).then_some(block.outline)
-                        },
-                        |sample| thinner.add(place(sample)),
-                    );
-                    thinner.finish();
-                }
+            if series.dots {
+                let keep = |sample| points.extend(Some(place(sample)).filter(|at| at.is_finite()));
+                series.source.walk(&self.copies, |_| None, keep);
+            } else {
+                let mut thinner = Thinner::new(columns, points);
+                series.source.walk(
+                    &self.copies,
+                    |block| {
+                        // The lowest value says nothing on a log axis unless it is above zero.
+                        let holds = !log[1] || block.outline.iter().all(|point| point.y > 0.0);
+                        let blurs = columns.blurs(block.times.map(|time| scaled(time, 0)));
+                        (holds && blurs).then_some(block.outline)
+                    },
+                    |sample| thinner.add(place(sample)),
+                );
+                thinner.finish();
             }
             series.shown = start..points.len();
         }

@@ -1,10 +1,9 @@
 //! The recent samples of a signal, for a strip chart.
 
+use super::block::{self, BLOCK, Block};
 use glam::DVec2;
 use glisk_paint::{Scalar, xy};
 use std::collections::VecDeque;
-
-const BLOCK: usize = 64;
 
 /// The latest samples of a signal. Drawing them takes about as long for a million as for a
 /// hundred thousand, and shows every spike.
@@ -23,15 +22,6 @@ pub struct History {
     /// Summaries of the last whole blocks, which the `loose` samples follow.
     blocks: VecDeque<Block>,
     loose: usize,
-}
-
-/// What matters of `BLOCK` samples when they share a pixel column.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    /// The least and greatest time.
-    pub times: [f64; 2],
-    /// The first sample, the lowest and highest in the order they came, and the last.
-    pub outline: [DVec2; 4],
 }
 
 impl History {
@@ -86,30 +76,9 @@ impl History {
     pub(super) fn walk(
         &self,
         summary: impl Fn(&Block) -> Option<[DVec2; 4]>,
-        mut visit: impl FnMut(DVec2),
+        visit: impl FnMut(DVec2),
     ) {
-        let mut start = self.samples.len() - self.loose - self.blocks.len() * BLOCK;
-        self.samples.range(..start).copied().for_each(&mut visit);
-        for block in &self.blocks {
-            match summary(block) {
-                Some(outline) => outline.into_iter().for_each(&mut visit),
-                None => self.samples.range(start..start + BLOCK).copied().for_each(&mut visit),
-            }
-            start += BLOCK;
-        }
-        self.samples.range(start..).copied().for_each(visit);
-    }
-}
-
-impl Block {
-    fn new(samples: &[DVec2; BLOCK]) -> Self {
-        let finite = (0..BLOCK).filter(|&i| samples[i].is_finite());
-        let by_value = |&a: &usize, &b: &usize| samples[a].y.total_cmp(&samples[b].y);
-        let [low, high] = [finite.clone().min_by(by_value), finite.max_by(by_value)]
-            .map(Option::unwrap_or_default);
-        Self {
-            times: crate::cells::extent(samples.iter().map(|sample| sample.x), false),
-            outline: [0, low.min(high), low.max(high), BLOCK - 1].map(|i| samples[i]),
-        }
+        let blocks = (self.len() - self.loose - self.blocks.len() * BLOCK, self.blocks.iter());
+        block::walk(|range| self.samples.range(range), 0..self.len(), blocks, summary, visit);
     }
 }

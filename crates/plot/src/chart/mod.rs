@@ -1,5 +1,6 @@
 //! Line charts and strip charts: the options. `draw` lays them out.
 
+mod block;
 mod draw;
 mod history;
 #[cfg(test)]
@@ -10,6 +11,7 @@ pub use history::History;
 
 use crate::axes::{AxesStyle, axes_options};
 use crate::scratch::{Scratch, scratch};
+use block::{BLOCK, Block};
 use glam::DVec2;
 use glisk_paint::list::recycle;
 use glisk_paint::{Camera2D, Canvas, Color, Error, Rect, Result, Scalar, check_length, xy};
@@ -22,10 +24,39 @@ const PALETTES: [[u32; 8]; 2] = [
     [0x1268b3, 0xd9660b, 0x0f8f68, 0xc9304f, 0x7a52c7, 0x9c8400, 0x1595a3, 0x5c636e],
 ];
 
+/// The chart's own copies of its series, end to end.
+#[derive(Default)]
+struct Copies {
+    samples: Vec<DVec2>,
+    blocks: Vec<Block>,
+}
+
 enum Source<'a> {
-    /// A range of the chart's copied samples.
-    Copied(Range<usize>),
+    /// Ranges of the chart's [`Copies`].
+    Copied {
+        samples: Range<usize>,
+        blocks: Range<usize>,
+    },
     History(&'a History),
+}
+
+impl Source<'_> {
+    /// See [`block::walk`].
+    fn walk(
+        &self,
+        copies: &Copies,
+        summary: impl Fn(&Block) -> Option<[DVec2; 4]>,
+        visit: impl FnMut(DVec2),
+    ) {
+        match self {
+            Self::Copied { samples, blocks } => {
+                let blocks = (samples.start, copies.blocks[blocks.clone()].iter());
+                let read = |range: Range<usize>| copies.samples[range].iter();
+                block::walk(read, samples.clone(), blocks, summary, visit);
+            }
+            Self::History(history) => history.walk(summary, visit),
+        }
+    }
 }
 
 struct Series<'a> {
@@ -48,7 +79,7 @@ pub struct ChartCall<'a> {
     rect: Rect,
     style: AxesStyle<'a>,
     series: SmallVec<[Series<'a>; 16]>,
-    samples: Scratch<Vec<DVec2>>,
+    copies: Scratch<Copies>,
     ranges: [Option<[f64; 2]>; 2],
     span: Option<f64>,
     camera: Option<Camera2D>,
@@ -57,14 +88,15 @@ pub struct ChartCall<'a> {
 
 impl<'a> ChartCall<'a> {
     pub(crate) fn new(canvas: &'a mut Canvas, rect: Rect) -> Self {
-        let mut samples = scratch!(Vec<DVec2>);
-        recycle(&mut samples);
+        let mut copies = scratch!(Copies);
+        recycle(&mut copies.samples);
+        recycle(&mut copies.blocks);
         Self {
             style: AxesStyle { grid: true, ..AxesStyle::new(canvas) },
             canvas,
             rect,
             series: SmallVec::new(),
-            samples,
+            copies,
             ranges: [None; 2],
             span: None,
             camera: None,
@@ -135,9 +167,12 @@ impl<'a> ChartCall<'a> {
     axes_options!();
 
     fn copy(&mut self, name: &'a str, points: impl Iterator<Item = DVec2>) -> &mut Self {
-        let start = self.samples.len();
-        self.samples.extend(points);
-        self.add(name, Source::Copied(start..self.samples.len()))
+        let Copies { samples, blocks } = &mut *self.copies;
+        let (start, first_block) = (samples.len(), blocks.len());
+        samples.extend(points);
+        blocks.extend(samples[start..].as_chunks::<BLOCK>().0.iter().map(Block::new));
+        let (samples, blocks) = (start..samples.len(), first_block..blocks.len());
+        self.add(name, Source::Copied { samples, blocks })
     }
 
     fn add(&mut self, name: &'a str, source: Source<'a>) -> &mut Self {

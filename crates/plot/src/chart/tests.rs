@@ -1,5 +1,7 @@
 use super::History;
+use super::block::{BLOCK, Block};
 use super::thin::{Columns, Thinner};
+use crate::cells::extent;
 use glam::{DVec2, dvec2};
 
 fn thinned(points: impl Iterator<Item = DVec2>, columns: Columns) -> Vec<DVec2> {
@@ -22,6 +24,24 @@ fn a_million_samples_take_few_steps_and_keep_every_spike() {
     assert!(kept.len() <= 2 * 800 + 6, "{}", kept.len());
     let spikes = |point: &DVec2| point.y.abs() == 9.0;
     assert!(kept.into_iter().filter(spikes).eq(history.iter().filter(spikes)));
+}
+
+#[test]
+fn a_block_knows_its_extremes_whatever_lies_between() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for round in 0..200 {
+        let size = [1.0, 1e-300, 1e300, 1e308][round % 4];
+        let mut samples = [(); BLOCK].map(|()| dvec2(random.f64(), (random.f64() - 0.5) * size));
+        if round % 3 == 0 {
+            samples[random.usize(..BLOCK)].y = [f64::NAN, f64::INFINITY][round % 2];
+        }
+        let Block { times, outline } = Block::new(&samples);
+        assert_eq!(times, extent(samples.iter().map(|sample| sample.x), false));
+        let heights = |points: &[DVec2]| extent(points.iter().map(|point| point.y), false);
+        assert_eq!(heights(&outline), heights(&samples));
+        let places = outline.map(|point| samples.iter().position(|sample| sample.x == point.x));
+        assert!(places.is_sorted() && places[0] == Some(0) && places[3] == Some(BLOCK - 1));
+    }
 }
 
 #[test]

@@ -1,0 +1,77 @@
+//! Summaries that stand for many samples when those share a pixel column.
+
+use crate::cells::extent;
+use glam::{DVec2, dvec2};
+use std::ops::Range;
+
+/// How many samples a block stands for. A power of two.
+pub(super) const BLOCK: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Block {
+    /// The least and greatest time.
+    pub times: [f64; 2],
+    /// The first sample, the lowest and highest in the order they came, and the last.
+    pub outline: [DVec2; 4],
+}
+
+impl Block {
+    pub fn new(samples: &[DVec2; BLOCK]) -> Self {
+        // Each value carries its place in its last bits, so a plain minimum also says where it is.
+        const PLACE: u64 = BLOCK as u64 - 1;
+        let (mut low, mut high) = ([DVec2::INFINITY; 4], [DVec2::NEG_INFINITY; 4]);
+        let mut sums = [DVec2::ZERO; 4];
+        for (group, samples) in samples.as_chunks::<4>().0.iter().enumerate() {
+            for (lane, sample) in samples.iter().enumerate() {
+                let y = f64::from_bits(sample.y.to_bits() & !PLACE | (group * 4 + lane) as u64);
+                let marked = dvec2(sample.x, y);
+                low[lane] = DVec2::select(marked.cmplt(low[lane]), marked, low[lane]);
+                high[lane] = DVec2::select(marked.cmpgt(high[lane]), marked, high[lane]);
+                sums[lane] += *sample;
+            }
+        }
+        if !sums.iter().sum::<DVec2>().is_finite() {
+            return Self::with_gaps(samples);
+        }
+        let low = low[0].min(low[1]).min(low[2].min(low[3]));
+        let high = high[0].max(high[1]).max(high[2].max(high[3]));
+        Self::of(
+            samples,
+            [low.x, high.x],
+            [low, high].map(|end| (end.y.to_bits() & PLACE) as usize),
+        )
+    }
+
+    #[cold]
+    fn with_gaps(samples: &[DVec2; BLOCK]) -> Self {
+        let finite = (0..BLOCK).filter(|&i| samples[i].is_finite());
+        let by_value = |&a: &usize, &b: &usize| samples[a].y.total_cmp(&samples[b].y);
+        let extremes = [finite.clone().min_by(by_value), finite.max_by(by_value)];
+        let times = extent(samples.iter().map(|sample| sample.x), false);
+        Self::of(samples, times, extremes.map(Option::unwrap_or_default))
+    }
+
+    fn of(samples: &[DVec2; BLOCK], times: [f64; 2], [low, high]: [usize; 2]) -> Self {
+        Self { times, outline: [0, low.min(high), low.max(high), BLOCK - 1].map(|i| samples[i]) }
+    }
+}
+
+/// Visits the samples in `range` in order, but only what `summary` gives for a block if it gives
+/// anything. The first block begins at sample `start`.
+pub(super) fn walk<'a, S: Iterator<Item = &'a DVec2>>(
+    samples: impl Fn(Range<usize>) -> S,
+    range: Range<usize>,
+    (mut start, blocks): (usize, impl Iterator<Item = &'a Block>),
+    summary: impl Fn(&Block) -> Option<[DVec2; 4]>,
+    mut visit: impl FnMut(DVec2),
+) {
+    samples(range.start..start).copied().for_each(&mut visit);
+    for block in blocks {
+        match summary(block) {
+            Some(outline) => outline.into_iter().for_each(&mut visit),
+            None => samples(start..start + BLOCK).copied().for_each(&mut visit),
+        }
+        start += BLOCK;
+    }
+    samples(start..range.end).copied().for_each(visit);
+}
