@@ -1,7 +1,7 @@
 //! Values on stretched grids, curvilinear grids and triangle meshes.
 
 use glam::DVec2;
-use glisk_paint::{Error, Grid, Point, Result, Scalar, check_length, xy};
+use glisk_paint::{ColorScale, Error, Grid, Point, Result, Scalar, check_length, xy};
 
 /// How points are joined into cells.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub enum Topology<'a> {
 
 impl Topology<'_> {
     /// Visits each cell's number, and its points in order round its edge.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_cell(self, mut visit: impl FnMut(usize, &[usize])) {
         match self {
             Self::Quads([columns, rows]) if columns > 1 && rows > 1 => {
@@ -56,6 +56,12 @@ pub trait Cells {
 
     /// The position of a point that the layout names.
     fn point(&self, index: usize) -> DVec2;
+
+    /// Whether the points of each column share an x, and those of each row a y. Such a grid is
+    /// drawn faster.
+    fn is_rectilinear(&self) -> bool {
+        false
+    }
 
     /// The value shown at `position`, if a cell lies there. It looks at every cell.
     fn value_at(&self, position: impl Point<2>) -> Option<f64> {
@@ -121,6 +127,10 @@ impl<T: Scalar, C: Scalar> Cells for StretchedGrid<'_, T, C> {
     #[inline]
     fn point(&self, index: usize) -> DVec2 {
         xy((self.xs[index % self.xs.len()], self.ys[index / self.xs.len()]))
+    }
+
+    fn is_rectilinear(&self) -> bool {
+        true
     }
 }
 
@@ -243,15 +253,20 @@ impl<'a, T: Scalar> Masked<'a, T> {
         Ok(Self { values, solid })
     }
 
-    #[inline]
-    pub fn is_solid(self, index: usize) -> bool {
-        self.solid.is_some_and(|solid| solid[index])
+    /// `scale`, with its open ends fixed from the values that show.
+    pub fn fit(self, scale: &ColorScale) -> ColorScale {
+        self.solid
+            .map_or_else(|| scale.fit(self.values), |solid| scale.fit_masked(self.values, solid))
     }
 
     /// NaN where it is solid.
     #[inline]
     pub fn get(self, index: usize) -> f64 {
-        if self.is_solid(index) { f64::NAN } else { self.values[index].to_f64() }
+        if self.solid.is_some_and(|solid| solid[index]) {
+            f64::NAN
+        } else {
+            self.values[index].to_f64()
+        }
     }
 
     pub fn iter(self) -> impl Iterator<Item = f64> {

@@ -1,9 +1,10 @@
 //! Contour lines.
 
-use crate::cells::{Cells, Masked, Sampling, Topology, extent};
+use crate::cells::{Cells, Masked, Sampling, Topology};
 use crate::ink::default_ink;
 use crate::isolines::Isolines;
 use crate::scratch::{Scratch, scratch};
+use crate::simplify::{device_axes, simplify};
 use crate::ticks::{Steps, Ticks};
 use glam::{DAffine2, DVec2};
 use glisk_paint::{
@@ -131,10 +132,9 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
         let (cells, layout) = (&self.cells, self.cells.layout()?);
         let values = Masked::new(cells.values(), self.mask, "contours: mask")?;
         self.scale.map_or(Ok(()), ColorScale::validate)?;
-        let fitted = |scale: &ColorScale| scale.fit(&extent(values.iter(), scale.log));
-        let scale = self.scale.map(fitted);
+        let scale = self.scale.map(|scale| values.fit(scale));
         if let Some(count) = self.count {
-            let scale = scale.clone().unwrap_or_else(|| fitted(&ColorScale::default()));
+            let scale = scale.clone().unwrap_or_else(|| values.fit(&ColorScale::default()));
             choose_levels(&scale, count, &mut self.levels)?;
         }
         if let Some(bad) = self.levels.iter().find(|level| !level.is_finite()) {
@@ -169,9 +169,13 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
 impl<C: Cells> Drop for ContoursCall<'_, C> {
     fn drop(&mut self) {
         if !self.traced {
-            let result = self.for_each_line(|canvas, stroke, _, line| match line {
-                [first, .., last] if first == last => canvas.polygon(&line[1..], stroke),
-                _ => canvas.polyline(line, stroke),
+            let (to_pixels, mut kept) = (device_axes(self.canvas), scratch!(Vec<DVec2>));
+            let result = self.for_each_line(|canvas, stroke, _, line| {
+                simplify(line.iter().copied(), to_pixels, &mut kept);
+                match &kept[..] {
+                    [first, _, .., last] if first == last => canvas.polygon(&kept[1..], stroke),
+                    _ => canvas.polyline(&kept[..], stroke),
+                }
             });
             self.canvas.check(result);
         }

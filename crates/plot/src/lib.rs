@@ -13,6 +13,7 @@ mod isolines;
 mod mesh_field;
 mod plot;
 mod scratch;
+mod simplify;
 mod ticks;
 mod vectors;
 

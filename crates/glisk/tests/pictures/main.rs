@@ -8,6 +8,7 @@ mod counts;
 mod coverage;
 mod easel;
 mod fields;
+mod fine_meshes;
 mod guest;
 mod images;
 mod levels;

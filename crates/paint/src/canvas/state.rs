@@ -208,6 +208,11 @@ impl Canvas {
         self
     }
 
+    /// The blend mode in force.
+    pub fn current_blend(&self) -> Blend {
+        self.state.blend
+    }
+
     /// Confines drawing to `rect`, within any clip already set. An upright clip is rounded to whole
     /// pixels.
     pub fn clip(&mut self, rect: impl Into<Rect>) -> &mut Self {

@@ -162,7 +162,10 @@ impl Placement {
     /// The direction of `vector` on screen, of length 1, and its own length.
     #[inline]
     fn heading(&self, vector: DVec2) -> Option<(DVec2, f64)> {
-        let speed = length(vector);
+        let (turned, speed) = (self.turn * vector, length(vector));
+        if turned.length_squared().is_normal() && speed.is_finite() {
+            return Some((turned / turned.length(), speed));
+        }
         let turned = self.turn * (vector / speed);
         let direction = turned / length(turned);
         direction.is_finite().then_some((direction, speed))

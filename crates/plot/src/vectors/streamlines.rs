@@ -3,6 +3,7 @@
 use super::weave::{Sample, Weave};
 use super::{Placement, VectorGrid, VectorView, vector_options};
 use crate::scratch::{Scratch, scratch};
+use crate::simplify::{device_axes, simplify};
 use glam::DVec2;
 use glisk_paint::list::recycle;
 use glisk_paint::{Canvas, Color, ColorScale, Origin, Rect, Result, Scalar, Size, Stroke, xy};
@@ -113,8 +114,8 @@ impl<'a, T: Scalar> StreamlinesCall<'a, T> {
         }
         for line in weave.lines() {
             if scale.is_none() {
-                starts.clear();
-                starts.extend(line.iter().map(|sample| place(sample.position)));
+                let points = line.iter().map(|sample| place(sample.position));
+                simplify(points, device_axes(self.canvas), starts);
                 self.canvas.polyline(starts, Stroke::new(width, color));
             }
             let heads =

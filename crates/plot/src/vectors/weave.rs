@@ -105,9 +105,9 @@ impl Weave {
     ) -> bool {
         let (step, gap) = (self.step * way as f64, self.spacing / 2.0);
         let onward = |sample: &Sample| advance(*sample, step, field);
-        let mut here = first;
+        let (mut here, mut earlier) = (first, [DVec2::NAN; 2]);
         // A line's own footprints crowd it too, so it must end.
-        while let Some(next) = onward(&here) {
+        while let Some(next) = glide(here, earlier, step, field).or_else(|| onward(&here)) {
             clock += way;
             if self.is_crowded(next.position, gap, clock) {
                 let ahead = std::iter::successors(Some(next), onward);
@@ -124,7 +124,7 @@ impl Weave {
                 return true;
             }
             self.add(next, clock);
-            here = next;
+            (here, earlier) = (next, [here.direction, earlier[0]]);
         }
         false
     }
@@ -169,6 +169,21 @@ impl Weave {
         }
         false
     }
+}
+
+/// One Adams step, which samples the flow once, given the directions one and two steps before
+/// `from`. `None` unless the line bends gently enough for it to be right to 0.003 pixels.
+#[inline]
+fn glide(
+    from: Sample,
+    [last, older]: [DVec2; 2],
+    step: f64,
+    field: impl Fn(DVec2) -> Option<Sample>,
+) -> Option<Sample> {
+    let guess = from.position + (23.0 * from.direction - 16.0 * last + 5.0 * older) * (step / 12.0);
+    let next = field(guess)?;
+    let correction = (next.direction - older - 3.0 * (from.direction - last)) * (step * 0.375);
+    (correction.length_squared() < 1e-5).then_some(Sample { position: guess + correction, ..next })
 }
 
 /// One Runge-Kutta step of the fourth order. `None` at an edge, or where the flow turns back.

@@ -1,0 +1,117 @@
+//! Colours the values on cells of any shape.
+//!
+//! Large cells become triangles. Cells of a few pixels are sampled here instead, and drawn as one
+//! field: that costs about as much as listing their triangles, and leaves the GPU nothing to do.
+
+mod placed;
+mod raster;
+mod triangles;
+
+use crate::cells::{Cells, Masked};
+use crate::scratch::scratch;
+use glam::{DAffine2, DVec2};
+use glisk_paint::list::recycle;
+use glisk_paint::{Blend, Canvas, Color, ColorScale, Colormap, Filter, Grid, Rect, Result, Size};
+use placed::Placed;
+use raster::Raster;
+use triangles::Triangles;
+
+/// The options of [`Plot::mesh_field`](crate::Plot::mesh_field). It draws when dropped.
+pub struct MeshFieldCall<'a, C: Cells> {
+    canvas: &'a mut Canvas,
+    cells: C,
+    scale: &'a ColorScale,
+    mask: Option<(&'a [bool], Color)>,
+    edges: Option<(Size, Color)>,
+}
+
+#[derive(Default)]
+struct Work {
+    placed: Placed,
+    raster: Raster,
+    triangles: Triangles,
+    ends: [Vec<DVec2>; 2],
+}
+
+impl<'a, C: Cells> MeshFieldCall<'a, C> {
+    pub(crate) fn new(canvas: &'a mut Canvas, cells: C, scale: &'a ColorScale) -> Self {
+        Self { canvas, cells, scale, mask: None, edges: None }
+    }
+
+    /// Paints `color` in the cells that touch a value for which `solid` is true.
+    pub fn mask(&mut self, solid: &'a [bool], color: Color) -> &mut Self {
+        self.mask = Some((solid, color));
+        self
+    }
+
+    /// Outlines the cells.
+    pub fn edges(&mut self, width: impl Into<Size>, color: Color) -> &mut Self {
+        self.edges = Some((width.into(), color));
+        self
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let (cells, layout) = (&self.cells, self.cells.layout()?);
+        let values = Masked::new(cells.values(), self.mask.map(|mask| mask.0), "mesh_field: mask")?;
+        self.scale.validate()?;
+        let view = self.canvas.visible_area();
+        let to_device = DAffine2::from_scale(DVec2::splat(self.canvas.scale_factor()))
+            * self.canvas.current_transform();
+        let to_pixels =
+            DAffine2 { translation: to_device.transform_point2(view.center()), ..to_device };
+        if view.is_empty() || !to_pixels.inverse().is_finite() {
+            return Ok(());
+        }
+        // The view's middle comes off in `f64`, so `f32` pixels lose nothing that could be seen.
+        let place =
+            |index| to_pixels.transform_point2(cells.point(index) - view.center()).as_vec2();
+        let mut pixels = self.canvas.scope();
+        pixels.translate(view.center()).transform(to_pixels.inverse());
+        let shown = pixels.visible_area();
+        let shown = Rect { min: shown.min.round(), max: shown.max.round() };
+
+        let mut work = scratch!(Work);
+        let Work { placed, raster, triangles, ends } = &mut *work;
+        let upright = to_pixels.matrix2.x_axis.y == 0.0 && to_pixels.matrix2.y_axis.x == 0.0;
+        let topology = placed.set_points(layout, upright && cells.is_rectilinear(), shown, place);
+        placed.set_values(values, values.fit(self.scale).mapping());
+
+        let map = &self.scale.map;
+        // The raster overlaps the triangles along its rim, and so must hide them.
+        let hides = pixels.current_blend() == Blend::Normal && is_opaque(map);
+        let raster =
+            (hides && placed.is_fine() && raster.paint(placed, topology)).then_some(raster);
+        let whole_map =
+            ColorScale { nan_color: Color::TRANSPARENT, ..ColorScale::new(map.clone(), 0..=1) };
+        let blanks = [self.scale.nan_color, self.mask.map_or(Color::TRANSPARENT, |mask| mask.1)];
+        let outlined = self.edges.is_some();
+        let look = triangles::Look { scale: &whole_map, blanks, outlined };
+        triangles.draw(&mut pixels, placed, topology, raster.as_deref(), look);
+        if let Some(raster) = raster {
+            let grid = Grid::new(&raster.fractions, raster.size);
+            pixels.field(grid, placed.covered, &whole_map).filter(Filter::Nearest);
+        }
+        drop(pixels);
+
+        if let Some((width, color)) = self.edges {
+            for (end, points) in ends.iter_mut().enumerate() {
+                recycle(points);
+                let corners = triangles.edges.iter().map(|edge| placed.number_of(edge[end]));
+                points.extend(corners.map(|corner| cells.point(corner)));
+            }
+            self.canvas.lines(&ends[0], &ends[1]).width(width).color(color);
+        }
+        Ok(())
+    }
+}
+
+impl<C: Cells> Drop for MeshFieldCall<'_, C> {
+    fn drop(&mut self) {
+        let result = self.draw();
+        self.canvas.check(result);
+    }
+}
+
+fn is_opaque(map: &Colormap) -> bool {
+    map.texture().current().image().is_some_and(|image| image.is_opaque())
+}
