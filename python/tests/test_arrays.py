@@ -95,7 +95,7 @@ def test_changing_an_array_after_the_call_changes_nothing(canvas: Offscreen) -> 
     assert (picture(canvas, lambda _: draw(True)) == picture(canvas, lambda _: draw(False))).all()
 
 
-@pytest.mark.parametrize(("form", "copies"), [("f4", 0), ("read-only", 0), ("transposed", 1)])
+@pytest.mark.parametrize(("form", "copies"), [("f4", 0), ("read-only", 0), ("strided", 1)])
 def test_numpy_copies_only_what_is_not_contiguous(
     canvas: Offscreen, form: str, copies: int
 ) -> None:

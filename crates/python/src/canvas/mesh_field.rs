@@ -10,7 +10,7 @@ use crate::scale::ScaleOptions;
 use glisk::glam::DVec2;
 use glisk::{Cells, Color, CurvilinearGrid, Grid, Plot, Size, StretchedGrid, TriangleMesh};
 use pyo3::exceptions::PyTypeError;
-use pyo3::{prelude::*, types::IntoPyDict};
+use pyo3::prelude::*;
 
 options! {
     struct Places<'py> { x: Object<'py>, y: Object<'py>, points: Floats<'py>, triangles: Indices<'py> }
@@ -38,9 +38,7 @@ impl<'py> Places<'py> {
                     return Ok(Layout::Stretched(xs.to_vec(), ys.to_vec()));
                 }
                 ys.expect(xs.shape() == ys.shape(), "y", &shape_text(xs.shape()))?;
-                let (py, stack) = (x.py(), x.py().import("numpy.ma")?.getattr("stack")?);
-                let points = stack.call(([x, y],), Some(&[("axis", -1)].into_py_dict(py)?))?;
-                ("x, y", Floats::convert(&points, "x")?)
+                ("x, y", xs.paired(ys, "y")?)
             }
             _ => return Err(PyTypeError::new_err("give either x and y, or points")),
         };

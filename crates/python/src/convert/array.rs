@@ -1,6 +1,7 @@
 //! Arrays as people have them. C-ordered float32 and float64 are lent to Rust as they are, and
-//! numpy turns everything else into one of those two.
+//! everything else is copied into one of those two.
 
+use super::numbers::Numbers;
 use super::{Convert, Object, reword, shape_text, wrong_type, wrong_value};
 use glisk::Grid;
 use numpy::prelude::*;
@@ -18,8 +19,12 @@ pub fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
 /// Anything that numpy can read as real numbers. A masked array stays one.
 pub fn real_array<'py>(value: &Object<'py>, name: &str) -> PyResult<Array<'py>> {
     let (py, expected) = (value.py(), "an array of real numbers");
-    let array = numpy(py)?.call_method1(intern!(py, "asanyarray"), (value,));
-    let array: Array = array.map_err(|error| reword(error, name, expected, value))?.cast_into()?;
+    let array = match value.cast::<PyUntypedArray>() {
+        Ok(array) => array.clone(),
+        Err(_) => (numpy(py)?.call_method1(intern!(py, "asanyarray"), (value,)))
+            .map_err(|error| reword(error, name, expected, value))?
+            .cast_into()?,
+    };
     match array.dtype().kind() {
         b'b' | b'i' | b'u' | b'f' => Ok(array),
         _ => Err(wrong_type(name, expected, value)),
@@ -66,10 +71,13 @@ macro_rules! either {
 pub(crate) use either;
 
 /// Numbers of any shape. Masked ones have become NaN.
-pub struct Floats<'py>(Either<PyReadonlyArrayDyn<'py, f32>, PyReadonlyArrayDyn<'py, f64>>);
+pub struct Floats<'py>(Either<Numbers<'py, f32>, Numbers<'py, f64>>);
 
 impl<'py> Convert<'py> for Floats<'py> {
     fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
+        if let Some(numbers) = Numbers::from_list(value) {
+            return Ok(Self(Either::Double(numbers)));
+        }
         let array = real_array(value, name)?;
         let dtype = array.dtype();
         let single = dtype.itemsize() <= if dtype.kind() == b'f' { 4 } else { 2 };
@@ -79,10 +87,15 @@ impl<'py> Convert<'py> for Floats<'py> {
         } else {
             array.into_any()
         };
-        Ok(Self(match single {
-            true => Either::Single(contiguous(&array)?),
-            false => Either::Double(contiguous(&array)?),
-        }))
+        if single {
+            let gathered = Numbers::gather(&array, |number: f32| number);
+            let numbers = gathered.map_or_else(|| contiguous(&array).map(Numbers::Lent), Ok)?;
+            return Ok(Self(Either::Single(numbers)));
+        }
+        let gathered = Numbers::gather(&array, |number: f64| number)
+            .or_else(|| Numbers::gather(&array, |number: i64| number as f64));
+        let numbers = gathered.map_or_else(|| contiguous(&array).map(Numbers::Lent), Ok)?;
+        Ok(Self(Either::Double(numbers)))
     }
 }
 
@@ -110,8 +123,8 @@ impl<'py> Floats<'py> {
         double: impl FnOnce(&'a [f64]) -> D,
     ) -> Either<S, D> {
         match &self.0 {
-            Either::Single(array) => Either::Single(single(slice(array))),
-            Either::Double(array) => Either::Double(double(slice(array))),
+            Either::Single(array) => Either::Single(single(array.get())),
+            Either::Double(array) => Either::Double(double(array.get())),
         }
     }
 
@@ -132,21 +145,37 @@ impl<'py> Floats<'py> {
             return Err(wrong_shape(name, &shape_text(self.shape()), other.shape()));
         }
         if matches!(self.0, Either::Single(_)) != matches!(other.0, Either::Single(_)) {
-            self.widen()?;
-            other.widen()?;
+            self.widen();
+            other.widen();
         }
         Ok(match (&self.0, &other.0) {
-            (Either::Single(a), Either::Single(b)) => Either::Single((slice(a), slice(b))),
-            (Either::Double(a), Either::Double(b)) => Either::Double((slice(a), slice(b))),
+            (Either::Single(a), Either::Single(b)) => Either::Single((a.get(), b.get())),
+            (Either::Double(a), Either::Double(b)) => Either::Double((a.get(), b.get())),
             _ => unreachable!("both were widened"),
         })
     }
 
-    fn widen(&mut self) -> PyResult<()> {
-        if let Either::Single(array) = &self.0 {
-            self.0 = Either::Double(contiguous(array.as_any())?);
+    /// Each number beside its fellow of `other`, along a new last axis; see [`with`](Self::with).
+    pub fn paired(mut self, mut other: Floats, name: &str) -> PyResult<Self> {
+        fn pair<'py, T: Element + Copy>(
+            (a, b): (&[T], &[T]),
+            shape: Vec<usize>,
+        ) -> Numbers<'py, T> {
+            let pairs: Vec<_> = a.iter().zip(b).map(|(&a, &b)| [a, b]).collect();
+            Numbers::Owned { values: pairs.into_flattened(), shape }
         }
-        Ok(())
+        let shape = [self.shape(), &[2]].concat();
+        Ok(Self(match self.with(&mut other, name)? {
+            Either::Single(both) => Either::Single(pair(both, shape)),
+            Either::Double(both) => Either::Double(pair(both, shape)),
+        }))
+    }
+
+    fn widen(&mut self) {
+        if let Either::Single(_) = self.0 {
+            let (values, shape) = (self.to_vec(), self.shape().into());
+            self.0 = Either::Double(Numbers::Owned { values, shape });
+        }
     }
 
     pub fn to_vec(&self) -> Vec<f64> {
@@ -252,7 +281,11 @@ impl Mask<'_> {
 }
 
 /// Triangles' vertex numbers, of shape `(n, 3)` or `(3 * n,)`.
-pub struct Indices<'py>(PyReadonlyArrayDyn<'py, u32>);
+pub enum Indices<'py> {
+    Unsigned(Numbers<'py, u32>),
+    /// With none below zero.
+    Signed(PyReadonlyArrayDyn<'py, i32>),
+}
 
 impl<'py> Convert<'py> for Indices<'py> {
     fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
@@ -260,21 +293,36 @@ impl<'py> Convert<'py> for Indices<'py> {
         if !matches!(*array.shape(), [_, 3]) && (array.ndim() != 1 || array.len() % 3 != 0) {
             return Err(wrong_shape(name, "(n, 3)", array.shape()));
         }
-        if !array.is_empty() && array.cast::<PyArrayDyn<u32>>().is_err() {
-            if !matches!(array.dtype().kind(), b'i' | b'u') {
-                return Err(wrong_type(name, "integers", &array));
-            }
-            for end in ["min", "max"] {
-                let index = array.call_method0(end)?.call_method0("item")?;
-                index.extract::<u32>().map_err(|_| wrong_value(name, "vertex numbers", &index))?;
-            }
+        if array.is_empty() || array.cast::<PyArrayDyn<u32>>().is_ok() {
+            return contiguous(&array).map(Numbers::Lent).map(Self::Unsigned);
         }
-        contiguous(&array).map(Self)
+        if array.cast::<PyArrayDyn<i32>>().is_ok() {
+            let signed = contiguous::<i32>(&array)?;
+            if slice(&signed).iter().fold(0, |bits, index| bits | index) >= 0 {
+                return Ok(Self::Signed(signed));
+            }
+        } else if !matches!(array.dtype().kind(), b'i' | b'u') {
+            return Err(wrong_type(name, "integers", &array));
+        }
+        let (wide, mut bits) = (contiguous::<i64>(&array)?, 0);
+        let narrow = |&index: &i64| {
+            bits |= index;
+            index as u32
+        };
+        let values = slice(&wide).iter().map(narrow).collect();
+        if u32::try_from(bits).is_ok() {
+            return Ok(Self::Unsigned(Numbers::Owned { values, shape: wide.shape().into() }));
+        }
+        let end = if bits < 0 && array.dtype().kind() == b'i' { "min" } else { "max" };
+        Err(wrong_value(name, "vertex numbers", &array.call_method0(end)?.call_method0("item")?))
     }
 }
 
 impl Indices<'_> {
     pub fn get(&self) -> &[u32] {
-        slice(&self.0)
+        match self {
+            Self::Unsigned(numbers) => numbers.get(),
+            Self::Signed(array) => bytemuck::cast_slice(slice(array)),
+        }
     }
 }

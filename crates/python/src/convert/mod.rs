@@ -4,6 +4,7 @@
 mod array;
 mod color;
 mod geometry;
+mod numbers;
 mod options;
 mod pixels;
 mod words;

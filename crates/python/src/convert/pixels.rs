@@ -3,11 +3,12 @@
 use super::array::{Array, contiguous, is_masked, real_array, slice, wrong_shape};
 use super::{Convert, Floats, Object, either, wrong_value};
 use crate::{error::raise, offscreen::PyOffscreen};
-use glisk::{Color, Image};
+use glisk::{Color, Image, Scalar};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray3, PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
+use std::ops::RangeInclusive;
 
 /// Colours from an array of shape `(n, 3)` or `(n, 4)`, or from a list of colours.
 pub enum Colors<'py> {
@@ -44,13 +45,16 @@ impl<'py> Colors<'py> {
             let bytes = contiguous::<u8>(array)?;
             return Ok(match channels {
                 4 => Self::Lent(bytes),
-                _ => Self::Owned(spread(slice(&bytes), channels, 255, Color::from)),
+                _ => Self::Owned(from_bytes(slice(&bytes), channels)),
             });
         }
         let whole = matches!(array.dtype().kind(), b'i' | b'u');
         // Floats overshoot by rounding, and are clamped; far beyond 1 they were meant as bytes.
         let (full, range) = if whole { (255.0, 0.0..=255.0) } else { (1.0, -1.0..=2.0) };
         let (numbers, mut stray) = (Floats::convert(array, name)?, None);
+        if let Some(bytes) = either!(numbers.flat(), numbers => to_bytes(numbers, full, &range)) {
+            return Ok(Self::Owned(from_bytes(&bytes, channels)));
+        }
         let mut color = |channels: [f64; 4]| {
             if channels.iter().any(|channel| channel.is_nan()) {
                 return Color::TRANSPARENT;
@@ -68,6 +72,41 @@ impl<'py> Colors<'py> {
             None => Ok(Self::Owned(colors)),
         }
     }
+}
+
+/// Rounds as `Color::from_floats` does, several at a time. `None` unless all are in `range`.
+fn to_bytes<T: Scalar>(numbers: &[T], full: f64, range: &RangeInclusive<f64>) -> Option<Vec<u8>> {
+    // Adding this leaves the nearest whole number in a float's low bits.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let [gain, low, high] = [255.0 / full, *range.start(), *range.end()].map(|x| x as f32);
+    let mut all_in_range = true;
+    let byte = |number: &T| {
+        let number = number.to_f64() as f32;
+        all_in_range &= (number >= low) & (number <= high);
+        let level = (number * gain + 0.5).clamp(0.0, 255.0);
+        let nearest = level + ROUNDER;
+        (nearest.to_bits() - u32::from(nearest - ROUNDER > level)) as u8
+    };
+    let bytes = numbers.iter().map(byte).collect();
+    all_in_range.then_some(bytes)
+}
+
+fn from_bytes(bytes: &[u8], channels: usize) -> Vec<Color> {
+    if channels != 3 {
+        return spread(bytes, channels, 255, Color::from);
+    }
+    // Four colours at a time, as whole words.
+    let (groups, rest) = bytes.as_chunks::<12>();
+    let widen = |group: &[u8; 12]| {
+        let [a, b, c] = bytemuck::cast::<_, [u32; 3]>(*group).map(u32::from_le);
+        let words = [a, a >> 24 | b << 8, b >> 16 | c << 16, c >> 8];
+        bytemuck::cast::<_, [Color; 4]>(words.map(|word| (word | 0xff00_0000).to_le()))
+    };
+    let mut colors = Vec::with_capacity(groups.len() + 1);
+    colors.extend(groups.iter().map(widen));
+    let mut colors = colors.into_flattened();
+    colors.extend(spread(rest, 3, 255, Color::from));
+    colors
 }
 
 /// Makes a colour of each 1, 3 or 4 numbers.
@@ -98,7 +137,11 @@ impl Convert<'_> for Image {
                 return Err(wrong_shape(name, expected, shape));
             }
         };
-        let bytes = bytemuck::cast_slice(Colors::read(&array, channels, name)?.get()).to_vec();
+        let bytes = match Colors::read(&array, channels, name)? {
+            Colors::Lent(bytes) => slice(&bytes).to_vec(),
+            Colors::Owned(colors) => bytemuck::try_cast_vec(colors)
+                .unwrap_or_else(|(_, colors)| bytemuck::cast_slice(&colors).to_vec()),
+        };
         Self::new([width, height].map(|side| side as u32), bytes).map_err(raise)
     }
 }
