@@ -7,6 +7,7 @@ import json
 import struct
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,20 +37,40 @@ def knot(rings: int, sides: int, turns: int = 3) -> Mesh:
     return positions.reshape(-1, 3).astype("<f4"), triangles.reshape(-1, 3).astype("<u4")
 
 
+def rows(form: str, table: np.ndarray) -> str:
+    return (form + "\n") * len(table) % tuple(table.ravel().tolist())
+
+
 def write_obj(path: Path, mesh: Mesh) -> None:
-    with path.open("w") as file:
-        np.savetxt(file, mesh[0], "v %.6f %.6f %.6f")
-        np.savetxt(file, mesh[1] + 1, "f %d %d %d")
+    path.write_text(rows("v %.6f %.6f %.6f", mesh[0]) + rows("f %d %d %d", mesh[1] + 1))
+
+
+def face_normals(mesh: Mesh) -> np.ndarray:
+    """Twice as long as each triangle's area."""
+    corners = mesh[0][mesh[1]]
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return np.array(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), "<f4")
+
+
+def vertex_normals(mesh: Mesh) -> np.ndarray:
+    sums = [np.bincount(mesh[1].ravel(), axis.repeat(3)) for axis in face_normals(mesh).T]
+    return unit(np.stack(sums, axis=1))
+
+
+def facets(mesh: Mesh) -> np.ndarray:
+    """The records of a binary STL."""
+    records = np.zeros(
+        len(mesh[1]), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("more", "<u2")]
+    )
+    records["corners"], records["normal"] = mesh[0][mesh[1]], unit(face_normals(mesh))
+    return records
 
 
 def write_stl(path: Path, mesh: Mesh) -> None:
-    facets = np.zeros(
-        len(mesh[1]), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("more", "<u2")]
-    )
-    facets["corners"] = corners = mesh[0][mesh[1]]
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    facets["normal"] = normals / np.linalg.norm(normals, axis=1, keepdims=True)
-    path.write_bytes(bytes(80) + struct.pack("<I", len(facets)) + facets.tobytes())
+    path.write_bytes(bytes(80) + struct.pack("<I", len(mesh[1])) + facets(mesh).tobytes())
 
 
 def write_ply(path: Path, mesh: Mesh) -> None:
@@ -63,38 +84,44 @@ def write_ply(path: Path, mesh: Mesh) -> None:
     path.write_bytes(header.encode() + mesh[0].tobytes() + faces.tobytes())
 
 
-def write_glb(path: Path, mesh: Mesh) -> None:
+def gltf(mesh: Mesh, uvs: np.ndarray | None = None) -> tuple[dict[str, Any], bytes]:
+    """A document, and its one buffer."""
     positions, triangles = mesh
-    normals = np.zeros_like(positions)
-    corners = positions[triangles]
-    faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    np.add.at(normals, triangles, faces[:, None])
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    binary = positions.tobytes() + normals.tobytes() + triangles.tobytes()
-    vectors = {"componentType": 5126, "type": "VEC3", "count": len(positions)}
-    bounds = {"min": positions.min(0).tolist(), "max": positions.max(0).tolist()}
-    primitive = {"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2, "material": 0}
+    arrays = {"POSITION": positions, "NORMAL": vertex_normals(mesh)}
+    arrays |= {} if uvs is None else {"TEXCOORD_0": uvs}
+    accessors: list[dict[str, Any]] = [
+        {"componentType": 5126, "type": f"VEC{array.shape[1]}", "count": len(array)}
+        for array in arrays.values()
+    ]
+    accessors[0] |= {"min": positions.min(0).tolist(), "max": positions.max(0).tolist()}
+    accessors.append({"componentType": 5125, "type": "SCALAR", "count": triangles.size})
+    binary, views = b"", list[dict[str, int]]()
+    for accessor, array in zip(accessors, [*arrays.values(), triangles], strict=True):
+        accessor["bufferView"] = len(views)
+        views.append({"buffer": 0, "byteOffset": len(binary), "byteLength": array.nbytes})
+        binary += array.tobytes()
+    attributes = {name: number for number, name in enumerate(arrays)}
     surface = {"baseColorFactor": [0.8, 0.5, 0.2, 1], "metallicFactor": 0, "roughnessFactor": 0.5}
     document = {
         "asset": {"version": "2.0"},
         "scene": 0,
         "scenes": [{"nodes": [0]}],
         "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [primitive]}],
+        "meshes": [
+            {"primitives": [{"attributes": attributes, "indices": len(arrays), "material": 0}]}
+        ],
         "materials": [{"pbrMetallicRoughness": surface}],
-        "accessors": [
-            {"bufferView": 0, **vectors, **bounds},
-            {"bufferView": 1, **vectors},
-            {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": triangles.size},
-        ],
-        "bufferViews": [
-            {"buffer": 0, "byteOffset": number * positions.nbytes, "byteLength": array.nbytes}
-            for number, array in enumerate((positions, normals, triangles))
-        ],
+        "accessors": accessors,
+        "bufferViews": views,
         "buffers": [{"byteLength": len(binary)}],
     }
+    return document, binary
+
+
+def write_glb(path: Path, mesh: Mesh) -> None:
+    document, binary = gltf(mesh)
     text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
+    text, binary = text + b" " * (-len(text) % 4), binary + bytes(-len(binary) % 4)
     header = struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(binary), len(text), b"JSON")
     path.write_bytes(header + text + struct.pack("<I4s", len(binary), b"BIN\0") + binary)
 

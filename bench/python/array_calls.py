@@ -1,46 +1,97 @@
-"""The time to record an array call from Python, and the same call on the same data from Rust."""
+"""The time to record an array call from Python, and the same call on the same data from Rust.
+
+Where an array is not in a form that Rust's call takes, the Rust side first copies it into one.
+"""
 
 import statistics
 import subprocess
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import glisk
 import numpy as np
+from data import AREA, Data
+from race import Draw
+from timing import SIZE, Row, Wanted, clock_ms
 
-COUNT, SIDE, SIZE, ROUNDS = 1_000_000, 1024, (1280, 720), 60
+MOST_ROUNDS, BUDGET_MS, LEAST_RATIO = 60, 250, 1 / 1.1
 
 
-def run(folder: Path, rust_program: str) -> dict[str, dict[str, float]]:
-    rng = np.random.default_rng(1)
-    doubles = rng.random((COUNT, 2)) * SIZE
-    xy, ends = doubles.astype(np.float32), (doubles + 10).astype(np.float32)
-    values, grid = rng.random(COUNT, np.float32), rng.random((SIDE, SIDE), np.float32)
-    arrays: dict[str, np.ndarray] = {"xy": doubles, "ends": ends, "values": values, "grid": grid}
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
-    canvas = glisk.Offscreen(SIZE)
-    calls: dict[str, Callable[[], object]] = {
-        "points, float32": lambda: canvas.points(xy, radius=1.5),
-        "points, float64": lambda: canvas.points(doubles, radius=1.5),
-        "points by value": lambda: canvas.points(xy, radius=1.5, values=values, vmin=0, vmax=1),
-        "lines": lambda: canvas.lines(xy, ends),
-        "field": lambda: canvas.field(grid, (0, 0, *SIZE), cmap="viridis", vmin=0, vmax=1),
+def calls(c: Any, d: Data) -> dict[str, Draw]:
+    scale, camera = (
+        glisk.ColorScale("viridis", -1, 1),
+        glisk.Camera.perspective((0, 0, 34), (0, 0, 0)),
+    )
+    grid, u, v = d.hills
+    doubles, integers, columns = d.xy.astype(float), d.xy.astype(np.int64), np.asfortranarray(d.xy)
+    wide, fractions = np.c_[d.xy, d.values], d.colors / np.float32(255)
+    grid64, counts, transpose = grid.astype(float), (grid * 999).astype(np.int32), grid.T
+    bent, (x, y) = np.stack(d.bent(), axis=2), d.bent()
+    texture, cube = glisk.Texture(np.zeros((8, 8, 4), np.uint8)), glisk.Mesh.cube()
+    surface, pixels = glisk.Mesh.surface(grid, AREA), d.colors.reshape(d.side, d.side, 4)
+    rgb = pixels[..., :3].copy()
+    return {
+        "points": lambda: c.points(d.xy),
+        "points, float64": lambda: c.points(doubles),
+        "points, int64": lambda: c.points(integers),
+        "points, strided": lambda: c.points(wide[:, :2]),
+        "points, Fortran order": lambda: c.points(columns),
+        "points, by value": lambda: c.points(d.xy, values=d.values, cmap=scale),
+        "points, byte colours": lambda: c.points(d.xy, colors=d.colors),
+        "points, float colours": lambda: c.points(d.xy, colors=fractions),
+        "lines": lambda: c.lines(d.xy, d.ends),
+        "arrows": lambda: c.arrows(d.xy, d.ends),
+        "sprites": lambda: c.sprites(texture, d.xy),
+        "polyline": lambda: c.polyline(d.walk, "gold", 1),
+        "image, RGBA": lambda: c.image(pixels, AREA),
+        "image, RGB": lambda: c.image(rgb, AREA),
+        "field": lambda: c.field(grid, AREA, scale),
+        "field, float64": lambda: c.field(grid64, AREA, scale),
+        "field, int32": lambda: c.field(counts, AREA, scale),
+        "field, Fortran order": lambda: c.field(transpose, AREA, scale),
+        "contours": lambda: c.contours(grid, AREA),
+        "mesh_field": lambda: c.mesh_field(grid, scale, points=bent),
+        "mesh_field, x and y": lambda: c.mesh_field(grid, scale, x=x, y=y),
+        "mesh_field, triangles": lambda: c.mesh_field(
+            grid.ravel(), scale, points=bent.reshape(-1, 2), triangles=d.triangles
+        ),
+        "quiver": lambda: c.quiver(u, v, AREA),
+        "streamlines": lambda: c.streamlines(u, v, AREA),
+        "chart": lambda: c.chart(AREA, d.values),
+        "3D points": lambda: c.scene(camera).points(d.xyz),
+        "spheres": lambda: c.scene(camera).spheres(d.xyz),
+        "instances": lambda: c.scene(camera).mesh(cube, instances=d.xyz),
+        "set_surface": lambda: surface.set_surface(grid, AREA),
     }
-    figures = {}
-    pipe = subprocess.PIPE
-    with subprocess.Popen([rust_program, str(folder)], stdin=pipe, stdout=pipe, text=True) as rust:
-        assert rust.stdout is not None
-        for name, call in calls.items():
-            times: dict[str, list[float]] = {"Python": [], "Rust": []}
-            # The two take turns, so that both meet the same caches and the same noise.
-            for _ in range(ROUNDS):
-                canvas.reset(SIZE)
-                start = time.perf_counter()
-                call()
-                times["Python"].append((time.perf_counter() - start) * 1e3)
-                print(name, file=rust.stdin, flush=True)
-                times["Rust"].append(float(rust.stdout.readline()))
-            figures[f"{name}, ms"] = {side: statistics.median(ms) for side, ms in times.items()}
-    return figures
+
+
+def run(folder: Path, seed: int, wanted: Wanted, rust_program: str) -> Iterator[Row]:
+    for count in (10_000, 1_000_000):
+        data, pipe = Data(count, seed), subprocess.PIPE
+        for name in ("xy", "ends", "xyz", "values", "colors", "walk", "hills", "triangles"):
+            np.save(folder / f"{name}.npy", getattr(data, name))
+        np.save(folder / "bent.npy", np.stack(data.bent(), axis=2))
+        rust = subprocess.Popen([rust_program, folder], stdin=pipe, stdout=pipe, text=True)
+        with rust, glisk.Offscreen(SIZE) as canvas:
+            for name, call in calls(canvas, data).items():
+                if wanted(name):
+                    python, native = _take_turns(canvas, call, rust, name)
+                    times = {"Python": python, "Rust": native, "Ratio": native / python}
+                    yield {"Call": name, "Count": count, **times} | {
+                        "missed": native / python < LEAST_RATIO
+                    }
+
+
+def _take_turns(
+    canvas: glisk.Offscreen, call: Draw, rust: subprocess.Popen[str], name: str
+) -> list[float]:
+    """By turns, so that both meet the same caches and the same noise."""
+    assert rust.stdout is not None
+    rounds: list[tuple[float, float]] = []
+    while len(rounds) < 5 or (len(rounds) < MOST_ROUNDS and np.sum(rounds[2:]) < BUDGET_MS):
+        canvas.reset(SIZE)
+        python = clock_ms(call)
+        print(name, file=rust.stdin, flush=True)
+        rounds.append((python, float(rust.stdout.readline())))
+    return [statistics.median(side) for side in zip(*rounds[2:], strict=True)]

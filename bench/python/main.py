@@ -1,47 +1,91 @@
-"""Times Glisk from Python beside pygame-ce and raylib's binding; run it with scripts/bench-python.
+"""Times Glisk from Python beside its peers, and prints Markdown tables.
 
-Each library runs in a process of its own, in turn, and saves a frame of each scene.
+Times are in milliseconds. A ratio is the peer's time over Glisk's, and is bold if under its goal.
 """
 
 import argparse
 import importlib
 import json
+import os
+import random
+import re
 import subprocess
 import sys
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import array_calls
+import files
+import films
+import flat
+import plots
+import race
+import solids
+import start
+from timing import Row, print_table
 
 LIBRARIES = {"Glisk": "with_glisk", "pygame-ce": "with_pygame", "raylib": "with_raylib"}
+TITLES = {
+    "window": "In a window",
+    "start": "From the start of the process",
+    "flat": "2D calls, against pygame-ce",
+    "plots": "Plots, against matplotlib",
+    "solids": "3D calls, against raylib's binding",
+    "arrays": "Array calls, against Rust",
+    "files": "Pictures, read back and saved",
+    "films": "Recording 24 frames",
+}
+
+
+def window(seed: int) -> Iterator[Row]:
+    """Each library runs in a process of its own, in turn, and saves a frame of each scene."""
+    rows: dict[str, Row] = {}
+    for library in LIBRARIES:
+        command = [sys.executable, *sys.argv, "--seed", str(seed), "--library", library]
+        output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        for job, figure in json.loads(output.splitlines()[-1]).items():
+            rows.setdefault(job, {"Job": job, **dict.fromkeys(LIBRARIES)})[library] = figure
+    yield from rows.values()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("scripts/bench-python", description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TITLES)}; all by default")
+    parser.add_argument("--rows", default="", metavar="REGEX", help="only the rows that match")
+    parser.add_argument("--gl", choices=["gl3", "es3", "es2"], help="Glisk's GL level")
+    parser.add_argument(
+        "--seed", type=int, default=random.randrange(10**6), help="fresh by default"
+    )
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
-    parser.add_argument("--folder", type=Path, required=True, help="where pictures and data go")
-    parser.add_argument("--rust", required=True, help="the built array_calls example")
-    parser.add_argument("--only", choices=LIBRARIES, help=argparse.SUPPRESS)
-    options = parser.parse_args()
-    if options.only:
-        print(json.dumps(importlib.import_module(LIBRARIES[options.only]).run(options.folder)))
+    parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--rust", required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--library", choices=LIBRARIES, help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+    if unknown := set(options.tables) - set(TITLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+    os.environ |= {"GLISK_GL": options.gl or "auto", "BENCH_SEED": str(options.seed)}
+    if options.library:
+        print(json.dumps(importlib.import_module(LIBRARIES[options.library]).run(options.folder)))
         return
 
-    rows: dict[str, dict[str, float]] = {}
-    for library in LIBRARIES:
-        command = [sys.executable, *sys.argv, "--only", library]
-        output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        for job, figure in json.loads(output.splitlines()[-1]).items():
-            rows.setdefault(job, {})[library] = figure
-    calls = array_calls.run(options.folder, options.rust)
+    common = options.folder, options.seed, lambda name: bool(re.search(options.rows, name))
+    tables: dict[str, Callable[[], Iterable[Row]]] = {
+        "window": lambda: window(options.seed),
+        "start": lambda: start.run(*common),
+        "flat": lambda: race.run(flat.RACES, flat.Pygame, *common),
+        "plots": lambda: race.run(plots.RACES, plots.Matplotlib, *common),
+        "solids": lambda: race.run(solids.RACES, solids.Raylib, *common),
+        "arrays": lambda: array_calls.run(*common, options.rust),
+        "files": lambda: files.run(*common),
+        "films": lambda: films.run(*common),
+    }
+    print(f"Seed {options.seed}; the pictures are in {options.folder}.", file=sys.stderr)
+    chosen = options.tables or list(tables)
     if options.json:
-        print(json.dumps(rows | calls, indent=1))
+        print(json.dumps({name: list(tables[name]()) for name in chosen}, indent=1))
         return
-    for table, columns in [(rows, list(LIBRARIES)), (calls, ["Python", "Rust"])]:
-        print(f"{'':44}" + "".join(f"{column:>11}" for column in columns))
-        for job, figures in table.items():
-            cells = (f"{figures[column]:.3g}" if column in figures else "-" for column in columns)
-            print(f"{job:44}" + "".join(f"{cell:>11}" for cell in cells))
-        print()
+    for name in chosen:
+        print_table(TITLES[name], tables[name]())
 
 
 if __name__ == "__main__":

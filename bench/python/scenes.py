@@ -1,5 +1,6 @@
-"""The seeded data that every library draws, and the clock."""
+"""The seeded data that every library draws in a window, and the clock."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -13,7 +14,7 @@ SMOOTH, HARD = "50,000 smooth circles, frame, ms", "50,000 hard-edged circles, f
 FIELD = "1024x1024 field, linear, frame, ms"
 PACKED_FIELD = "the same, by a packed 32-bit table, ms"
 
-_rng = np.random.default_rng(1)
+_rng = np.random.default_rng(int(os.environ["BENCH_SEED"]))
 _start, _drift = _rng.random((COUNT, 2)) * SIZE, _rng.normal(0, 2, (COUNT, 2))
 _distance = np.hypot(*np.mgrid[:SIDE, :SIDE]) * 0.04
 

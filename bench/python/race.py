@@ -1,0 +1,92 @@
+"""Draws the same whole frame with Glisk and with a peer, and compares their times."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import glisk
+from data import Data
+from timing import SIZE, Row, Wanted, clock_ms, median_ms, medians
+
+SAME, HARD = "yes", "no: hard edges"
+LEAST_RATIO = 0.9
+
+Draw = Callable[[], object]
+
+
+@dataclass
+class Race:
+    name: str
+    counts: tuple[int, int]
+    peer: str
+    same: str
+    """Whether the peer does the same work at the same quality."""
+    ours: Callable[[Any, Data], Draw]
+    theirs: Callable[[Any, Data], Draw]
+    """Both are given their library's canvas, prepare what a program would keep, and return the
+    drawing of one frame."""
+
+
+class Peer(Protocol):
+    def frame(self, prepare: Callable[[Any], Draw]) -> Draw:
+        """What clears the picture, draws on it and waits for the result."""
+
+    def save(self, path: Path) -> None: ...
+
+
+def run(
+    races: list[Race], make_peer: Callable[[], Peer], folder: Path, seed: int, wanted: Wanted
+) -> Iterator[Row]:
+    races = [race for race in races if wanted(race.name)]
+    if not races:
+        return
+    peer, data = make_peer(), cache(lambda count: Data(count, seed))
+    # As in a window: on a software renderer, 3D has hard edges.
+    with glisk.Offscreen(SIZE, smooth=False) as canvas:
+        for race in races:
+            for count in race.counts:
+                yield _one(race, canvas, peer, data(count))
+            canvas.save(folder / f"{race.name}-glisk.png")
+            peer.save(folder / f"{race.name}-peer.png")
+
+
+def _one(race: Race, canvas: glisk.Offscreen, peer: Peer, data: Data) -> Row:
+    draw = race.ours(canvas, data)
+
+    def frame() -> tuple[float, float]:
+        canvas.clear("black")
+        record = clock_ms(draw)
+        return record, record + clock_ms(canvas.wait)
+
+    record, ours = medians(frame)
+    theirs = median_ms(peer.frame(lambda target: race.theirs(target, data)))
+    return {
+        "Call": race.name,
+        "Count": data.count,
+        "Record": record,
+        "Frame": ours,
+        "Peer": race.peer,
+        "Its frame": theirs,
+        "Ratio": theirs / ours,
+        "Same quality": race.same,
+        "missed": race.same == SAME and theirs / ours < LEAST_RATIO,
+    }
+
+
+def compare(job: Row, ours: Draw, peers: dict[str, Draw], files: list[Path] | None = None) -> Row:
+    """Any other job, beside the fastest of `peers`. `files` are what Glisk and each peer write."""
+    our_ms, times = median_ms(ours), [median_ms(work) for work in peers.values()]
+    best = times.index(min(times))
+    ratio = times[best] / our_ms
+    row = job | {
+        "Glisk": our_ms,
+        "Peer": list(peers)[best],
+        "Its time": times[best],
+        "Ratio": ratio,
+    }
+    if files is not None:
+        sizes = {number: file.stat().st_size // 1000 for number, file in enumerate(files)}
+        row |= {"kB": sizes.get(0), "Its kB": sizes.get(best + 1)}
+    return row | {"missed": ratio < LEAST_RATIO}

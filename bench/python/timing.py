@@ -1,0 +1,54 @@
+"""The clock, and the tables that the benchmarks print."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+SIZE = (1280, 720)
+BUDGET_SECONDS, MOST_RUNS = 0.15, 25
+
+Row = dict[str, Any]
+Wanted = Callable[[str], bool]
+
+
+def clock_ms(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1e3
+
+
+def medians(sample: Callable[[], tuple[float, ...]]) -> list[float]:
+    """Repeats `sample` for the time budget. A first run of over a second is the only one."""
+    start, runs = time.perf_counter(), [sample()]
+    if time.perf_counter() - start < 1:
+        start, runs = time.perf_counter(), []
+        while len(runs) < MOST_RUNS:
+            runs.append(sample())
+            if time.perf_counter() - start > BUDGET_SECONDS * (1 if len(runs) >= 3 else 4):
+                break
+    return [statistics.median(column) for column in zip(*runs, strict=True)]
+
+
+def median_ms(work: Callable[[], object]) -> float:
+    return medians(lambda: (clock_ms(work),))[0]
+
+
+def cell(value: object) -> str:
+    if isinstance(value, float):
+        return (
+            f"{value:,.0f}" if value >= 100 else f"{value:.3g}" if value >= 0.1 else f"{value:.3f}"
+        )
+    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
+
+
+def print_table(title: str, rows: Iterable[Row]) -> None:
+    """Markdown, a row at a time. A row's "missed" entry puts its ratio in bold."""
+    for number, row in enumerate(rows):
+        cells = {name: cell(value) for name, value in row.items() if name != "missed"}
+        if row.get("missed"):
+            cells["Ratio"] = f"**{cells['Ratio']}**"
+        if number == 0:
+            rules = "".join("---|" if isinstance(row[name], str) else "--:|" for name in cells)
+            print(f"\n### {title}\n\n| {' | '.join(cells)} |\n|{rules}")
+        print(f"| {' | '.join(cells.values())} |", flush=True)
