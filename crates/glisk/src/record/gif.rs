@@ -5,10 +5,15 @@ use super::palette::Palette;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use glisk_formats::PendingFile;
 use glisk_paint::Color;
+use std::collections::VecDeque;
 use std::io;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 /// Delays are whole hundredths of a second, and players stretch any under two.
 pub const MAX_FPS: f64 = 50.0;
+/// Frames compressed at once, each of which takes memory.
+const MOST_THREADS: usize = 4;
 
 pub fn encode(frames: &mut Frames, fps: f64, file: &mut PendingFile) -> io::Result<()> {
     let first = frames.first()?;
@@ -20,41 +25,50 @@ pub fn encode(frames: &mut Frames, fps: f64, file: &mut PendingFile) -> io::Resu
     let mut encoder = Encoder::new(file, width, height, &[]).map_err(to_io)?;
     encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
 
-    let (mut palette, mut shown, mut indices) = (Palette::default(), Vec::new(), Vec::new());
-    let mut number = 0.0;
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let mut write = |job: JoinHandle<Frame>| {
+        let frame = job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(to_io)
+    };
+    let (mut jobs, mut shown, mut number) = (VecDeque::new(), Arc::default(), 0.0);
     while let Some(image) = frames.next() {
         let delay = (start(number + 1.0, fps) - start(number, fps)) as u16;
         number += 1.0;
         if delay == 0 {
             continue;
         }
-        let pixels = image.pixels();
-        let painted = |index: usize| match opaque {
-            true => shown.get(index) != Some(&pixels[index]),
-            false => pixels[index].a >= 128,
-        };
-        palette.fit((0..pixels.len()).filter(|&index| painted(index)).map(|index| pixels[index]));
-        let clear = palette.colors().len() as u8;
-        indices.clear();
-        indices.extend(
-            (0..pixels.len()).map(|i| if painted(i) { palette.index(pixels[i]) } else { clear }),
-        );
-        let colors = palette.colors().iter().chain([&Color::BLACK]);
-        let frame = Frame {
-            width,
-            height,
-            delay,
-            dispose: if opaque { DisposalMethod::Keep } else { DisposalMethod::Background },
-            transparent: Some(clear),
-            palette: Some(colors.flat_map(|color| [color.r, color.g, color.b]).collect()),
-            buffer: indices.as_slice().into(),
-            ..Frame::default()
-        };
-        encoder.write_frame(&frame).map_err(to_io)?;
-        shown.clear();
-        shown.extend_from_slice(pixels);
+        let pixels: Arc<[Color]> = image.pixels().into();
+        let before = std::mem::replace(&mut shown, pixels.clone());
+        if jobs.len() == threads {
+            jobs.pop_front().map(&mut write).transpose()?;
+        }
+        let frame = Frame { width, height, delay, ..Frame::default() };
+        let job = move || compress(frame, &pixels, opaque.then_some(&before));
+        jobs.push_back(thread::Builder::new().spawn(job)?);
     }
+    jobs.into_iter().try_for_each(write)?;
     encoder.into_inner().map(drop).map_err(to_io)
+}
+
+/// Fills in `frame`. In an opaque film, it lies over the pixels that were `shown`.
+fn compress(frame: Frame<'static>, pixels: &[Color], shown: Option<&[Color]>) -> Frame<'static> {
+    let painted = |index: usize| match shown {
+        Some(shown) => shown.get(index) != Some(&pixels[index]),
+        None => pixels[index].a >= 128,
+    };
+    let palette = Palette::fit((0..pixels.len()).filter(|&i| painted(i)).map(|i| pixels[i]));
+    let clear = palette.colors().len() as u8;
+    let index = |i| if painted(i) { palette.index(pixels[i]) } else { clear };
+    let colors = palette.colors().iter().chain([&Color::BLACK]);
+    let mut frame = Frame {
+        dispose: if shown.is_some() { DisposalMethod::Keep } else { DisposalMethod::Background },
+        transparent: Some(clear),
+        palette: Some(colors.flat_map(|color| [color.r, color.g, color.b]).collect()),
+        buffer: (0..pixels.len()).map(index).collect(),
+        ..frame
+    };
+    frame.make_lzw_pre_encoded();
+    frame
 }
 
 /// When frame `number` starts, in hundredths of a second. Rounding the starts rather than the

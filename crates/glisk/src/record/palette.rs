@@ -25,7 +25,6 @@ struct Group {
     error: DVec3,
 }
 
-#[derive(Default)]
 pub struct Palette {
     colors: Vec<Color>,
     bins: Vec<Bin>,
@@ -39,9 +38,15 @@ fn key(color: Color) -> usize {
 }
 
 impl Palette {
-    pub fn fit(&mut self, pixels: impl Iterator<Item = Color>) {
-        self.slots.resize(1 << (3 * BITS), 0);
-        self.bins.drain(..).for_each(|bin| self.slots[bin.key] = 0);
+    pub fn fit(pixels: impl Iterator<Item = Color>) -> Self {
+        let slots = vec![0; 1 << (3 * BITS)];
+        let mut palette = Self { colors: Vec::new(), bins: Vec::new(), slots };
+        palette.count(pixels);
+        palette.split();
+        palette
+    }
+
+    fn count(&mut self, pixels: impl Iterator<Item = Color>) {
         for pixel in pixels {
             let key = key(pixel);
             if self.slots[key] == 0 {
@@ -52,7 +57,9 @@ impl Palette {
             bin.pixels += 1.0;
             bin.sum += DVec3::new(pixel.r.into(), pixel.g.into(), pixel.b.into());
         }
+    }
 
+    fn split(&mut self) {
         let mut groups = vec![self.group(0..self.bins.len())];
         while groups.len() < MOST_COLORS {
             let divisible = groups.iter_mut().filter(|group| group.bins.len() > 1);
@@ -71,7 +78,6 @@ impl Palette {
             groups.push(self.group(middle..end));
         }
 
-        self.colors.clear();
         for Group { bins, mean, .. } in groups {
             self.bins[bins].iter().for_each(|bin| self.slots[bin.key] = self.colors.len() as u32);
             self.colors.push(mean.round().to_array().map(|channel| channel as u8).into());
