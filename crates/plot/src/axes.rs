@@ -1,6 +1,7 @@
 //! Axes round a camera's viewport.
 
-use crate::ink::{Ink, Ruler, Side, check_least};
+use crate::ink::{Ink, check_least};
+use crate::ruler::{Ruler, Side};
 use glam::dvec2;
 use glisk_paint::{Align, Camera2D, Canvas, Color, Rect, Result, Scalar, VAlign};
 

@@ -1,6 +1,7 @@
 //! Colour bars.
 
-use crate::ink::{Ink, Ruler, Side, check_least, snap};
+use crate::ink::{Ink, check_least, snap};
+use crate::ruler::{Ruler, Side};
 use glisk_paint::{Canvas, Color, ColorScale, Error, Grid, Origin, Rect, Result, Scalar};
 
 /// The options of [`Plot::color_bar`](crate::Plot::color_bar). It draws when dropped.

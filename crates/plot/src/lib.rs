@@ -12,6 +12,7 @@ mod ink;
 mod isolines;
 mod mesh_field;
 mod plot;
+mod ruler;
 mod scratch;
 mod simplify;
 mod ticks;
