@@ -34,7 +34,8 @@ impl Painter<'_> {
         let (batch, shapes) = (&self.list.batches[number], self.list.batch_shapes(number));
         let [large, small] = batch.contents.to_le_bytes();
         let sprites = batch.unions == 0
-            && f64::from(self.device.capabilities.max_sprite_size) >= Shape::SPRITE_SIZE + 2.0;
+            && f64::from(self.device.capabilities.max_sprite_size)
+                >= Shape::SQUARE_SPRITE_SIZE + 2.0;
         if !sprites || large == 0 || small == 0 || shapes.len() < LEAST_SPRITES {
             let sprites = sprites && large == 0 && shapes.len() >= LEAST_SPRITES;
             return self.shape_run(number, 0..shapes.len(), large | small, sprites);
@@ -68,9 +69,11 @@ impl Painter<'_> {
             return Ok(());
         }
         let unions = batch.unions > 0 && self.device.capabilities.fragment_depth;
+        let upright = (kinds == 1 << ShapeKind::Glyph as u8 && !batch.turned_glyphs)
+            || (kinds == 1 << ShapeKind::Image as u8 && !batch.resampled_images);
         let mut variant = Variant { features: kinds.into(), ..Variant::new(Family::Shapes) }
             .with(Feature::OneKind, kinds.count_ones() == 1)
-            .with(Feature::Upright, kinds == 1 << ShapeKind::Glyph as u8 && !batch.turned_glyphs)
+            .with(Feature::Upright, upright)
             .with(Feature::Sprite, sprites)
             .with(Feature::Unions, unions);
         variant.stops = batch.gradient.map_or(0, |(_, gradient)| gradient.stops().len() as u8);
@@ -102,7 +105,11 @@ impl Painter<'_> {
                 0.5 / height as f32,
                 if used.data.image().is_some() { 1.0 } else { -1.0 },
             ];
-            self.set_texture(Uniform::TEXTURES[slot], used, true);
+            let (texture, sampler) = self.resources.texture(self.device, used, true);
+            // Filtering would change nothing, and takes a software renderer twice as long.
+            let exact = !batch.resampled_images && texture.size == [width, height];
+            let sampler = if exact { GlTexture::NEAREST } else { sampler };
+            self.device.set_texture(Uniform::TEXTURES[slot], texture, sampler);
         }
         self.device.set(Uniform::Texels, texels.as_flattened());
         let depth = if unions { Depth::TestAndWrite } else { Depth::Off };

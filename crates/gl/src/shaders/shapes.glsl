@@ -95,6 +95,9 @@ void framed(float kind) {
         v_choice.zw = max(a_third - texel.xy, 0.0);
     }
 #endif
+#ifdef UPRIGHT
+    fringe = 0.0;
+#endif
     vec2 inside = abs(x) + abs(y);
     x *= 1.0 + fringe / halves.x;
     y *= 1.0 + fringe / halves.y;
@@ -270,7 +273,10 @@ void main() {
         coverage = all(lessThan(abs(local), halves)) ? ink : 0.0;
     }
 #endif
-#ifdef IMAGES
+#if defined(IMAGES) && defined(UPRIGHT)
+    color *= image(v_detail.xy + local * v_detail.zw);
+    coverage = all(lessThan(abs(local), halves)) ? 1.0 : 0.0;
+#elif defined(IMAGES)
     if (IS(IMAGE)) {
         // Held half a texel inside, so that a sprite sheet's neighbours do not bleed in.
         color *= image(v_detail.xy + clamp(local * v_detail.zw, -v_choice.zw, v_choice.zw));

@@ -31,6 +31,32 @@ fn an_image_at_its_own_size_is_exact() {
 }
 
 #[test]
+fn many_images_on_whole_pixels_are_exact_whatever_shares_their_batch() {
+    let texture = Texture::new(Image::from_fn([64, 64], texel));
+    let corner = |i: u32| [(i * 7 % 90) as i32 - 25, (i * 13 % 90) as i32 - 25];
+    for [width, height] in [[31, 31], [40, 9], [7, 20]] {
+        let truth = Image::from_fn([64, 64], |x, y| {
+            let inside =
+                (0..200).rev().map(corner).map(|[left, top]| [x as i32 - left, y as i32 - top]);
+            let mut inside =
+                inside.filter(|[u, v]| (0..width).contains(u) && (0..height).contains(v));
+            inside.next().map_or(Color::BLACK, |[u, v]| texel(u as u32 + 3, v as u32 + 5))
+        });
+        for (mut easel, stretched) in Easel::each([64, 64]).zip([false, true, false]) {
+            let image = easel.draw(|canvas| {
+                if stretched {
+                    canvas.image(&texture, [0, 0, 70, 70]).tint(Color::TRANSPARENT);
+                }
+                for [x, y] in (0..200).map(corner) {
+                    canvas.image(&texture, [x, y, width, height]).source([3, 5, width, height]);
+                }
+            });
+            assert_alike("whole pixels", &image, &truth, 0, 0);
+        }
+    }
+}
+
+#[test]
 fn options_pick_turn_mirror_and_tint_the_texels() {
     let texture = Texture::new(Image::from_fn([12, 12], texel)).with_filter(Filter::Nearest);
     let camera = Camera2D::fit(ALL, ALL);

@@ -3,7 +3,7 @@
 use super::Canvas;
 use super::state::State;
 use crate::list::{Action, Batch, Shading, Shape, ShapeKind, TextureUse};
-use crate::{Color, Error, Gradient};
+use crate::{Color, Error, Gradient, Rect};
 use glam::{DVec2, Vec2Swizzles, Vec4, Vec4Swizzles, dvec2, dvec4, vec4};
 
 /// Beyond this many pixels from its centre, `f32` cannot place a shape's edge.
@@ -20,6 +20,8 @@ pub(crate) struct Placement {
     /// The two half axes.
     axes: Vec4,
     detail: u8,
+    /// The size up to which a point sprite suits it.
+    sprite_size: f64,
 }
 
 impl Placement {
@@ -29,13 +31,35 @@ impl Placement {
             center: center.xyxy().as_vec4(),
             axes: dvec4(x.x, x.y, y.x, y.y).as_vec4(),
             detail: 0,
+            sprite_size: Shape::SPRITE_SIZE,
         }
     }
 
     /// The square round a circle.
     #[inline(always)]
     pub fn round(center: DVec2, radius: f64) -> Self {
-        Self::new(center, dvec2(radius, 0.0), dvec2(0.0, radius))
+        Self::new(center, dvec2(radius, 0.0), dvec2(0.0, radius)).square(true)
+    }
+
+    /// Lets a larger sprite cover it, if it is `square`.
+    #[inline(always)]
+    pub fn square(self, square: bool) -> Self {
+        Self {
+            sprite_size: if square { Shape::SQUARE_SPRITE_SIZE } else { self.sprite_size },
+            ..self
+        }
+    }
+
+    /// Whether it puts each texel of `source` exactly on a pixel, the right way round.
+    #[inline(always)]
+    pub fn is_exactly(self, source: Rect) -> bool {
+        // Adding this leaves no fraction.
+        const SHIFT: f32 = 1.5 * (1 << 23) as f32;
+        let (first, half) = (source.min.as_vec2(), source.size().as_vec2() * 0.5);
+        let is_whole = |numbers: Vec4| numbers.abs_diff_eq((numbers + SHIFT) - SHIFT, 1e-3);
+        self.axes.abs_diff_eq(vec4(half.x, 0.0, 0.0, half.y), 1e-3)
+            && is_whole((self.center.xy() - half, first).into())
+            && is_whole((half * 2.0).xyxy())
     }
 
     /// The rectangle that a line of `width` covers.
@@ -71,7 +95,7 @@ impl Placement {
             color,
             kind: kind as u8,
             detail: self.detail,
-            tag: self.is_within(Shape::SPRITE_SIZE / 2.0).into(),
+            tag: self.is_within(self.sprite_size / 2.0).into(),
             ..Shape::default()
         }
     }
@@ -237,7 +261,7 @@ impl Canvas {
     }
 
     #[inline]
-    fn last_batch(&mut self) -> &mut Batch {
+    pub(super) fn last_batch(&mut self) -> &mut Batch {
         self.list.batches.last_mut().expect("a batch was just opened")
     }
 

@@ -84,13 +84,17 @@ impl<'a> Picture<'a> {
         Some(canvas.use_texture(Some(self.texture), sampler, large))
     }
 
-    #[inline]
-    fn shape(self, placement: Placement, slot: u8, tint: Color) -> Shape {
-        let mut shape = placement.shape(ShapeKind::Image, tint);
+    /// Adds one copy to the batch that [`bind`](Self::bind) readied.
+    #[inline(always)]
+    fn add(self, canvas: &mut Canvas, placement: Placement, slot: u8, tint: Color) {
+        let exact = placement.is_exactly(self.source);
+        canvas.last_batch().resampled_images |= !exact;
+        let square = exact && self.source.width() == self.source.height();
+        let mut shape = placement.square(square).shape(ShapeKind::Image, tint);
         let (center, half) =
             (self.source.center() / self.size, self.source.size() / (2.0 * self.size));
         [shape.b[2], shape.b[3]] = center.as_vec2().into();
-        Shape { c: half.as_vec2().into(), detail: slot, ..shape }
+        canvas.add_shape(Shape { c: half.as_vec2().into(), detail: slot, ..shape }, None);
     }
 }
 
@@ -160,7 +164,7 @@ impl Drop for ImageCall<'_> {
             && let Some(slot) =
                 picture.bind(canvas, dvec2(axes.x_axis.length(), axes.y_axis.length()))
         {
-            canvas.add_shape(picture.shape(placement, slot, picture.tint), None);
+            picture.add(canvas, placement, slot, picture.tint);
         }
     }
 }
@@ -233,7 +237,7 @@ impl<P: Point<2>> Drop for SpritesCall<'_, P> {
             let placement = Placement::new(canvas.state.place(center), axes.x_axis, axes.y_axis);
             if placement.is_within(f64::INFINITY) && placement.shows(&canvas.state) {
                 let tint = self.tints.map_or(picture.tint, |tints| tints[i]);
-                canvas.add_shape(picture.shape(placement, slot, tint), None);
+                picture.add(canvas, placement, slot, tint);
             }
         }
     }

@@ -63,7 +63,7 @@ pub struct Shape {
     pub detail: u8,
     /// A [`Blend`](crate::Blend), or [`Shape::PROBE`].
     pub mode: u8,
-    /// In a batch of unions, the union's number. Elsewhere 1 if it fits [`Shape::SPRITE_SIZE`].
+    /// In a batch of unions, the union's number. Elsewhere 1 if a point sprite suits it.
     pub tag: u8,
 }
 
@@ -77,6 +77,8 @@ impl Shape {
     pub const ELLIPSE: f32 = -1.0;
     /// Shapes up to this many pixels across can be drawn as one point sprite.
     pub const SPRITE_SIZE: f64 = 24.0;
+    /// The same for discs and square images, which leave less of a sprite empty.
+    pub const SQUARE_SPRITE_SIZE: f64 = 60.0;
 
     /// Its bit of [`Batch::contents`].
     #[inline(always)]
@@ -97,7 +99,8 @@ pub struct Shading {
     pub last: Color,
 }
 
-/// Shapes that share their textures, and any inner stops of their gradients. It ends where the next one starts.
+/// Shapes that share their textures, and any inner stops of their gradients. It ends where the next
+/// one starts.
 #[derive(Debug, Default)]
 pub struct Batch {
     /// The first of its [`DrawList::shapes`](super::DrawList::shapes).
@@ -106,6 +109,8 @@ pub struct Batch {
     pub page: Option<usize>,
     /// Whether any glyph is turned, mirrored or stretched.
     pub turned_glyphs: bool,
+    /// Whether any image has texels that are not each exactly on a pixel.
+    pub resampled_images: bool,
     /// The textures that its images show.
     pub textures: [Option<TextureUse>; Self::TEXTURES],
     /// A bit for each [`ShapeKind`] that it holds: in the high byte where they fit a sprite, and in
