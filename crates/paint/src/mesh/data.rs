@@ -2,6 +2,7 @@
 
 use super::Mesh;
 use crate::error::check_length;
+use crate::list::recycle;
 use crate::{Color, Error, Point, Result, Scalar, xy, xyz};
 use glam::{Vec2, Vec3, Vec4};
 
@@ -113,16 +114,16 @@ impl MeshData {
         Mesh::new(self)
     }
 
-    /// Empties every array, and keeps its memory.
+    /// Empties every array, and keeps its memory unless that is far more than it held.
     pub fn clear(&mut self) {
-        self.positions.clear();
-        self.indices.clear();
-        self.normals.clear();
-        self.colors.clear();
-        self.uvs.clear();
-        self.second_uvs.clear();
-        self.tangents.clear();
-        self.values.clear();
+        recycle(&mut self.positions);
+        recycle(&mut self.indices);
+        recycle(&mut self.normals);
+        recycle(&mut self.colors);
+        recycle(&mut self.uvs);
+        recycle(&mut self.second_uvs);
+        recycle(&mut self.tangents);
+        recycle(&mut self.values);
         self.attributes.clear();
         self.crease_angle = Self::default().crease_angle;
     }
