@@ -29,40 +29,62 @@ const SHADING_ATTRIBUTES: [Attribute; 2] = [
 /// Sprites get a draw call of their own only for this many shapes, and a quarter of their batch.
 const LEAST_SPRITES: usize = 128;
 
+const EVERY_SLOT: Range<usize> = 0..Batch::TEXTURES;
+
 impl Painter<'_> {
     pub(super) fn shapes(&mut self, number: usize) -> Result<()> {
         let (batch, shapes) = (&self.list.batches[number], self.list.batch_shapes(number));
         let [large, small] = batch.contents.to_le_bytes();
+        if self.device.info.software && !are_read_alike(batch) {
+            return self.shapes_by_texture(number, large | small);
+        }
         let sprites = batch.unions == 0
             && f64::from(self.device.capabilities.max_sprite_size)
                 >= Shape::SQUARE_SPRITE_SIZE + 2.0;
         if !sprites || large == 0 || small == 0 || shapes.len() < LEAST_SPRITES {
             let sprites = sprites && large == 0 && shapes.len() >= LEAST_SPRITES;
-            return self.shape_run(number, 0..shapes.len(), large | small, sprites);
+            return self.shape_run(number, 0..shapes.len(), large | small, sprites, EVERY_SLOT);
         }
         // The quads not yet drawn start at `drawn`, and have the kinds in `quad_kinds`.
         let (mut drawn, mut quad_kinds, mut next) = (0, 0, 0);
         for run in shapes.chunk_by(|a, b| a.tag == b.tag) {
             let kinds = run.iter().fold(0, |kinds, shape| kinds | 1 << (shape.kind & 7));
             if run[0].tag == 1 && run.len() >= LEAST_SPRITES.max(shapes.len() / 4) {
-                self.shape_run(number, drawn..next, quad_kinds, false)?;
-                self.shape_run(number, next..next + run.len(), kinds, true)?;
+                self.shape_run(number, drawn..next, quad_kinds, false, EVERY_SLOT)?;
+                self.shape_run(number, next..next + run.len(), kinds, true, EVERY_SLOT)?;
                 (drawn, quad_kinds) = (next + run.len(), 0);
             } else {
                 quad_kinds |= kinds;
             }
             next += run.len();
         }
-        self.shape_run(number, drawn..shapes.len(), quad_kinds, false)
+        self.shape_run(number, drawn..shapes.len(), quad_kinds, false, EVERY_SLOT)
     }
 
-    /// Draws `part` of the batch `number`.
+    /// Draws a batch with one texture at a time. A software renderer compiles the program again for
+    /// each combination of its textures' properties, and four textures have thousands.
+    fn shapes_by_texture(&mut self, number: usize, kinds: u8) -> Result<()> {
+        let shapes = self.list.batch_shapes(number);
+        let images =
+            shapes.iter().enumerate().filter(|(_, shape)| shape.kind == ShapeKind::Image as u8);
+        let (mut start, mut slot) = (0, 0);
+        for (next, image) in images {
+            if usize::from(image.detail) != slot {
+                self.shape_run(number, start..next, kinds, false, slot..slot + 1)?;
+                (start, slot) = (next, image.detail.into());
+            }
+        }
+        self.shape_run(number, start..shapes.len(), kinds, false, slot..slot + 1)
+    }
+
+    /// Draws `part` of the batch `number`, with the textures in `slots`: all, or one.
     fn shape_run(
         &mut self,
         number: usize,
         part: Range<usize>,
         kinds: u8,
         sprites: bool,
+        slots: Range<usize>,
     ) -> Result<()> {
         let (list, batch) = (self.list, &self.list.batches[number]);
         if part.is_empty() {
@@ -78,7 +100,7 @@ impl Painter<'_> {
             .with(Feature::Unions, unions);
         variant.stops = batch.gradient.map_or(0, |(_, gradient)| gradient.stops().len() as u8);
         if variant.has(Feature::Images) {
-            variant.textures = batch.textures.iter().flatten().count() as u8;
+            variant.textures = batch.textures[slots.clone()].iter().flatten().count() as u8;
         }
         self.use_variant(variant)?;
         if unions {
@@ -97,7 +119,7 @@ impl Painter<'_> {
         }
         let mut texels = [[0.0; 3]; Batch::TEXTURES];
         for (slot, used) in
-            batch.textures.iter().flatten().enumerate().take(variant.textures.into())
+            batch.textures[slots].iter().flatten().enumerate().take(variant.textures.into())
         {
             let [width, height] = used.data.size();
             texels[slot] = [
@@ -152,4 +174,11 @@ impl Painter<'_> {
         self.device.set(Uniform::StopColors, colors.as_flattened());
         self.device.set(Uniform::StopSpans, spans.as_flattened());
     }
+}
+
+/// Whether a batch's textures agree in all that llvmpipe compiles into a program.
+fn are_read_alike(batch: &Batch) -> bool {
+    let mut properties = (batch.textures.iter().flatten())
+        .map(|used| (used.sampler, used.data.size().map(u32::is_power_of_two)));
+    properties.next().is_none_or(|first| properties.all(|other| other == first))
 }

@@ -90,7 +90,7 @@ void framed(float kind) {
 #endif
 #ifdef IMAGES
     if (IS(IMAGE)) {
-        vec3 texel = u_texels[int(a_kind.y)];
+        vec3 texel = u_texels[TEXTURES > 1 ? int(a_kind.y) : 0];
         v_detail = vec4(a_second.z, 0.5 + (a_second.w - 0.5) * texel.z, a_third / halves * vec2(1.0, texel.z));
         v_choice.zw = max(a_third - texel.xy, 0.0);
     }

@@ -169,17 +169,22 @@ fn many_textures_in_one_frame_keep_their_places() {
 fn many_small_textures_come_to_share_a_draw_call_and_look_the_same() {
     let tile = |i: u32| {
         let tile = Texture::new(Image::from_fn([4, 8], |x, y| texel(x + i, y).alpha(0.8)));
-        tile.with_filter(if i < 90 { Filter::Linear } else { Filter::Nearest })
+        tile.with_filter(if i < 140 { Filter::Linear } else { Filter::Nearest })
     };
     let tiles: Vec<_> = (0..180).map(tile).collect();
     let draw = |canvas: &mut Canvas| {
         for (i, tile) in tiles.iter().enumerate().cycle().take(2 * tiles.len()) {
             let corner = [(i % 18) as f64 * 7.0 + 0.25, (i / 18) as f64 * 12.0 + 0.25];
             let source = [[0, 0, 4, 8], [1, 2, 2, 4]][i % 2];
-            canvas.image(tile, Rect::new(corner[0], corner[1], 8, 16)).source(source);
+            let filter = if i < 90 { Filter::Linear } else { Filter::Nearest };
+            canvas
+                .image(tile, Rect::new(corner[0], corner[1], 8, 16))
+                .source(source)
+                .filter(filter);
         }
-        // Beyond its edge a texture shows that edge, and no neighbour on the sheet.
+        // Beyond its edge, or close to it, a texture shows that edge, and no neighbour on the sheet.
         canvas.image(&tiles[50], [0, 0, 20, 20]).source([-2, -2, 10, 10]);
+        canvas.image(&tiles[50], [20, 0, 20, 20]).source([0.0, 0.0, 0.2, 0.2]);
     };
     for mut easel in Easel::each([128, 128]) {
         let first = easel.draw(draw);
@@ -187,7 +192,8 @@ fn many_small_textures_come_to_share_a_draw_call_and_look_the_same() {
         (0..3).for_each(|_| _ = easel.draw(draw));
         easel.canvas.take_counts();
         assert_alike("from the sheet", &easel.draw(draw), &first, 1, 0);
-        assert_eq!(easel.canvas.take_counts().draw_calls, 1);
+        // A software renderer takes the two filters' sheets in turn.
+        assert!(easel.canvas.take_counts().draw_calls <= 5);
 
         let original = tiles[60].current().image().unwrap().clone();
         tiles[60].update(|pixels| pixels.fill(Color::RED));

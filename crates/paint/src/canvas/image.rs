@@ -72,9 +72,14 @@ impl<'a> Picture<'a> {
         let mipmaps = self.texture.sampler.mipmaps && shrunk && self.filter == Filter::Linear;
         let sampler = Sampler { filter: self.filter, wrap: [Wrap::Clamp; 2], mipmaps };
         let (large, known) = (reach.element_product() > 4096.0, canvas.last_texture);
-        if let Some(corner) = known.corner
+        let corner = match self.filter == known.filter {
+            true => known.corner,
+            false => canvas.sheets[self.filter as usize].place(known.revision).map(|at| at.corner),
+        };
+        // Filtering would reach a neighbour on the sheet from outside the texture, or from a sliver.
+        if let Some(corner) = corner
             && !mipmaps
-            && self.filter == known.filter
+            && self.source.size().min_element() >= 1.0
             && (self.source.min.cmpge(DVec2::ZERO) & self.source.max.cmple(self.size)).all()
         {
             self.source = Rect { min: self.source.min + corner, max: self.source.max + corner };
