@@ -347,3 +347,43 @@ fn sheared_and_mirrored_shapes_cover_their_area() {
         case(draw, filled(&[&rounded(half, radius, transform)]))
     });
 }
+
+#[test]
+fn a_jagged_shape_of_thousands_of_corners_covers_its_area_by_either_rule() {
+    let mut rng = Rng::with_seed(5);
+    let coasts = [28.0, 12.0].map(|radius| {
+        let spokes = (0..3000).map(|i| DVec2::from_angle(f64::from(i) / 3000.0 * TAU));
+        Vec::from_iter(spokes.map(|spoke| 32.0 + spoke * (radius + between(&mut rng, -0.4, 0.4))))
+    });
+    let mut easel = Easel::each(SIZE).next().unwrap();
+    for rule in [FillRule::EvenOdd, FillRule::NonZero] {
+        let path = Path::new().polygon(&coasts[0]).polygon(&coasts[1]).fill_rule(rule);
+        let truth = skia_fill(SIZE, &skia_path(&[&coasts[0], &coasts[1]], true), rule);
+        assert_alike(
+            "coasts",
+            &easel.draw(|canvas| canvas.path(&path, WHITE)),
+            &truth,
+            ALONG_EDGES,
+            0,
+        );
+    }
+}
+
+#[test]
+fn translucent_dashes_are_even_where_they_meet_across_a_corner_in_a_gap() {
+    let pen = Stroke::new(8, WHITE.alpha(0.5)).dashed(14, 8);
+    for mut easel in Easel::each(SIZE) {
+        let image = easel.draw(|canvas| canvas.polyline(&[[2, 20], [63, 20], [2, 26]], pen));
+        assert!((126..=129).contains(&brightest(&image)), "{}", brightest(&image));
+    }
+}
+
+#[test]
+fn square_dots_turn_with_their_line() {
+    let pen = Stroke::new(10, WHITE).cap(Cap::Square).dashed(0, 100);
+    let diamond =
+        [[-1, 0], [0, -1], [1, 0], [0, 1]].map(|to| 32.0 + glisk_paint::xy(to) * 50f64.sqrt());
+    let mut easel = Easel::each(SIZE).next().unwrap();
+    let image = easel.draw(|canvas| canvas.line([32, 32], [60, 60], pen));
+    assert_alike("dot", &image, &filled(&[&diamond]), ALONG_EDGES, 8);
+}

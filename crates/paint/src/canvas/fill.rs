@@ -18,6 +18,9 @@ const LEAST_STEP: f32 = 0.05;
 const SHARPEST_TURN: f32 = -0.82;
 /// The most corners in a contour that is filled by its ears, the cost of which grows with the square.
 const MOST_EARS: usize = 64;
+/// A jagged shape with more corners than this is not untangled first. The time for that grows faster
+/// than the corners do, and it mends only the pixels at which the outline crosses itself.
+const MOST_UNTANGLED: usize = 4096;
 
 #[derive(Default)]
 struct Ears {
@@ -52,14 +55,28 @@ impl Filler {
             if self.fill_simple(color, shapes) {
                 return;
             }
+            let jagged = self.contours.points.len() > MOST_UNTANGLED && !self.fringe(color, shapes);
             shapes.truncate(start);
+            if jagged {
+                return self.fill_spans(rule, color, shapes);
+            }
             self.triangulator.run(&self.contours, rule);
             touches_itself = self.triangulator.border(&mut self.contours);
         }
         if touches_itself || !self.fill_with_fringe(convex, color, shapes) {
             shapes.truncate(start);
-            self.spans.fill(self.contours.iter().flat_map(edges).map(Into::into), color, shapes);
+            self.fill_spans(FillRule::NonZero, color, shapes);
         }
+    }
+
+    fn fill_spans(&mut self, rule: FillRule, color: Color, shapes: &mut Vec<Shape>) {
+        self.spans.fill(self.contours.iter().flat_map(edges).map(Into::into), rule, color, shapes);
+    }
+
+    /// Adds every contour's fringe, and sets `inner`. False if some part has no room for one.
+    fn fringe(&mut self, color: Color, shapes: &mut Vec<Shape>) -> bool {
+        self.inner.clear();
+        self.contours.iter().all(|contour| add_fringe(contour, color, &mut self.inner, shapes))
     }
 
     /// Fills one short contour by clipping its ears, which is five times as fast as the general way.
@@ -72,8 +89,7 @@ impl Filler {
         if twice_area(contour) < 0.0 {
             contour.reverse();
         }
-        self.inner.clear();
-        let fringed = add_fringe(contour, color, &mut self.inner, shapes);
+        let fringed = self.fringe(color, shapes);
         let points = &self.inner.points;
         if !fringed || twice_area(points) <= 0.0 || meets_itself(points) {
             return false;
@@ -89,9 +105,7 @@ impl Filler {
 
     /// False if some part is too thin or too sharp.
     fn fill_with_fringe(&mut self, convex: bool, color: Color, shapes: &mut Vec<Shape>) -> bool {
-        self.inner.clear();
-        if !self.contours.iter().all(|contour| add_fringe(contour, color, &mut self.inner, shapes))
-        {
+        if !self.fringe(color, shapes) {
             return false;
         }
         let points = &self.inner.points;

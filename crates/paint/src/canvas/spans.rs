@@ -2,8 +2,8 @@
 //! the edge, and is right however thin or tangled the shape.
 
 use super::stroke::patch;
-use crate::Color;
 use crate::list::{Patch, Shape, recycle};
+use crate::{Color, FillRule};
 use glam::{Vec2, vec2};
 
 /// A row, a column, and how much more of each pixel is covered from that column on.
@@ -13,10 +13,11 @@ type Step = (i32, i32, f32);
 pub(super) struct Spans(Vec<Step>);
 
 impl Spans {
-    /// `edges` must enclose no point twice.
+    /// It is exact unless a pixel holds parts of `edges` that wind differently, as at a crossing.
     pub fn fill(
         &mut self,
         edges: impl Iterator<Item = [Vec2; 2]>,
+        rule: FillRule,
         color: Color,
         shapes: &mut Vec<Shape>,
     ) {
@@ -28,7 +29,12 @@ impl Spans {
             let (mut left, mut alpha) = (0.0, 0);
             for pixel in steps.chunk_by(|a, b| a.1 == b.1) {
                 coverage += pixel.iter().map(|step| step.2).sum::<f32>();
-                let next = (coverage.abs().min(1.0) * f32::from(color.a) + 0.5) as u8;
+                let turns = coverage.abs();
+                let covered = match rule {
+                    FillRule::EvenOdd if turns > 1.0 => 1.0 - (turns % 2.0 - 1.0).abs(),
+                    _ => turns.min(1.0),
+                };
+                let next = (covered * f32::from(color.a) + 0.5) as u8;
                 if next == alpha {
                     continue;
                 }

@@ -48,6 +48,8 @@ struct Pen<'a> {
     overlaps: bool,
     /// Radians turned so far.
     turning: f32,
+    /// The direction of a dash that has no length.
+    heading: Vec2,
 }
 
 impl Stroker {
@@ -72,7 +74,10 @@ impl Stroker {
         let pattern = pattern.filter(|[dash, gap]| dash + gap >= finest && *gap > 0.0);
         let half = (width / 2.0) as f32;
         let (join, cap, reach) = (stroke.join, stroke.cap, half + 0.5);
-        let overlaps = outline.contours().count() > 1 || (pattern.is_some() && cap != Cap::Butt);
+        // A corner that falls in a gap is never visited, so dashes cannot count their turning.
+        let bends = outline.contours().any(|(points, closed)| closed || points.len() > 2);
+        let overlaps =
+            outline.contours().count() > 1 || (pattern.is_some() && (bends || cap != Cap::Butt));
         let mut pen = Pen {
             half,
             reach,
@@ -84,6 +89,7 @@ impl Stroker {
             watch_overlaps,
             overlaps,
             turning: 0.0,
+            heading: Vec2::X,
         };
         let mut start = 0;
         for (points, closed) in outline.contours() {
@@ -156,6 +162,7 @@ impl Stroker {
                 self.dash.push(self.run[0]);
                 for pair in self.run.windows(2) {
                     let length = f64::from(pair[0].0.distance(pair[1].0));
+                    pen.heading = (pair[1].0 - pair[0].0).normalize_or(pen.heading);
                     while left < length {
                         let point = (pair[0].0.lerp(pair[1].0, (left / length) as f32), false);
                         if down {
@@ -245,7 +252,7 @@ impl Pen<'_> {
         }
         let closed = closed && count > 2;
         let mut segment = match count {
-            1 => Segment { direction: Vec2::X, length: 0.0 },
+            1 => Segment { direction: self.heading, length: 0.0 },
             _ => Segment::between(first, points[1].0),
         };
         let [seam, mut rib] = match closed {
