@@ -456,6 +456,7 @@ class Camera2D:
 
 @final
 class Camera:
+    def __new__(cls) -> Self: ...
     @staticmethod
     def perspective(eye: Point, target: Point, **options: Unpack[o.Lens]) -> Camera: ...
     @staticmethod

@@ -68,6 +68,11 @@ def test_a_pose_gives_the_vertices_that_its_bounds_hold() -> None:
     assert np.allclose([moved.min(0), moved.max(0)], pose.bounds)
 
 
+def test_a_time_with_no_clip_is_refused(canvas: Offscreen) -> None:
+    with pytest.raises(ValueError, match="time: needs a clip"):
+        canvas.scene(glisk.Camera()).model(glisk.Model.load(CHARACTER), time=1.0)
+
+
 def test_a_variant_has_other_materials_and_leaves_the_model_alone(canvas: Offscreen) -> None:
     model = glisk.Model.load(CHARACTER)
     variant = model.with_materials(dict.fromkeys(model.materials, glisk.Material("black")))

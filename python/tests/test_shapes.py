@@ -205,3 +205,8 @@ def test_tiles_run_in_rows() -> None:
     assert {tile.size for tile in tiles} == {(30, 20)}
     with pytest.raises(ValueError, match="tiles: expected at most a million"):
         tiles[0].tiles(0, 10**15)
+
+
+def test_a_truth_value_is_not_a_width() -> None:
+    with pytest.raises(TypeError, match="wrap: expected a length in pixels"):
+        glisk.Offscreen((8, 8)).text("a b", (0, 0), wrap=True)

@@ -73,7 +73,8 @@ pub fn check_length(name: &str, length: usize, expected: usize, of: &str) -> Res
     if length == expected {
         return Ok(());
     }
-    Err(Error::argument(name, format!("has {length} entries for {expected} {of}; give one each")))
+    let entries = if length == 1 { "entry" } else { "entries" };
+    Err(Error::argument(name, format!("has {length} {entries} for {expected} {of}; give one each")))
 }
 
 /// Reports a problem that the program survives: to the `log` crate if a logger is set up, and

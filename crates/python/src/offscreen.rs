@@ -91,7 +91,7 @@ impl PyOffscreen {
         Self::run(this, |offscreen| Ok(PyGlInfo(offscreen.gl().clone())))
     }
 
-    /// What flushes have asked of the driver since this was last called.
+    /// A dict of what flushes have asked of the driver since this was last called.
     fn take_counts(this: &Bound<Self>) -> PyResult<BTreeMap<&'static str, u64>> {
         let counts = Self::run(this, |offscreen| Ok(offscreen.take_counts()))?;
         Ok(BTreeMap::from([

@@ -87,7 +87,7 @@ pub fn run(
     match batch.failures.into_inner() {
         0 => Ok(()),
         failures => {
-            Err(Error::argument("render", format!("{failures} failed, of {} files", jobs.len())))
+            Err(Error::argument("render", format!("{failures} failed, of {} in all", jobs.len())))
         }
     }
 }

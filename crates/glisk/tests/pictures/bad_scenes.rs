@@ -14,7 +14,7 @@ fn inconsistent_arrays_are_refused_by_name() {
         (data().indices(&[0, 1]), "indices: has 2 entries"),
         (MeshData::new(&CORNERS[..2]), "positions: has 2 entries"),
         (data().normals(&CORNERS[..2]), "normals: has 2 entries for 3"),
-        (data().colors(&[Color::RED]), "colors: has 1 entries for 3"),
+        (data().colors(&[Color::RED]), "colors: has 1 entry for 3"),
         (data().uvs(&[[0, 0]; 4]), "uvs: has 4 entries for 3"),
         (data().values(&[1, 2]), "values: has 2 entries for 3"),
         (data().attribute("heat", &[[1.0]]), "\"heat\""),

@@ -242,7 +242,7 @@ fn bad_fields_name_their_cause() {
         (error_of(|c| _ = c.field(Grid::new(&[1], [usize::MAX, 3]), ALL, &scale)), "field: grid"),
         (
             error_of(|c| _ = c.field(grid, ALL, &scale).mask(&[true], WHITE)),
-            "mask: has 1 entries for 6",
+            "mask: has 1 entry for 6",
         ),
         (
             error_of(|c| _ = c.field(grid, ALL, &gray(-1.0, 1.0).log())),

@@ -69,6 +69,12 @@ impl Lens {
 
 #[pymethods]
 impl PyCamera {
+    /// A perspective view of the few units round the origin.
+    #[new]
+    fn new() -> Self {
+        Self(Camera::default())
+    }
+
     /// Looks from `eye` at `target`, with y up.
     #[staticmethod]
     #[pyo3(signature = (eye, target, **options))]

@@ -96,6 +96,11 @@ fn with_unit<'a, 'py>(value: &'a Object<'py>) -> (&'a Object<'py>, fn(f64) -> Si
 impl Convert<'_> for Size {
     #[inline]
     fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        // matplotlib's `wrap=True` would be a width of one pixel.
+        if value.is_exact_instance_of::<pyo3::types::PyBool>() {
+            let problem = format!("{name}: expected a length in pixels, got {value}");
+            return Err(pyo3::exceptions::PyTypeError::new_err(problem));
+        }
         let (value, unit) = with_unit(value);
         f64::convert(value, name).map(unit)
     }

@@ -21,6 +21,10 @@ impl PyScene {
     fn model(&self, model: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let (posing, placed): (Posing, Placed) = parse("model", options)?;
         args!(model: Model);
+        if posing.time.is_some() && posing.animate.is_none() {
+            let problem = "time: needs a clip to play; give animate its name or number";
+            return Err(pyo3::exceptions::PyValueError::new_err(problem));
+        }
         self.draw(|scene| {
             let mut call = scene.model(&model);
             apply!(call, placed; position, rotation, scale, transform, opacity, wireframe; &material, texture);
