@@ -20,6 +20,8 @@ use programs::{Role, folder};
 use results::Row;
 use xvfb::Xvfb;
 
+/// The programs take this many turns at a headline scene, since a shared machine's speed drifts.
+const ROUNDS: usize = 3;
 const TIMES_FILE: &str = "times.json";
 const SCALING_FILE: &str = "scaling.md";
 /// `scripts/bench-pi` writes it.
@@ -61,7 +63,9 @@ fn compare(options: &Options) -> Result<String> {
     let (screen, mut rows) = (Xvfb::start()?, Vec::new());
     for &scene in &options.scenes {
         for &size in &options.sizes {
-            let new = time_programs(&screen, options, scene, size)?;
+            let rounds = if matches!(scene, Scene::Call(_)) { 1 } else { ROUNDS };
+            let rounds = (0..rounds).map(|_| time_programs(&screen, options, scene, size));
+            let new = medians(rounds.collect::<Result<_>>()?);
             results::keep(&folder("results")?.join(TIMES_FILE), &new)?;
             rows.extend(new);
         }
@@ -76,6 +80,19 @@ fn compare(options: &Options) -> Result<String> {
         (false, true) => ranking::worst_first(&rows),
         (false, false) => headline::tables(&rows),
     })
+}
+
+/// Each time's median over rounds that have the same rows and programs.
+fn medians(rounds: Vec<Vec<Row>>) -> Vec<Row> {
+    let mut rows = rounds[0].clone();
+    for (number, row) in rows.iter_mut().enumerate() {
+        for (program, (_, ms)) in row.times.iter_mut().enumerate() {
+            let mut all: Vec<_> = rounds.iter().map(|rows| rows[number].times[program].1).collect();
+            all.sort_by(f64::total_cmp);
+            *ms = all[all.len() / 2];
+        }
+    }
+    rows
 }
 
 /// The peers have one GL level, so they run once for all of Glisk's.

@@ -81,7 +81,7 @@ impl Job {
             count: scene.count(),
             seed: 1,
             modes: Mode::ALL.into(),
-            seconds: if matches!(scene, Scene::Call(_)) { 0.15 } else { 1.0 },
+            seconds: if matches!(scene, Scene::Call(_)) { 0.15 } else { 0.4 },
             picture: None,
             style: Style::Usual,
             memory: false,
