@@ -63,6 +63,10 @@ impl Painter<'_> {
             .with(Feature::VertexLit, lit && many && is_evenly_lit(view, group, mesh))
             .with(Feature::Mask, masked)
             .with(Feature::Solid, !group.translucent || masked || look.alpha == AlphaMode::Opaque);
+        // A cube shows three faces at most, and with no maps any three will do.
+        let halved =
+            mesh.cube && group.hidden_backs && variant.has(Feature::VertexLit) && instancing;
+        let variant = variant.with(Feature::HalfCube, halved);
         let joints = &view.scene.joints[group.joints.clone()];
         let pulls = if joints.is_empty() { 0 } else { mesh.data.attributes[0].components as u8 };
         let variant = Variant { pulls, ..variant };
@@ -84,7 +88,7 @@ impl Painter<'_> {
             draw_copies(self.device, gpu, instances, variant);
         };
         if !(two_sided && group.translucent) || view.scene.flat {
-            draw(if two_sided { Cull::None } else { Cull::Back }, instances);
+            draw(if two_sided || halved { Cull::None } else { Cull::Back }, instances);
             return Ok(());
         }
         // Each one's far side blends before its near side. Among very many, that order is lost in
@@ -151,13 +155,14 @@ fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], vari
             stride: size_of::<Instance>(),
             attributes,
         })];
+        let share = if variant.has(Feature::HalfCube) { 2 } else { 1 };
         for (piece, &part) in device
-            .pieces(&streams, instances.len(), usize::MAX, mesh.triangles())
+            .pieces(&streams, instances.len(), usize::MAX, mesh.triangles() / share)
             .flat_map(|piece| mesh.parts.iter().map(move |part| (piece, part)))
         {
             attach(device, part);
             device.attach_streams(&streams, piece, 1, true);
-            device.draw_triangles(mesh.indices(part, 1), Some(piece[1]));
+            device.draw_triangles(mesh.indices(part.first_of(share), 1), Some(piece[1]));
             device.end_piece(piece[1], instances.len());
         }
         return;

@@ -41,6 +41,13 @@ pub struct Part {
     index_count: usize,
 }
 
+impl Part {
+    /// The first of that many equal shares of its triangles.
+    pub fn first_of(self, shares: usize) -> Self {
+        Self { index_count: self.index_count / shares, ..self }
+    }
+}
+
 pub struct GpuMesh {
     revision: usize,
     /// `None` while the indices depend on more than the mesh's own.

@@ -82,6 +82,16 @@ void main() {
 #endif
     mat4 instance = INSTANCE;
     mat3 axes = mat3(instance[0].w, instance[1], instance[2]);
+#ifdef HALF_CUBE
+    // Each axis is mirrored as needed to turn its face towards the eye.
+    vec3 widest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
+    mat3 small = axes / max(widest.x, max(widest.y, widest.z)), faces = cofactors(small);
+    v_position = instance[0].xyz;
+    vec3 sides = 2.0 * step(0.0, towards_eye() * faces) - 1.0;
+    sides *= dot(small[0], faces[0]) < 0.0 ? -1.0 : 1.0;
+    position *= sides;
+    normal *= sides;
+#endif
     v_position = instance[0].xyz + axes * position;
     gl_Position = u_projection * vec4(v_position, 1.0);
     v_color = instance[3];

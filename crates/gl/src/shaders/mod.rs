@@ -66,7 +66,7 @@ glsl_names! {
         Sprite = "SPRITE", Perspective = "PERSPECTIVE", Solid = "SOLID",
         Sizes = "SIZES", Colors = "COLORS", Values = "VALUES",
         Lines = "LINES", Arrows = "ARROWS", RoundEnds = "ROUND_ENDS", Hairlines = "HAIRLINES",
-        Instanced = "INSTANCED", Copied = "COPIED", TwoSided = "TWO_SIDED", Mask = "MASK",
+        Instanced = "INSTANCED", HalfCube = "HALF_CUBE", Copied = "COPIED", TwoSided = "TWO_SIDED", Mask = "MASK",
         VertexLit = "VERTEX_LIT", Upright = "UPRIGHT",
         Specular = "SPECULAR", Pbr = "PBR", PointLights = "POINT_LIGHTS", Shadow = "SHADOW",
         ColorMap = "COLOR_MAP", EmissionMap = "EMISSION_MAP", NormalMap = "NORMAL_MAP",

@@ -40,6 +40,7 @@ fn features(family: Family) -> &'static [Feature] {
             Values,
             Copied,
             VertexLit,
+            HalfCube,
             TwoSided,
             Mask,
             Specular,

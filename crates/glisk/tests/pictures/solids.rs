@@ -343,3 +343,25 @@ fn a_translucent_face_lying_on_a_floor_shows_evenly() {
         assert_alike("glass on a floor", &image, &even, 2, 0);
     }
 }
+
+#[test]
+fn many_small_cubes_drawn_by_their_near_faces_look_like_whole_ones() {
+    let whole = Mesh::cube();
+    let draw = |canvas: &mut Canvas, camera: Camera, own: bool| {
+        let (mut scene, mut rng) = (canvas.scene(camera), fastrand::Rng::with_seed(2));
+        for _ in 0..60 {
+            let [place, turn, sides] = [9.0, 3.0, 1.2]
+                .map(|reach| (dvec3(rng.f64(), rng.f64(), rng.f64()) * 2.0 - 1.0) * reach);
+            let mut cube = if own { scene.mesh(&whole) } else { scene.cube([0, 0, 0], 1) };
+            cube.stretch(sides).rotation(DQuat::from_scaled_axis(turn)).position(place);
+        }
+    };
+    let eye = [20, 30, 50];
+    for camera in [Camera::perspective(eye, [0; 3]).fov(0.4), Camera::orthographic(eye, [0; 3], 24)]
+    {
+        let [halves, wholes] = [false, true]
+            .map(|own| picture(GlLevel::Gl3, [128, 128], |canvas| draw(canvas, camera, own)));
+        assert!(ink(&wholes) > 50.0);
+        assert_alike("cubes", &halves, &wholes, 3, 8);
+    }
+}

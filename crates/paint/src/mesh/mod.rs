@@ -36,6 +36,8 @@ pub struct CheckedMesh {
     pub(crate) closed: bool,
     /// Whether every triangle is known to have one normal throughout.
     pub faceted: bool,
+    /// Whether it is the built-in cube, whose first six triangles face +x, +y and +z.
+    pub cube: bool,
     /// Whether it is made of quads, whose diagonals a wireframe leaves out.
     quads: bool,
     normals: OnceLock<Normals>,

@@ -59,7 +59,11 @@ impl Solid {
     fn make(self, segments: u32) -> Mesh {
         let mut data = MeshData::default();
         match self {
-            Self::Cube => return Mesh::cube(),
+            Self::Cube => {
+                let mut cube = CheckedMesh::clone(&Mesh::cube().current());
+                cube.data.indices[12..30].rotate_right(6);
+                return Mesh(Shared::new(CheckedMesh { cube: true, ..cube }));
+            }
             Self::Plane => return Mesh::plane(),
             Self::Icosahedron => return Mesh::icosahedron(),
             Self::Octahedron => return Mesh::octahedron(),
