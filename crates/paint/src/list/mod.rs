@@ -57,9 +57,9 @@ impl DrawList {
 /// Empties a buffer for reuse, and gives its memory back once it is far larger than its use.
 pub fn recycle<T>(buffer: &mut Vec<T>) {
     const SMALL_BYTES: usize = 4 << 20;
-    let keep = (buffer.len() * 2).max(SMALL_BYTES / size_of::<T>().max(1));
+    let keep = buffer.len() * 2;
     buffer.clear();
-    if buffer.capacity() > keep * 4 {
+    if buffer.capacity() > (keep * 4).max(SMALL_BYTES / size_of::<T>().max(1)) {
         buffer.shrink_to(keep);
     }
 }

@@ -24,10 +24,11 @@ fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
         }
     };
     frames(1, 1000);
-    let before = kilobytes("VmRSS:");
+    let (before, allocated) = (kilobytes("VmRSS:"), kilobytes("RssAnon:"));
     frames(1, points.len());
     let peak = kilobytes("VmHWM:") - before;
     frames(12, 1000);
-    let left = kilobytes("VmRSS:").saturating_sub(before);
-    assert!(peak < 100_000 && left < peak * 2 / 3, "{peak} kB added, {left} kB left");
+    let left = kilobytes("RssAnon:").saturating_sub(allocated);
+    // llvmpipe keeps one piece of 16 MB, however large the frame. The points are another 16.
+    assert!(peak < 100_000 && left < 24_000, "{peak} kB added, {left} kB left");
 }
