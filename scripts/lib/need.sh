@@ -20,6 +20,10 @@ need_packages() (
     echo "Installing with ${sudo:+sudo }apt-get:$missing"
     # One unreachable source fails the update, though the others may have all that is needed.
     $sudo apt-get update -qq || echo "apt-get update failed; trying the package lists at hand"
+    # Only on a CI machine may apt settle a conflict by removing a package.
+    keep=--no-remove
+    [ -z "${CI:-}" ] || keep=
     # shellcheck disable=SC2086 # one word a package
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        $keep $missing
 ) >&2
