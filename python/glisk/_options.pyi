@@ -164,6 +164,7 @@ class Placed(TypedDict, total=False):
     position: Point | None
     rotation: ArrayLike | None
     scale: Number | None
+    stretch: Point | None
     transform: ArrayLike | None
     opacity: Number | None
     material: Material | None
@@ -171,7 +172,6 @@ class Placed(TypedDict, total=False):
     wireframe: Size | None
 
 class Object(Placed, Scale, total=False):
-    stretch: Point | None
     unlit: bool | None
     instances: ArrayLike | None
     instance_colors: Colors | None

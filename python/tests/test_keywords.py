@@ -60,6 +60,7 @@ PLACED = {
     "position": (1, 0, 0),
     "rotation": (1, 1, 0, 1),
     "scale": 0.5,
+    "stretch": (2, 1, 1),
     "transform": np.diag([2, 1, 1, 1]),
     "opacity": 0.5,
     "material": glisk.Material("red"),
@@ -137,7 +138,7 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     ),
     "cube": (
         lambda c, **o: c.scene(EYE).cube((0, 0, 0), 1, **{"instances": [(0, 0, 0)], **o}),
-        {"stretch": (2, 1, 1), "unlit": True, "instance_colors": ["red"], **PLACED},
+        {"unlit": True, "instance_colors": ["red"], **PLACED},
     ),
     "surface": (
         lambda c, **o: c.scene(EYE).mesh(glisk.Mesh.surface(X / 9, (-1, -1, 2, 2)), **o),

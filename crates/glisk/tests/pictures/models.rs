@@ -162,6 +162,7 @@ fn every_option_of_a_model_changes_the_picture() {
                 _ = front(canvas).model(&model).rotation(DQuat::from_rotation_z(1.0))
             }),
             ("scale", &|canvas| _ = front(canvas).model(&model).scale(1.5)),
+            ("stretch", &|canvas| _ = front(canvas).model(&model).stretch([1.5, 1.0, 1.0])),
             ("transform", &|canvas| {
                 _ = front(canvas).model(&model).transform(DAffine3::from_rotation_z(2.0))
             }),

@@ -8,6 +8,7 @@ use crate::error::check_length;
 use crate::list::{Shape, ShapeKind};
 use crate::{Color, Error, Filter, Point, Rect, Sampler, Scalar, Texture, Wrap, xy};
 use glam::{DMat2, DVec2, dvec2};
+use std::ops::Range;
 
 /// What is known of the texture last drawn, which saves locking it again.
 #[derive(Clone, Copy, Default)]
@@ -180,8 +181,9 @@ pub struct SpritesCall<'a, P: Point<2>> {
     picture: Picture<'a>,
     centers: &'a [P],
     size: Option<DVec2>,
-    scales: Option<&'a [f32]>,
-    rotations: Option<&'a [f32]>,
+    /// Both are among the list's floats.
+    scales: Option<Range<usize>>,
+    rotations: Option<Range<usize>>,
     tints: Option<&'a [Color]>,
 }
 
@@ -195,14 +197,14 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
     }
 
     /// Multiplies each sprite's size.
-    pub fn scales(&mut self, scales: &'a [f32]) -> &mut Self {
-        self.scales = Some(scales);
+    pub fn scales<T: Scalar>(&mut self, scales: &[T]) -> &mut Self {
+        self.scales = Some(self.store(scales));
         self
     }
 
     /// Turns each sprite, in radians.
-    pub fn rotations(&mut self, angles: &'a [f32]) -> &mut Self {
-        self.rotations = Some(angles);
+    pub fn rotations<T: Scalar>(&mut self, angles: &[T]) -> &mut Self {
+        self.rotations = Some(self.store(angles));
         self
     }
 
@@ -211,14 +213,20 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
         self.tints = Some(colors);
         self
     }
+
+    fn store<T: Scalar>(&mut self, numbers: &[T]) -> Range<usize> {
+        let floats = &mut self.canvas.list.floats;
+        floats.extend(numbers.iter().map(|number| number.to_f64() as f32));
+        floats.len() - numbers.len()..floats.len()
+    }
 }
 
 impl<P: Point<2>> Drop for SpritesCall<'_, P> {
     fn drop(&mut self) {
         let (canvas, mut picture) = (&mut *self.canvas, self.picture);
         for (name, length) in [
-            ("sprites: scales", self.scales.map(<[_]>::len)),
-            ("sprites: rotations", self.rotations.map(<[_]>::len)),
+            ("sprites: scales", self.scales.as_ref().map(Range::len)),
+            ("sprites: rotations", self.rotations.as_ref().map(Range::len)),
             ("sprites: tints", self.tints.map(<[_]>::len)),
         ] {
             let count = self.centers.len();
@@ -231,13 +239,14 @@ impl<P: Point<2>> Drop for SpritesCall<'_, P> {
         }
         let (unit, pixel) = (canvas.state.unit, canvas.state.pixel);
         let half = self.size.unwrap_or(picture.source.size() * pixel / unit) * 0.5;
-        let least = self
-            .scales
-            .map_or(1.0, |scales| scales.iter().fold(1f32, |least, scale| least.min(scale.abs())));
+        let scales = &canvas.list.floats[self.scales.clone().unwrap_or_default()];
+        let least = scales.iter().fold(1f32, |least, scale| least.min(scale.abs()));
         let Some(slot) = picture.bind(canvas, half.abs() * unit * f64::from(least)) else { return };
         for (i, &center) in self.centers.iter().enumerate() {
-            let [scale, angle] = [(self.scales, 1.0), (self.rotations, 0.0)]
-                .map(|(each, all)| each.map_or(all, |each| f64::from(each[i])));
+            let [scale, angle] =
+                [(&self.scales, 1.0), (&self.rotations, 0.0)].map(|(each, all)| {
+                    each.as_ref().map_or(all, |each| f64::from(canvas.list.floats[each.start + i]))
+                });
             let axes = picture_axes(&canvas.state, half * scale, angle);
             let placement = Placement::new(canvas.state.place(center), axes.x_axis, axes.y_axis);
             if placement.is_within(f64::INFINITY) && placement.shows(&canvas.state) {

@@ -106,7 +106,12 @@ impl<'a> ModelCall<'a> {
 
     /// Magnifies it.
     pub fn scale(&mut self, factor: impl Scalar) -> &mut Self {
-        self.placement.scale *= DVec3::splat(factor.to_f64());
+        self.stretch(DVec3::splat(factor.to_f64()))
+    }
+
+    /// Magnifies it along x, y and z. A negative factor mirrors it.
+    pub fn stretch(&mut self, factors: impl Point<3>) -> &mut Self {
+        self.placement.scale *= xyz(factors);
         self
     }
 

@@ -2,11 +2,10 @@
 
 use super::PyCanvas;
 use crate::convert::{
-    Colors, Convert, Either, Keywords, Object, Rows, Values, apply, args, either, options, parse,
+    Colors, Convert, Keywords, Object, Rows, Values, apply, args, either, options, parse,
 };
 use glisk::{Color, Filter, Rect, Texture, glam::DVec2};
 use pyo3::prelude::*;
-use std::borrow::Cow;
 
 options! {
     struct Picture { source: Rect, tint: Color, interpolation: Filter }
@@ -16,13 +15,6 @@ options! {
 }
 options! {
     struct Each<'py> { size: DVec2, scales: Values<'py>, rotations: Values<'py>, tints: Colors<'py> }
-}
-
-fn singles<'a>(values: &'a Option<Values>) -> Option<Cow<'a, [f32]>> {
-    values.as_ref().map(|values| match values.get() {
-        Either::Single(singles) => Cow::Borrowed(singles),
-        Either::Double(doubles) => doubles.iter().map(|&number| number as f32).collect(),
-    })
 }
 
 #[pymethods]
@@ -66,15 +58,14 @@ impl PyCanvas {
     ) -> PyResult<()> {
         let (picture, each): (Picture, Each) = parse("sprites", options)?;
         args!(texture: Texture, centers: Rows<2>);
-        let (scales, rotations) = (singles(&each.scales), singles(&each.rotations));
         self.draw(|canvas| {
             either!(centers.get(), centers => {
                 let mut call = canvas.sprites(&texture, centers);
                 apply!(call, picture; source, tint);
                 apply!(call, each; size);
                 picture.interpolation.map(|filter| call.filter(filter));
-                scales.as_deref().map(|scales| call.scales(scales));
-                rotations.as_deref().map(|angles| call.rotations(angles));
+                each.scales.as_ref().map(|all| either!(all.get(), all => _ = call.scales(all)));
+                each.rotations.as_ref().map(|all| either!(all.get(), all => _ = call.rotations(all)));
                 each.tints.as_ref().map(|tints| call.tints(tints.get()));
             })
         })

@@ -19,6 +19,7 @@ options! {
         position: DVec3,
         rotation: DQuat,
         scale: f64,
+        stretch: DVec3,
         transform: DAffine3,
         opacity: f64,
         material: Box<Material>,
@@ -27,7 +28,7 @@ options! {
     }
 }
 options! {
-    struct Copies<'py> { stretch: DVec3, unlit: bool, instances: Instances, instance_colors: Colors<'py> }
+    struct Copies<'py> { unlit: bool, instances: Instances, instance_colors: Colors<'py> }
 }
 
 /// A transform for each copy, from matrices or from positions.
@@ -75,8 +76,7 @@ impl<'py> Style<'py> {
     fn apply<'a>(&'a self, mut call: ObjectCall<'a>) {
         apply!(call, self; color);
         let Some((placed, copies, scale)) = self.more.as_deref() else { return };
-        apply!(call, placed; position, rotation, scale, transform, opacity, wireframe; &material, texture);
-        apply!(call, copies; stretch);
+        apply!(call, placed; position, rotation, scale, stretch, transform, opacity, wireframe; &material, texture);
         (copies.unlit == Some(true)).then(|| call.unlit());
         scale.as_ref().map(|scale| call.color_by(scale));
         if let Some(Instances(transforms)) = &copies.instances {
