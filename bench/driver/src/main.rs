@@ -11,7 +11,9 @@ mod results;
 mod scaling;
 mod xvfb;
 
+use bench_scenes::timer::median;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use bench_scenes::{Job, Mode, Outcome, Result, Scene};
 
@@ -87,9 +89,9 @@ fn medians(rounds: Vec<Vec<Row>>) -> Vec<Row> {
     let mut rows = rounds[0].clone();
     for (number, row) in rows.iter_mut().enumerate() {
         for (program, (_, ms)) in row.times.iter_mut().enumerate() {
-            let mut all: Vec<_> = rounds.iter().map(|rows| rows[number].times[program].1).collect();
-            all.sort_by(f64::total_cmp);
-            *ms = all[all.len() / 2];
+            let time =
+                |rows: &Vec<Row>| Duration::from_secs_f64(rows[number].times[program].1 / 1e3);
+            *ms = median(&mut Vec::from_iter(rounds.iter().map(time)));
         }
     }
     rows
