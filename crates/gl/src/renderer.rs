@@ -1,7 +1,7 @@
 //! The renderer: sends each op of a list to its surfaces, and the picture to its output.
 
 use crate::device::{Counts, Device, GlInfo, Target, TargetKind};
-use crate::passes::{Painter, Scratch};
+use crate::passes::{Painter, Scratch, Sieve};
 use crate::resources::Resources;
 use crate::surface::Surface;
 use glisk_paint::list::{Action, DrawList, Op};
@@ -33,6 +33,7 @@ pub struct Renderer {
     device: Device,
     resources: Resources,
     scratch: Scratch,
+    sieve: Sieve,
     /// The picture, when it is in memory.
     tiles: Vec<(Surface, Target)>,
     /// The surfaces that hold the last picture.
@@ -49,8 +50,8 @@ impl Renderer {
     pub unsafe fn new(loader: impl FnMut(&CStr) -> *const c_void, level: GlLevel) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         let device = unsafe { Device::new(loader, level) }?;
-        let (resources, scratch, tiles, picture, size) = Default::default();
-        Ok(Self { device, resources, scratch, tiles, picture, size })
+        let (resources, scratch, sieve, tiles, picture, size) = Default::default();
+        Ok(Self { device, resources, scratch, sieve, tiles, picture, size })
     }
 
     /// The driver in use.
@@ -65,9 +66,14 @@ impl Renderer {
         self.device.start_timing();
         self.resources.sweep(&mut self.device, Some(list));
         self.scratch.sweep(&mut self.device, false);
+        self.sieve.recycle();
         let kept = self.arrange_picture(list.size, output) && output.keep;
         let result = self.paint(list, output, kept);
         self.device.stop_timing();
+        if output.framebuffer.is_none() {
+            // No swap follows, so nothing else keeps a program from running ahead without end.
+            self.device.hand_over();
+        }
         self.device.end();
         // Only new objects can run the driver out of memory, and asking stalls some drivers.
         if cfg!(debug_assertions) || self.device.counts.objects_created != created {
@@ -162,9 +168,9 @@ impl Renderer {
     }
 
     fn paint(&mut self, list: &DrawList, output: Output, kept: bool) -> Result<()> {
-        let Self { device, resources, scratch, picture, tiles, .. } = self;
+        let Self { device, resources, scratch, sieve, picture, tiles, .. } = self;
         let smooth = output.smooth || (device.capabilities.multisampling && !device.info.software);
-        let mut painter = Painter::new(device, resources, scratch, list, smooth);
+        let mut painter = Painter::new(device, resources, scratch, sieve, list, smooth);
         let whole = Rect::between([0, 0], list.size);
         let clears_all = |op: &Op| match op.action {
             Action::Clear(color)

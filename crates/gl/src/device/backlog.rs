@@ -8,7 +8,7 @@ use super::Device;
 use glow::HasContext;
 
 /// The primitives after which a software renderer is told to start painting.
-pub(super) const PIECE: usize = 32_768;
+pub const PIECE: usize = 32_768;
 /// Frames in a row, each under an eighth of the largest, after which free memory is given back.
 const SMALL_FRAMES: u32 = 8;
 
@@ -51,7 +51,7 @@ impl Device {
     }
 
     /// Lets a software renderer's threads paint what waits, once they have done the piece before.
-    pub(super) fn hand_over(&mut self) {
+    pub fn hand_over(&mut self) {
         self.backlog.waiting = 0;
         if !self.info.software {
             return;
@@ -71,13 +71,17 @@ impl Device {
         }
     }
 
-    pub(super) fn end_backlog(&mut self) {
-        let Backlog { frame, largest, small_frames, painting, .. } =
-            std::mem::take(&mut self.backlog);
-        if let Some(fence) = painting {
+    pub(super) fn release_backlog(&mut self) {
+        if let Some(fence) = self.backlog.painting.take() {
             // SAFETY: nothing else holds the fence.
             unsafe { self.gl.delete_sync(fence) }
         }
+    }
+
+    pub(super) fn end_backlog(&mut self) {
+        let Backlog { frame, largest, small_frames, painting, .. } =
+            std::mem::take(&mut self.backlog);
+        self.backlog.painting = painting;
         let small = largest >= PIECE && frame < largest / 8;
         if small && small_frames == SMALL_FRAMES {
             return return_freed_memory();

@@ -67,6 +67,8 @@ impl Device {
 
     pub fn delete_buffer(&mut self, buffer: Buffer) {
         if let Some(name) = buffer.name {
+            // The driver may give the name out again.
+            self.vertices.pointers.fill(None);
             self.counts.live_objects -= 1;
             // SAFETY: no memory is passed.
             unsafe { self.gl.delete_buffer(name) }

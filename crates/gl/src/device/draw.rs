@@ -169,6 +169,16 @@ impl Device {
         }
     }
 
+    /// Uploads `triangles` for the coming draw.
+    pub fn stream_indices(&mut self, triangles: &[[u32; 3]]) -> Indices {
+        let bytes = bytemuck::cast_slice(triangles);
+        let mut buffer = self.vertices.streamed_indices.unwrap_or_else(|| self.create_buffer(true));
+        self.reserve(&mut buffer, bytes.len().next_power_of_two(), true);
+        self.vertices.streamed_indices = Some(buffer);
+        self.write_buffer(buffer, 0, bytes);
+        Indices::Some { buffer, wide: true, first: 0, count: triangles.len() * 3 }
+    }
+
     fn begin_draw(&mut self) {
         self.switch_attributes();
         self.counts.draw_calls += 1;

@@ -18,6 +18,7 @@ mod texture;
 mod timer;
 mod vertices;
 
+pub use backlog::PIECE;
 pub use buffer::Buffer;
 pub use capabilities::{Capabilities, GlInfo};
 pub use draw::{Cover, Indices};
@@ -146,5 +147,6 @@ impl Device {
         self.release_programs();
         self.release_vertices();
         self.release_timer();
+        self.release_backlog();
     }
 }

@@ -32,6 +32,12 @@ fn named(framebuffer: u32) -> Option<glow::Framebuffer> {
 }
 
 impl Device {
+    /// The samples in each pixel of the bound framebuffer.
+    pub fn samples(&self) -> u32 {
+        // SAFETY: glow gives room for the one number.
+        unsafe { self.gl.get_parameter_i32(glow::SAMPLES) }.max(1) as u32
+    }
+
     /// Makes a target and leaves it bound. Its contents are undefined.
     pub fn create_target(&mut self, size: [u32; 2], kind: TargetKind) -> Target {
         // SAFETY: no memory is passed.

@@ -11,7 +11,7 @@ pub enum Component {
     Byte,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribute {
     pub location: u32,
     pub count: usize,
@@ -46,6 +46,7 @@ pub struct Stream<'a> {
 pub(super) struct Vertices {
     array: Option<glow::VertexArray>,
     stream: Option<Buffer>,
+    pub streamed_indices: Option<Buffer>,
     /// Corners and indices for quads without instancing.
     pub quads: Option<[Buffer; 2]>,
     repeated: Vec<u8>,
@@ -53,6 +54,9 @@ pub(super) struct Vertices {
     enabled: u32,
     divided: u32,
     wanted: u32,
+    /// What each location reads: a buffer, a stride, and the place and form of its first element.
+    /// Setting that again would make the driver check all of them before the next draw.
+    pub pointers: [Option<(glow::Buffer, usize, Attribute)>; 32],
 }
 
 /// Appends each element of `bytes` four times: what stands in for instancing.
@@ -85,6 +89,7 @@ pub fn repeat_for_corners(bytes: &[u8], stride: usize, repeated: &mut Vec<u8>) {
 
 impl Device {
     pub(super) fn begin_vertices(&mut self) {
+        self.vertices.pointers.fill(None);
         if !self.capabilities.instancing {
             return;
         }
@@ -114,29 +119,30 @@ impl Device {
         attributes: &[Attribute],
         by_instance: bool,
     ) {
-        let (gl, vertices) = (&self.gl, &mut self.vertices);
-        // SAFETY: a buffer is bound, so the offsets are not pointers.
-        unsafe {
-            gl.bind_buffer(glow::ARRAY_BUFFER, buffer.name);
-            for &Attribute { location, count, component, offset } in
-                attributes.iter().filter(|_| buffer.name.is_some())
-            {
+        let Some(name) = buffer.name else { return };
+        let (gl, vertices, mut bound) = (&self.gl, &mut self.vertices, false);
+        for &attribute in attributes {
+            let attribute = Attribute { offset: start + attribute.offset, ..attribute };
+            let (Attribute { location, count, component, offset }, pointer) =
+                (attribute, (name, stride, attribute));
+            if vertices.pointers[location as usize].replace(pointer) != Some(pointer) {
                 let kind =
                     if component == Component::Float { glow::FLOAT } else { glow::UNSIGNED_BYTE };
                 let normalized = component == Component::Fraction;
-                gl.vertex_attrib_pointer_f32(
-                    location,
-                    count as i32,
-                    kind,
-                    normalized,
-                    stride as i32,
-                    (start + offset) as i32,
-                );
-                vertices.wanted |= 1 << location;
-                if (vertices.divided >> location & 1 == 1) != by_instance {
-                    vertices.divided ^= 1 << location;
-                    gl.vertex_attrib_divisor(location, by_instance.into());
+                let [count, stride, offset] = [count, stride, offset].map(|number| number as i32);
+                // SAFETY: a buffer is bound, so the offset is not a pointer.
+                unsafe {
+                    if !std::mem::replace(&mut bound, true) {
+                        gl.bind_buffer(glow::ARRAY_BUFFER, Some(name));
+                    }
+                    gl.vertex_attrib_pointer_f32(location, count, kind, normalized, stride, offset);
                 }
+            }
+            vertices.wanted |= 1 << location;
+            if (vertices.divided >> location & 1 == 1) != by_instance {
+                vertices.divided ^= 1 << location;
+                // SAFETY: no memory is passed.
+                unsafe { gl.vertex_attrib_divisor(location, by_instance.into()) }
             }
         }
     }
@@ -200,8 +206,10 @@ impl Device {
     }
 
     pub(super) fn release_vertices(&mut self) {
-        let Vertices { array, stream, quads, .. } = std::mem::take(&mut self.vertices);
-        quads.into_iter().flatten().chain(stream).for_each(|buffer| self.delete_buffer(buffer));
+        let Vertices { array, stream, streamed_indices, quads, .. } =
+            std::mem::take(&mut self.vertices);
+        let buffers = quads.into_iter().flatten().chain(stream).chain(streamed_indices);
+        buffers.for_each(|buffer| self.delete_buffer(buffer));
         if let Some(array) = array {
             self.counts.live_objects -= 1;
             // SAFETY: no memory is passed.

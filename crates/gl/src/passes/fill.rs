@@ -22,24 +22,25 @@ impl Painter<'_> {
             self.device.clear(Some(color.to_premultiplied()), false);
             return Ok(());
         }
-        self.fill([1.0; 4], Blending::Erase, None)?;
-        self.fill(color.to_premultiplied(), Blending::Add, None)
+        self.fill([1.0; 4], Blending::Erase)?;
+        self.fill(color.to_premultiplied(), Blending::Add)
     }
 
     /// In eight bits a dim pixel times a fraction rounds back to itself, so one step is also taken off.
     pub(super) fn fade(&mut self, amount: f32) -> Result<()> {
         const STEP: f32 = 1.0 / 255.0;
         let amount = amount.max(STEP);
-        self.fill([STEP, STEP, STEP, amount], Blending::Fade((STEP / amount).max(STEP)), None)
+        self.fill([STEP, STEP, STEP, amount], Blending::Fade((STEP / amount).max(STEP)))
     }
 
-    fn fill(&mut self, color: [f32; 4], blending: Blending, source: Option<Feature>) -> Result<()> {
-        let plain = Variant::new(Family::Fill);
-        self.use_variant(source.map_or(plain, |source| plain.with(source, true)))?;
+    fn fill(&mut self, color: [f32; 4], blending: Blending) -> Result<()> {
+        self.use_variant(Variant::new(Family::Fill)).map(|()| self.draw_everywhere(color, blending))
+    }
+
+    fn draw_everywhere(&mut self, color: [f32; 4], blending: Blending) {
         self.device.set(Uniform::Color, &color);
         self.device.set_raster(Raster::flat(blending));
         self.device.draw_quad(&EVERYWHERE);
-        Ok(())
     }
 
     /// Draws `texture`, which holds `area` of a picture. `to_source` takes pixels here to that picture's.
@@ -59,13 +60,16 @@ impl Painter<'_> {
         self.use_variant(Variant::new(Family::Fill).with(Feature::ColorMap, true))?;
         self.device.set(Uniform::Rows, rows(to_uv).as_flattened());
         self.device.set_texture(Uniform::Texture0, texture, GlTexture::NEAREST);
-        self.fill([1.0; 4], blending, Some(Feature::ColorMap))
+        self.draw_everywhere([1.0; 4], blending);
+        Ok(())
     }
 
     /// Lays the mean of each pixel's samples over a surface of the same size.
     pub(super) fn copy_samples(&mut self, samples: &Target) -> Result<()> {
         self.device.bind_samples(samples);
-        self.fill([1.0; 4], Blending::Over, Some(Feature::Samples))
+        self.use_variant(Variant::new(Family::Fill).with(Feature::Samples, true))?;
+        self.draw_everywhere([1.0; 4], Blending::Over);
+        Ok(())
     }
 
     /// Shows a picture that is in `tiles` on `screen`, turned.

@@ -2,10 +2,12 @@
 //! is stored several times over and each copy picks its place from an array of uniforms.
 
 use super::scene::{Phase, View};
+use super::sieve::{LEAST_TRIANGLES, Pattern, Sieve, Sight};
 use super::{Painter, Setup, matrix};
 use crate::device::{Attribute, Component, Device, Raster, Source, Stream};
-use crate::resources::{Column, GpuMesh, Needs};
+use crate::resources::{Column, GpuMesh, Needs, Part};
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
+use crate::surface::Surface;
 use glisk_paint::list::{CheckedMesh, Group, Instance, Look, MapUse, Version};
 use glisk_paint::{AlphaMode, Cull, Result};
 
@@ -83,9 +85,22 @@ impl Painter<'_> {
 
         let raster = Raster { mirrored: group.mirrored, ..phase.raster(view.scene) };
         let gpu = self.resources.mesh(self.device, mesh, needs);
+        let dense = !many && pulls == 0 && gpu.triangles() >= LEAST_TRIANGLES && gpu.is_in_order();
+        let pattern = dense.then(|| sieve_pattern(self.device, self.surface)).flatten();
         let mut draw = |cull, instances: &[Instance]| {
             self.device.set_raster(Raster { cull, ..raster });
-            draw_copies(self.device, gpu, instances, variant);
+            let (Some(pattern), [instance]) = (pattern, instances) else {
+                return draw_copies(self.device, gpu, instances, variant);
+            };
+            let [back, front] = [cull != Cull::Back, cull != Cull::Front];
+            let sight = Sight {
+                instance,
+                clip_from_view: view.clip_from_view(self.surface),
+                size: self.surface.size,
+                pattern,
+                windings: if group.mirrored { [front, back] } else { [back, front] },
+            };
+            draw_sifted(self.device, self.sieve, gpu, mesh, &sight);
         };
         if !(two_sided && group.translucent) || view.scene.flat {
             draw(if two_sided || halved { Cull::None } else { Cull::Back }, instances);
@@ -141,12 +156,46 @@ fn is_evenly_lit(view: &View, group: &Group, mesh: &CheckedMesh) -> bool {
     mesh.faceted && plain && parallel && small
 }
 
-fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], variant: Variant) {
-    let attach = |device: &mut Device, part| {
-        COLUMNS
-            .iter()
-            .for_each(|&(column, location)| _ = mesh.attach(device, part, column, location));
+/// Where the surface is sampled, if the driver is one that a [`Sieve`] speeds up.
+fn sieve_pattern(device: &Device, surface: Surface) -> Option<Pattern> {
+    if !(device.info.renderer.contains("llvmpipe") && device.capabilities.wide_indices) {
+        return None;
+    }
+    match device.samples() {
+        1 => Some(Pattern::CENTERS),
+        // A window's own rows, and so its samples, run the other way.
+        4 if surface.framebuffer != 0 => Some(Pattern::multisampled()),
+        _ => None,
+    }
+}
+
+fn attach(device: &mut Device, mesh: &GpuMesh, part: Part) {
+    COLUMNS.iter().for_each(|&(column, location)| _ = mesh.attach(device, part, column, location));
+}
+
+fn draw_sifted(
+    device: &mut Device,
+    sieve: &mut Sieve,
+    gpu: &GpuMesh,
+    mesh: &CheckedMesh,
+    sight: &Sight,
+) {
+    let (indices, repeats) = gpu.topology(mesh);
+    sieve.place(sight, &mesh.data.positions, repeats, mesh.bounds);
+    device.set(Uniform::Instances, bytemuck::cast_slice(std::slice::from_ref(sight.instance)));
+    let draw = |triangles: &[[u32; 3]]| {
+        attach(device, gpu, gpu.parts[0]);
+        let indices = device.stream_indices(triangles);
+        device.draw_triangles(indices, None);
     };
+    if indices.is_empty() {
+        let in_order = (0..gpu.triangles() as u32).map(|i| [0, 1, 2].map(|corner| 3 * i + corner));
+        return sieve.sift(sight, in_order, draw);
+    }
+    sieve.sift(sight, indices.as_chunks().0.iter().copied(), draw);
+}
+
+fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], variant: Variant) {
     if variant.has(Feature::Instanced) {
         let attributes = &[0, 1, 2, 3]
             .map(|i| Attribute::new(location::REPEAT + i, 4, Component::Float, i as usize * 16));
@@ -160,7 +209,7 @@ fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], vari
             .pieces(&streams, instances.len(), usize::MAX, mesh.triangles() / share)
             .flat_map(|piece| mesh.parts.iter().map(move |part| (piece, part)))
         {
-            attach(device, part);
+            attach(device, mesh, part);
             device.attach_streams(&streams, piece, 1, true);
             device.draw_triangles(mesh.indices(part.first_of(share), 1), Some(piece[1]));
             device.end_piece(piece[1], instances.len());
@@ -172,7 +221,7 @@ fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], vari
         .flat_map(|some| mesh.parts.iter().map(move |part| (some, part)))
     {
         device.set(Uniform::Instances, bytemuck::cast_slice(some));
-        attach(device, part);
+        attach(device, mesh, part);
         mesh.attach(device, part, Column::Copy, location::REPEAT);
         if variant.pulls > 0 {
             mesh.attach(device, part, Column::Own(0), location::VALUE);

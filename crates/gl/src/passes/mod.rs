@@ -9,8 +9,10 @@ mod mesh;
 mod scene;
 mod shaded;
 mod shapes;
+mod sieve;
 mod smooth;
 
+pub use sieve::Sieve;
 pub use smooth::Scratch;
 
 use crate::device::Device;
@@ -34,6 +36,7 @@ pub struct Painter<'a> {
     pub device: &'a mut Device,
     pub resources: &'a mut Resources,
     scratch: &'a mut Scratch,
+    sieve: &'a mut Sieve,
     list: &'a DrawList,
     /// Whether 3D is antialiased.
     smooth: bool,
@@ -52,6 +55,7 @@ impl<'a> Painter<'a> {
         device: &'a mut Device,
         resources: &'a mut Resources,
         scratch: &'a mut Scratch,
+        sieve: &'a mut Sieve,
         list: &'a DrawList,
         smooth: bool,
     ) -> Self {
@@ -60,6 +64,7 @@ impl<'a> Painter<'a> {
             device,
             resources,
             scratch,
+            sieve,
             list,
             smooth,
             surface,

@@ -25,19 +25,21 @@ impl Painter<'_> {
     pub(super) fn effect(&mut self, draw: &ShadedDraw, placement: DAffine2) -> Result<()> {
         let around = Rect::new(0, 0, 1, 1).transformed(placement);
         let around = Rect { min: around.min.floor(), max: around.max.ceil() };
-        let size = padded(&draw.size.as_vec2().to_array());
-        self.use_shader(draw, &[Uniform::Size], |_| size)?;
-        self.set_common_uniforms();
         let (to_uv, shown) = (placement.inverse(), self.clip.rect.intersection(around));
+        let size = padded(&draw.size.as_vec2().to_array());
+        // A mistake in the shader is reported even while the effect is out of view.
+        self.use_shader(draw, &[Uniform::Size], |_| size)?;
+        if shown.is_empty() {
+            return Ok(());
+        }
+        self.set_common_uniforms();
         self.device.set(Uniform::Effect, &rows(to_uv).map(|[x, y, _]| 1.0 / x.hypot(y)));
         self.device.set_raster(Raster::flat(Blending::Over));
         let [a, b, c, d] = shown.corners().map(|pixel| {
             let uv = to_uv.transform_point2(pixel);
             padded(&[pixel.x, pixel.y, uv.x, uv.y].map(|number| number as f32))
         });
-        if !shown.is_empty() {
-            self.device.draw_quad(&[a, b, d, c]);
-        }
+        self.device.draw_quad(&[a, b, d, c]);
         Ok(())
     }
 
@@ -52,6 +54,9 @@ impl Painter<'_> {
         if view.scene.flat {
             // With no camera, a shader written for a scene still draws.
             self.use_shader(draw, &MATRICES[..4], |_| matrix(DMat4::IDENTITY))?;
+            // The shader's own depth passes through.
+            let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
+            self.set_viewport(view, DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat });
         } else {
             self.use_shader(draw, &MATRICES, |uniform| match uniform {
                 Uniform::Model => affine(view.scene.view.inverse() * to_view),
@@ -60,16 +65,9 @@ impl Painter<'_> {
                 Uniform::Projection => matrix(view.lens.projection(view.depth)),
                 _ => padded(&to_view.matrix3.inverse().transpose().as_mat3().to_cols_array()),
             })?;
-        }
-        if fresh || view.scene.flat {
-            let mut viewport = view.fit_viewport(self.surface);
-            if view.scene.flat {
-                // The shader's own depth passes through.
-                let flat = view.lens.projection([1.0, -1.0]) * DMat4::from(to_view);
-                viewport *= DMat4 { z_axis: DVec3::Z.extend(0.0), ..flat };
+            if fresh {
+                self.set_viewport(view, DMat4::IDENTITY);
             }
-            self.set_common_uniforms();
-            self.device.set(Uniform::Viewport, &matrix(viewport));
         }
         self.setup = Some(Setup::Shaded(draw.shader.revision));
         let depth = match (draw.depth_test, draw.blend) {
@@ -101,6 +99,12 @@ impl Painter<'_> {
             self.device.draw_triangles(gpu.indices(part, 1), None);
         }
         Ok(())
+    }
+
+    /// `to_clip` takes what the user's vertex stage gives to the view's clip space.
+    fn set_viewport(&mut self, view: &View, to_clip: DMat4) {
+        self.set_common_uniforms();
+        self.device.set(Uniform::Viewport, &matrix(view.fit_viewport(self.surface) * to_clip));
     }
 
     /// Uses the draw's program, and sets every uniform: to the user's value, else by `give` if it

@@ -43,22 +43,23 @@ impl Painter<'_> {
                 >= Shape::SQUARE_SPRITE_SIZE + 2.0;
         if !sprites || large == 0 || small == 0 || shapes.len() < LEAST_SPRITES {
             let sprites = sprites && large == 0 && shapes.len() >= LEAST_SPRITES;
-            return self.shape_run(number, 0..shapes.len(), large | small, sprites, EVERY_SLOT);
+            let cover = if sprites { Cover::Sprite } else { Cover::Quad };
+            return self.shape_run(number, 0..shapes.len(), large | small, cover, EVERY_SLOT);
         }
         // The quads not yet drawn start at `drawn`, and have the kinds in `quad_kinds`.
         let (mut drawn, mut quad_kinds, mut next) = (0, 0, 0);
         for run in shapes.chunk_by(|a, b| a.tag == b.tag) {
             let kinds = run.iter().fold(0, |kinds, shape| kinds | 1 << (shape.kind & 7));
             if run[0].tag == 1 && run.len() >= LEAST_SPRITES.max(shapes.len() / 4) {
-                self.shape_run(number, drawn..next, quad_kinds, false, EVERY_SLOT)?;
-                self.shape_run(number, next..next + run.len(), kinds, true, EVERY_SLOT)?;
+                self.shape_run(number, drawn..next, quad_kinds, Cover::Quad, EVERY_SLOT)?;
+                self.shape_run(number, next..next + run.len(), kinds, Cover::Sprite, EVERY_SLOT)?;
                 (drawn, quad_kinds) = (next + run.len(), 0);
             } else {
                 quad_kinds |= kinds;
             }
             next += run.len();
         }
-        self.shape_run(number, drawn..shapes.len(), quad_kinds, false, EVERY_SLOT)
+        self.shape_run(number, drawn..shapes.len(), quad_kinds, Cover::Quad, EVERY_SLOT)
     }
 
     /// Draws a batch with one texture at a time. A software renderer compiles the program again for
@@ -70,11 +71,11 @@ impl Painter<'_> {
         let (mut start, mut slot) = (0, 0);
         for (next, image) in images {
             if usize::from(image.detail) != slot {
-                self.shape_run(number, start..next, kinds, false, slot..slot + 1)?;
+                self.shape_run(number, start..next, kinds, Cover::Quad, slot..slot + 1)?;
                 (start, slot) = (next, image.detail.into());
             }
         }
-        self.shape_run(number, start..shapes.len(), kinds, false, slot..slot + 1)
+        self.shape_run(number, start..shapes.len(), kinds, Cover::Quad, slot..slot + 1)
     }
 
     /// Draws `part` of the batch `number`, with the textures in `slots`: all, or one.
@@ -83,7 +84,7 @@ impl Painter<'_> {
         number: usize,
         part: Range<usize>,
         kinds: u8,
-        sprites: bool,
+        cover: Cover,
         slots: Range<usize>,
     ) -> Result<()> {
         let (list, batch) = (self.list, &self.list.batches[number]);
@@ -96,7 +97,7 @@ impl Painter<'_> {
         let mut variant = Variant { features: kinds.into(), ..Variant::new(Family::Shapes) }
             .with(Feature::OneKind, kinds.count_ones() == 1)
             .with(Feature::Upright, upright)
-            .with(Feature::Sprite, sprites)
+            .with(Feature::Sprite, cover == Cover::Sprite)
             .with(Feature::Unions, unions);
         variant.stops = batch.gradient.map_or(0, |(_, gradient)| gradient.stops().len() as u8);
         if variant.has(Feature::Images) {
@@ -146,7 +147,6 @@ impl Painter<'_> {
             stride: size_of::<Shading>(),
             attributes: &SHADING_ATTRIBUTES,
         });
-        let cover = if sprites { Cover::Sprite } else { Cover::Quad };
         self.device.draw_elements(&[Some(stream), shadings], part.len(), cover);
         Ok(())
     }

@@ -11,7 +11,7 @@ use glisk_paint::list::Clip;
 use std::rc::Rc;
 
 /// From each of GL's usual sample positions to the pixel's centre, with y down.
-const JITTERS: [DVec2; 4] =
+pub(super) const JITTERS: [DVec2; 4] =
     [dvec2(0.125, -0.375), dvec2(-0.375, -0.125), dvec2(0.375, 0.125), dvec2(-0.125, 0.375)];
 
 /// Frames for which an unused target is kept.

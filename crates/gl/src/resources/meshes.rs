@@ -131,6 +131,20 @@ impl GpuMesh {
         self.parts.iter().map(|part| part.index_count / 3).sum()
     }
 
+    /// Whether it is one part, whose vertices are in the order of `mesh`'s.
+    pub fn is_in_order(&self) -> bool {
+        self.order.is_empty() && self.parts.len() == 1
+    }
+
+    /// The indices that draw `mesh`, and the vertices that follow its own a second time.
+    pub fn topology<'a>(&self, mesh: &'a CheckedMesh) -> (&'a [u32], &'a [u32]) {
+        let computed = self.needs.normals.then(|| mesh.computed_normals()).flatten();
+        match computed.filter(|normals| !normals.copies.is_empty()) {
+            Some(normals) => (&normals.indices, &normals.copies),
+            None => (&mesh.data.indices, &[]),
+        }
+    }
+
     /// The triangles of the first `copies` copies of `part`.
     pub fn indices(&self, part: Part, copies: usize) -> Indices {
         let count = part.index_count * copies;
@@ -150,17 +164,15 @@ impl GpuMesh {
         staging: &mut Vec<u8>,
     ) {
         let (data, changing) = (&mesh.data, self.revision != 0);
+        let had_copies = std::mem::replace(&mut self.needs, needs).copies;
         let computed = needs.normals.then(|| mesh.computed_normals()).flatten();
-        let repeats = computed.map_or(&[][..], |normals| &normals.copies);
+        let (indices, repeats) = self.topology(mesh);
         let count = data.positions.len() + repeats.len();
         let topology = repeats.is_empty().then_some(mesh.topology);
-        if topology.is_none() || (topology, needs.copies) != (self.topology, self.needs.copies) {
-            let indices = computed
-                .filter(|_| topology.is_none())
-                .map_or(&data.indices, |normals| &normals.indices);
+        if topology.is_none() || (topology, needs.copies) != (self.topology, had_copies) {
             self.arrange(device, indices, count, needs.copies, staging);
         }
-        (self.revision, self.topology, self.needs) = (mesh.revision, topology, needs);
+        (self.revision, self.topology) = (mesh.revision, topology);
 
         let standard: [(Column, &[u8], usize); 7] = [
             (Column::Position, cast_slice(&data.positions), 12),

@@ -6,7 +6,7 @@ mod programs;
 mod resample;
 mod textures;
 
-pub use meshes::{Column, GpuMesh, Needs};
+pub use meshes::{Column, GpuMesh, Needs, Part};
 
 use crate::device::{Buffer, Device, GlTexture, repeat_for_corners};
 use glisk_paint::list::{DrawList, Version, recycle};

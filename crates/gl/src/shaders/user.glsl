@@ -30,18 +30,21 @@ GLISK_IN vec2 glisk_uv;
 GLISK_IN vec4 glisk_edges;
 #endif
 
+// Arithmetic on ES's own output would be in half precision, which is slow in software.
+vec4 glisk_painted(vec4 color, float coverage) {
+    color = clamp(color, 0.0, 1.0);
+    return glisk_finish(vec4(color.rgb, 1.0) * (max(color.a, glisk_opaque) * coverage));
+}
+
 void main() {
-    float glisk_coverage = 1.0;
 #ifdef GLISK_EFFECT
     vec2 glisk_inside = max(min(glisk_edges.xy, 1.0) + min(glisk_edges.zw, 1.0) - 1.0, 0.0);
-    glisk_coverage = glisk_inside.x * glisk_inside.y;
-    GLISK_OUTPUT = effect(clamp(glisk_uv, 0.0, 1.0));
+    GLISK_OUTPUT = glisk_painted(effect(clamp(glisk_uv, 0.0, 1.0)), glisk_inside.x * glisk_inside.y);
 #else
     glisk_user_main();
-#endif
 #ifdef GLISK_OUTPUT
-    vec4 glisk_color = clamp(GLISK_OUTPUT, 0.0, 1.0);
-    GLISK_OUTPUT = glisk_finish(vec4(glisk_color.rgb, 1.0) * max(glisk_color.a, glisk_opaque) * glisk_coverage);
+    GLISK_OUTPUT = glisk_painted(GLISK_OUTPUT, 1.0);
+#endif
 #endif
 }
 
