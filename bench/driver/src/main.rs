@@ -11,7 +11,7 @@ mod results;
 mod scaling;
 mod xvfb;
 
-use bench_scenes::timer::median;
+use bench_scenes::median;
 use std::process::ExitCode;
 use std::time::Duration;
 
