@@ -8,8 +8,8 @@ use glow::HasContext;
 
 /// The least and most primitives in a piece for a software renderer, which gets about three.
 const SOFTWARE_PIECE: [usize; 2] = [8192, PIECE];
-/// The same for sprites, which take half the memory of quads. Longer pieces paint a tenth faster.
-const SOFTWARE_SPRITES: [usize; 2] = [8192, 2 * PIECE];
+/// The same for sprites. Pieces that stay in a core's own cache take a third less time than long ones.
+const SOFTWARE_SPRITES: [usize; 2] = [3072; 2];
 /// The quads that 16-bit indices can reach.
 const INDEXED_QUADS: usize = 1 << 14;
 

@@ -38,6 +38,9 @@ impl Painter<'_> {
         instances: &[Instance],
         phase: Phase,
     ) -> Result<()> {
+        if mesh.cube && phase == Phase::Opaque && self.traces_cubes(view, group, instances.len()) {
+            return self.cubes(view, group, instances);
+        }
         let (look, shadow) = (&view.scene.looks[group.look], phase == Phase::Shadow);
         let (lit, masked) = (!look.unlit && !shadow, matches!(look.alpha, AlphaMode::Mask(_)));
         let colored = !shadow || masked;
@@ -62,7 +65,7 @@ impl Painter<'_> {
             .with(Feature::Values, colored && look.scale.is_some())
             .with(Feature::Perspective, lit && view.lens.perspective)
             .with(Feature::TwoSided, lit && two_sided)
-            .with(Feature::VertexLit, lit && many && is_evenly_lit(view, group, mesh))
+            .with(Feature::VertexLit, lit && many && view.scene.has_even_faces(group))
             .with(Feature::Mask, masked)
             .with(Feature::Solid, !group.translucent || masked || look.alpha == AlphaMode::Opaque);
         // A cube shows three faces at most, and with no maps any three will do.
@@ -145,15 +148,13 @@ impl Painter<'_> {
     }
 }
 
-/// Whether light changes so little across each triangle that lighting its corners looks the same,
-/// which is far cheaper.
-fn is_evenly_lit(view: &View, group: &Group, mesh: &CheckedMesh) -> bool {
-    let (scene, look) = (view.scene, &view.scene.looks[group.look]);
-    let plain = look.maps.iter().all(Option::is_none) && look.scale.is_none() && look.pbr.is_none();
-    let parallel = scene.shadow.is_none() && scene.lights.iter().all(|light| light.place[3] == 0.0);
-    // A highlight is about 1 / sqrt(shininess) radians wide.
-    let small = !view.lens.perspective || group.angle.powi(2) * look.shininess < 0.1;
-    mesh.faceted && plain && parallel && small
+pub(super) fn instance_stream(instances: &[Instance]) -> Stream<'_> {
+    const fn quarter(i: u32) -> Attribute {
+        Attribute::new(location::REPEAT + i, 4, Component::Float, i as usize * 16)
+    }
+    const ATTRIBUTES: [Attribute; 4] = [quarter(0), quarter(1), quarter(2), quarter(3)];
+    let source = Source::Bytes(bytemuck::cast_slice(instances));
+    Stream { source, stride: size_of::<Instance>(), attributes: &ATTRIBUTES }
 }
 
 /// Where the surface is sampled, if the driver is one that a [`Sieve`] speeds up.
@@ -197,13 +198,7 @@ fn draw_sifted(
 
 fn draw_copies(device: &mut Device, mesh: &GpuMesh, instances: &[Instance], variant: Variant) {
     if variant.has(Feature::Instanced) {
-        let attributes = &[0, 1, 2, 3]
-            .map(|i| Attribute::new(location::REPEAT + i, 4, Component::Float, i as usize * 16));
-        let streams = [Some(Stream {
-            source: Source::Bytes(bytemuck::cast_slice(instances)),
-            stride: size_of::<Instance>(),
-            attributes,
-        })];
+        let streams = [Some(instance_stream(instances))];
         let share = if variant.has(Feature::HalfCube) { 2 } else { 1 };
         for (piece, &part) in device
             .pieces(&streams, instances.len(), usize::MAX, mesh.triangles() / share)

@@ -1,6 +1,7 @@
 //! One file for each kind of drawing. This one holds what they share: the surface, the clip and
 //! the blend mode of the op being played.
 
+mod cubes;
 mod field;
 mod fill;
 mod light;

@@ -50,11 +50,6 @@ uniform mat4 u_instances[1];
 
 uniform mat4 u_projection;
 
-// They carry normals through any scale.
-mat3 cofactors(mat3 axes) {
-    return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-}
-
 #if PULLS > 0
 attribute vec4 a_joints;
 attribute vec4 a_weights;
@@ -84,8 +79,7 @@ void main() {
     mat3 axes = mat3(instance[0].w, instance[1], instance[2]);
 #ifdef HALF_CUBE
     // Each axis is mirrored as needed to turn its face towards the eye.
-    vec3 widest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
-    mat3 small = axes / max(widest.x, max(widest.y, widest.z)), faces = cofactors(small);
+    mat3 small = axes / widest(axes), faces = cofactors(small);
     v_position = instance[0].xyz;
     vec3 sides = 2.0 * step(0.0, towards_eye() * faces) - 1.0;
     sides *= dot(small[0], faces[0]) < 0.0 ? -1.0 : 1.0;
@@ -109,9 +103,7 @@ void main() {
 #ifdef COLORS
     own.rgb = to_linear(own.rgb);
 #endif
-    // Shrinking the axes first keeps their cofactors in range.
-    vec3 largest = max(abs(axes[0]), max(abs(axes[1]), abs(axes[2])));
-    axes /= max(largest.x, max(largest.y, largest.z));
+    axes /= widest(axes);
     mat3 upright = cofactors(axes);
     float handed = dot(axes[0], upright[0]) < 0.0 ? -1.0 : 1.0;
     v_normal = unit(upright * normal) * handed;

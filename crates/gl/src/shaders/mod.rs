@@ -20,6 +20,7 @@ pub enum Family {
     Shapes,
     Marks,
     Spheres,
+    Cubes,
     Mesh,
     Field,
     Fill,
@@ -32,11 +33,13 @@ impl Family {
         const LENS: &str = include_str!("lens.glsl");
         const COLUMNS: &str = include_str!("columns.glsl");
         const LIGHT: &str = include_str!("light.glsl");
+        const AXES: &str = include_str!("axes.glsl");
         match self {
             Self::Shapes => &[COVER, include_str!("shapes.glsl")],
             Self::Marks => &[COVER, RAMP, LENS, COLUMNS, include_str!("marks.glsl")],
             Self::Spheres => &[COVER, RAMP, LENS, COLUMNS, LIGHT, include_str!("spheres.glsl")],
-            Self::Mesh => &[RAMP, LIGHT, include_str!("mesh.glsl")],
+            Self::Cubes => &[COVER, LENS, LIGHT, AXES, include_str!("cubes.glsl")],
+            Self::Mesh => &[RAMP, LIGHT, AXES, include_str!("mesh.glsl")],
             Self::Field => &[include_str!("field.glsl")],
             Self::Fill => &[include_str!("fill.glsl")],
         }

@@ -33,6 +33,7 @@ fn features(family: Family) -> &'static [Feature] {
         Family::Spheres => {
             &[Sprite, Perspective, Solid, Sizes, Colors, Values, Specular, Pbr, PointLights, Shadow]
         }
+        Family::Cubes => &[Specular],
         Family::Mesh => &[
             Perspective,
             Solid,
@@ -97,6 +98,10 @@ fn variant(
             let pulls = if skinned { count(4) as u8 } else { 0 };
             Variant { lights: count(SceneData::MAX_LIGHTS) as u8, pulls, ..variant }
         }
+        Family::Cubes => {
+            let variant = variant.with(Sprite, true).with(Perspective, true).with(VertexLit, true);
+            Variant { lights: count(SceneData::MAX_LIGHTS) as u8, ..variant }
+        }
         Family::Field => variant.with(Packed, !device.capabilities.float_textures),
         _ => variant,
     }
@@ -120,10 +125,14 @@ fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
             Family::Shapes,
             Family::Marks,
             Family::Spheres,
+            Family::Cubes,
             Family::Mesh,
             Family::Field,
             Family::Fill,
         ] {
+            if family == Family::Cubes && !device.capabilities.instancing {
+                continue;
+            }
             let all = (1u64 << features(family).len()) - 1;
             for number in 0..most.min(all + 1) {
                 let chosen = match number {

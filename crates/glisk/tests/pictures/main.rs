@@ -6,6 +6,7 @@ mod bulk;
 mod cameras;
 mod counts;
 mod coverage;
+mod crowds;
 mod dense_meshes;
 mod easel;
 mod fields;

@@ -5,6 +5,7 @@ use super::record::Item;
 use crate::list::{Group, Lens, MarkKind, SceneData, Shadow, Subject};
 use crate::{Bounds, Camera};
 use glam::{DAffine3, DVec3, Vec4};
+use std::ops::Range;
 
 impl Group {
     /// Whether it blocks the light that casts a shadow.
@@ -23,6 +24,20 @@ impl Group {
 }
 
 impl SceneData {
+    /// Whether colour changes so little across each of a group's triangles that lighting its corners
+    /// looks the same, which is far cheaper.
+    pub fn has_even_faces(&self, group: &Group) -> bool {
+        let (Subject::Mesh(mesh), look) = (&group.subject, &self.looks[group.look]) else {
+            return false;
+        };
+        let plain = look.maps.iter().all(Option::is_none) && look.scale.is_none();
+        let parallel =
+            self.shadow.is_none() && self.lights.iter().all(|light| light.place[3] == 0.0);
+        // A highlight is about 1 / sqrt(shininess) radians wide.
+        let small = !self.lens.perspective || group.angle.powi(2) * look.shininess < 0.1;
+        plain && (look.unlit || (mesh.faceted && look.pbr.is_none() && parallel && small))
+    }
+
     pub(crate) fn finish(&mut self) {
         if std::mem::replace(&mut self.recording.finished, true) {
             return;
@@ -80,19 +95,57 @@ impl SceneData {
         if !in_order {
             items.sort_unstable_by_key(rank);
         }
-        if !in_order || items.len() != self.instances.len() {
-            let sorted = &mut self.recording.spare;
-            sorted.extend(items.iter().map(|item| self.instances[item.instance as usize]));
-            std::mem::swap(sorted, &mut self.instances);
-        }
-        if groups.len() == 1 {
-            return self.draws.extend((!items.is_empty()).then_some((0, 0..items.len())));
-        }
         let mut start = 0;
-        for run in items.chunk_by(|a, b| a.group == b.group) {
+        for run in items.chunk_by(|a, b| groups.len() == 1 || a.group == b.group) {
             self.draws.push((run[0].group as usize, start..start + run.len()));
             start += run.len();
         }
+        let unmoved = in_order && items.len() == self.instances.len();
+        if !unmoved || self.draws.iter().any(|draw| self.is_crowd(draw)) {
+            self.gather_instances();
+        }
+    }
+
+    /// Whether a draw is of opaque meshes that are lit pixel by pixel, and likely to hide many of
+    /// each other.
+    fn is_crowd(&self, (group, range): &(usize, Range<usize>)) -> bool {
+        const LEAST: usize = 256;
+        let group = &self.groups[*group];
+        let solid = !group.translucent && matches!(group.subject, Subject::Mesh(_));
+        solid && range.len() >= LEAST && !self.has_even_faces(group) && {
+            let ball = self.recording.items[range.start + range.len() / 2].ball;
+            let radius = f64::from(ball.w) / self.pixel_size(-ball.z);
+            range.len() as f64 * radius * radius > self.viewport.size().element_product() / 4.0
+        }
+    }
+
+    /// Puts the instances in the items' order, and each crowd roughly from near to far: a hidden
+    /// pixel then fails the depth test before it is lit.
+    fn gather_instances(&mut self) {
+        const LAYERS: usize = 16;
+        let mut sorted = std::mem::take(&mut self.recording.spare);
+        for draw in &self.draws {
+            let items = &self.recording.items[draw.1.clone()];
+            if !self.is_crowd(draw) {
+                sorted.extend(items.iter().map(|item| self.instances[item.instance as usize]));
+                continue;
+            }
+            let [near, far] = self.groups[draw.0].depth;
+            let scale = LAYERS as f32 / (far - near);
+            let layer =
+                |item: &Item| usize::from(((-item.ball.z - near) * scale) as u8).min(LAYERS - 1);
+            let mut places = [0; LAYERS];
+            items.iter().for_each(|item| places[layer(item)] += 1);
+            places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+            let order = &mut self.recording.order;
+            order.resize(items.len(), 0);
+            for item in items {
+                let place = &mut places[layer(item)];
+                order[std::mem::replace(place, *place + 1)] = item.instance;
+            }
+            sorted.extend(order.iter().map(|&instance| self.instances[instance as usize]));
+        }
+        self.recording.spare = std::mem::replace(&mut self.instances, sorted);
     }
 
     /// Looks along the first light at everything that casts a shadow. The largest flat thing is

@@ -69,6 +69,7 @@ impl Member {
 pub(crate) struct Recording {
     pub(super) items: Vec<Item>,
     pub(super) spare: Vec<Instance>,
+    pub(super) order: Vec<u32>,
     groups: FxHashMap<GroupKey, Member>,
     last: Option<(GroupKey, Member)>,
     pub(super) fixed_depth: Option<[f64; 2]>,
@@ -95,6 +96,7 @@ impl SceneData {
         recycle(&mut self.draws);
         recycle(&mut self.recording.items);
         recycle(&mut self.recording.spare);
+        recycle(&mut self.recording.order);
         self.recording.groups.clear();
         self.recording.any_unseen = false;
     }
@@ -247,7 +249,7 @@ impl SceneData {
 
     /// The size of a pixel at `depth`, in view space.
     #[inline(always)]
-    fn pixel_size(&self, depth: f32) -> f64 {
+    pub(super) fn pixel_size(&self, depth: f32) -> f64 {
         self.recording.pixel * if self.lens.perspective { depth.into() } else { 1.0 }
     }
 

@@ -29,6 +29,6 @@ fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
     let peak = kilobytes("VmHWM:") - before;
     frames(12, 1000);
     let left = kilobytes("RssAnon:").saturating_sub(allocated);
-    // llvmpipe keeps one piece of 16 MB, however large the frame. The points are another 16.
-    assert!(peak < 100_000 && left < 24_000, "{peak} kB added, {left} kB left");
+    // The copy of the points alone is 16 MB.
+    assert!(peak < 50_000 && left < 8000, "{peak} kB added, {left} kB left");
 }
