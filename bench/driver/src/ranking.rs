@@ -7,11 +7,12 @@ use crate::options::Size;
 use crate::programs::Role;
 use crate::results::Row;
 
-/// The ratio that every call is to reach.
+/// The ratio that every call is to reach, against a peer that does the same work.
 const LEAST_RATIO: f64 = 0.9;
 
 fn ratio(row: Option<&Row>) -> String {
-    judged(row.and_then(Row::ratio), |ratio| ratio < LEAST_RATIO)
+    let has_goal = row.is_some_and(|row| row.rivals_work() == Row::SAME_WORK);
+    judged(row.and_then(Row::ratio), |ratio| has_goal && ratio < LEAST_RATIO)
 }
 
 /// A table for each mode, with Glisk's worst first.
@@ -89,10 +90,10 @@ mod tests {
 
     #[test]
     fn the_worst_ratio_comes_first_with_what_its_peer_leaves_out() {
-        let rows = [(Call::Effect, 4.0), (Call::Cone, 0.5)];
+        let rows = [(Call::Effect, 0.8), (Call::Cone, 0.5)];
         let text = worst_first(&rows.map(|(call, ms)| row(Scene::Call(call), &[1.0, ms])));
-        let cone = ["`cone`", "2,000", "auto", "1.00", "0.50", "", "**0.50**", "unlit"];
+        let cone = ["`cone`", "2,000", "auto", "1.00", "0.50", "", "0.50", "unlit"];
         assert_eq!(cells(&text, 2), cone);
-        assert_eq!(cells(&text, 3)[6..], ["4.00", "same work"]);
+        assert_eq!(cells(&text, 3)[6..], ["**0.80**", "same work"]);
     }
 }

@@ -20,6 +20,8 @@ pub struct Row {
 }
 
 impl Row {
+    pub const SAME_WORK: &str = "same work";
+
     pub fn key(&self) -> (Scene, Mode, Size, &'static str) {
         (self.scene, self.mode, self.size, self.level)
     }
@@ -44,7 +46,7 @@ impl Row {
     /// How the faster peer's picture compares with Glisk's.
     pub fn rivals_work(&self) -> &'static str {
         match self.best(Role::Peer) {
-            Some((peer, _)) => peer.leaves_out(self.scene).unwrap_or("same work"),
+            Some((peer, _)) => peer.leaves_out(self.scene).unwrap_or(Self::SAME_WORK),
             None => self.best(Role::Baseline).map_or("", |_| "none: memcpy"),
         }
     }

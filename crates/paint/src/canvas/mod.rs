@@ -109,6 +109,9 @@ impl Canvas {
         recycle(&mut list.floats);
         recycle(&mut list.uniforms);
         list.names.clear();
+        if self.outline.end_frame() {
+            (self.outline, self.stroker, self.filler) = Default::default();
+        }
         list.scenes.truncate(self.scene_count);
         list.scenes.iter_mut().for_each(|scene| scene.reset());
         self.scratch_meshes.truncate(self.scratch_mesh_count);

@@ -19,14 +19,21 @@ pub(crate) struct Outline {
     ends: Vec<(usize, bool)>,
     /// Which points lie within a curve, and so are not corners. It stops at the last that does.
     smooth: Vec<bool>,
+    /// Whether this frame has begun one.
+    used: bool,
 }
 
 impl Outline {
     pub(super) fn begin(&mut self, transform: DAffine2, visible: Rect) {
-        (self.transform, self.visible) = (transform, visible);
+        (self.transform, self.visible, self.used) = (transform, visible, true);
         recycle(&mut self.points);
         recycle(&mut self.ends);
         recycle(&mut self.smooth);
+    }
+
+    /// Ends a frame. True if it had no use for the memory of an earlier, huge outline.
+    pub(super) fn end_frame(&mut self) -> bool {
+        !std::mem::take(&mut self.used) && self.points.capacity() > 1 << 16
     }
 
     pub(super) fn contours(&self) -> impl Iterator<Item = (&[DVec2], bool)> {

@@ -80,9 +80,11 @@ impl Solid {
                 add_disc(&mut data, segments, 0.0, Vec2::NEG_Y, 0.0);
             }
             Self::Cone => {
-                // Rings that crowd towards the tip keep the shading from showing the facets.
-                add_lathe(&mut data, [segments, (segments / 8).max(2)], |v| {
-                    [vec2(v * v, 1.0 - v * v), Vec2::ONE.normalize()]
+                // Rings that crowd towards the tip keep a texture from showing the facets. A small
+                // cone has none, and is shaded smoothly because its tip has no normal to blend in.
+                let small = segments < Detail::default().segments();
+                add_lathe(&mut data, [segments, if small { 1 } else { segments / 8 }], |v| {
+                    [vec2(v * v, 1.0 - v * v), Vec2::ONE.normalize() * if small { v } else { 1.0 }]
                 });
                 data.uvs.iter_mut().for_each(|uv| uv.y *= uv.y);
                 add_disc(&mut data, segments, 0.0, Vec2::NEG_Y, 0.0);

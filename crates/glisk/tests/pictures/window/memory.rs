@@ -16,9 +16,14 @@ fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
         return;
     }
     let points: Vec<_> = (0..2_000_000).map(|i| [(i % 251) as f32, (i % 241) as f32]).collect();
+    let line: Vec<_> = (0..500_000).map(|i| [i as f32 / 2000.0, 9.0]).collect();
     let mut canvas = Offscreen::new([256, 256]).unwrap();
     let mut frames = |frames, count| {
         for _ in 0..frames {
+            if count > 1000 {
+                // No later frame has a line, to trim what this one leaves.
+                canvas.polyline(&line, Color::WHITE);
+            }
             canvas.points(&points[..count]).radius(1.5);
             canvas.wait().unwrap();
         }
@@ -30,5 +35,5 @@ fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
     frames(12, 1000);
     let left = kilobytes("RssAnon:").saturating_sub(allocated);
     // The copy of the points alone is 16 MB.
-    assert!(peak < 50_000 && left < 8000, "{peak} kB added, {left} kB left");
+    assert!(peak < 60_000 && left < 8000, "{peak} kB added, {left} kB left");
 }
