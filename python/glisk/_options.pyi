@@ -169,10 +169,10 @@ class Placed(TypedDict, total=False):
     opacity: Number | None
     material: Material | None
     texture: TextureLike | None
+    unlit: bool | None
     wireframe: Size | None
 
 class Object(Placed, Scale, total=False):
-    unlit: bool | None
     instances: ArrayLike | None
     instance_colors: Colors | None
 

@@ -61,6 +61,7 @@ PLACED = {
     "rotation": (1, 1, 0, 1),
     "scale": 0.5,
     "stretch": (2, 1, 1),
+    "unlit": True,
     "transform": np.diag([2, 1, 1, 1]),
     "opacity": 0.5,
     "material": glisk.Material("red"),
@@ -138,7 +139,7 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     ),
     "cube": (
         lambda c, **o: c.scene(EYE).cube((0, 0, 0), 1, **{"instances": [(0, 0, 0)], **o}),
-        {"unlit": True, "instance_colors": ["red"], **PLACED},
+        {"instance_colors": ["red"], **PLACED},
     ),
     "surface": (
         lambda c, **o: c.scene(EYE).mesh(glisk.Mesh.surface(X / 9, (-1, -1, 2, 2)), **o),

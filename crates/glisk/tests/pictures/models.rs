@@ -170,6 +170,7 @@ fn every_option_of_a_model_changes_the_picture() {
             ("texture", &|canvas| _ = front(canvas).model(&model).texture(&texture)),
             ("color", &|canvas| _ = front(canvas).model(&model).color(Color::BLUE)),
             ("opacity", &|canvas| _ = front(canvas).model(&model).opacity(0.5)),
+            ("unlit", &|canvas| _ = front(canvas).model(&model).unlit()),
             ("wireframe", &|canvas| _ = front(canvas).model(&model).wireframe(1)),
             ("point_radius", &|canvas| _ = front(canvas).model(&model).point_radius(6)),
         ],

@@ -180,12 +180,17 @@ fn vertex_colours_given_one_by_one_interpolate_as_given() {
 #[track_caller]
 fn expect_lines(name: &str, image: &Image, eye: Eye, segments: &[[DVec3; 2]], width: f64) {
     expect(name, image, 2, |pixel| {
-        let near = |ends: &[DVec3; 2]| {
+        let outside = |ends: &[DVec3; 2]| {
             let [a, b] = ends.map(|end| eye.project(end));
             let along = ((pixel - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
-            pixel.distance(a.lerp(b, along)) <= width / 2.0
+            pixel.distance(a.lerp(b, along)) - width / 2.0
         };
-        segments.iter().any(near).then_some(Color::WHITE)
+        let within = |margin: f64| segments.iter().filter(|ends| outside(ends) <= margin).count();
+        // The tip of the gap between two lines is finer than the rays that look for edges.
+        if within(-0.5) == 0 && within(0.5) > 1 {
+            return Some(Color::gray(pixel.x.fract() as f32));
+        }
+        (within(0.0) > 0).then_some(Color::WHITE)
     });
 }
 
@@ -364,4 +369,23 @@ fn many_small_cubes_drawn_by_their_near_faces_look_like_whole_ones() {
         assert!(ink(&wholes) > 50.0);
         assert_alike("cubes", &halves, &wholes, 3, 8);
     }
+}
+
+#[test]
+fn a_thin_wireframe_has_the_ink_of_its_edges_drawn_once() {
+    let camera = Camera::perspective([3, 4, 5], [0, 0, 0]);
+    let corner =
+        |i: u32| DVec3::from_array([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 }));
+    let cage = picture(GlLevel::Gl3, [160, 120], |c| {
+        _ = c.scene(camera).cube([0, 0, 0], 2).wireframe(0.5)
+    });
+    let edges = picture(GlLevel::Gl3, [160, 120], |canvas| {
+        let mut scene = canvas.scene(camera);
+        for (i, bit) in
+            (0..8).flat_map(|i| [1, 2, 4].map(|bit| (i, bit))).filter(|(i, bit)| i & bit == 0)
+        {
+            scene.line(corner(i), corner(i | bit), Stroke::new(0.5, Color::WHITE));
+        }
+    });
+    assert_alike("thin cage", &cage, &edges, 3, 0);
 }

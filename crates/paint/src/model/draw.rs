@@ -42,6 +42,7 @@ struct Style {
     texture: Option<Texture>,
     color: Option<Color>,
     opacity: f64,
+    unlit: bool,
     wireframe: Option<Size>,
     point_radius: Option<Size>,
 }
@@ -59,7 +60,8 @@ impl Scene<'_> {
         let (mut nodes, space) = SPARE.take();
         nodes.reset(model.data());
         let (material, texture, color, wireframe, point_radius) = Default::default();
-        let style = Style { material, texture, color, opacity: 1.0, wireframe, point_radius };
+        let style =
+            Style { material, texture, color, opacity: 1.0, unlit: false, wireframe, point_radius };
         let placement = Placement::default();
         ModelCall { canvas: self.canvas, scene: self.id, model, nodes, space, placement, style }
     }
@@ -148,6 +150,12 @@ impl<'a> ModelCall<'a> {
     /// Multiplies its alpha.
     pub fn opacity(&mut self, opacity: impl Scalar) -> &mut Self {
         self.style.opacity = opacity.to_f64();
+        self
+    }
+
+    /// Shows its colours as they are, whatever the lights.
+    pub fn unlit(&mut self) -> &mut Self {
+        self.style.unlit = true;
         self
     }
 
@@ -241,6 +249,9 @@ impl Style {
         }
         if let Some(color) = self.color {
             call.color(color);
+        }
+        if self.unlit {
+            call.unlit();
         }
         if let Some(width) = self.wireframe {
             call.wireframe(width);

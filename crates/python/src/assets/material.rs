@@ -8,10 +8,10 @@ use pyo3::prelude::*;
 
 /// How a surface answers light: Blinn-Phong, or glTF's shading if metallic or roughness is given.
 ///
-/// Options: ambient, specular, shininess, emission, opacity, alpha ("auto", "opaque", "blend" or a
-/// cut-off), unlit, two_sided, metallic, roughness, normal_scale and occlusion_strength; and
-/// texture, emission_map, normal_map, occlusion_map and metallic_roughness_map, each of which is a
-/// Texture or a TextureMap.
+/// Options: ambient, specular and emission, which are colours; shininess, opacity, alpha ("auto",
+/// "opaque", "blend" or a cut-off), unlit, two_sided, metallic, roughness, normal_scale and
+/// occlusion_strength; and texture, emission_map, normal_map, occlusion_map and
+/// metallic_roughness_map, each of which is a Texture or a TextureMap.
 #[pyclass(name = "Material", module = "glisk", frozen)]
 pub struct PyMaterial(Box<Material>);
 wrapped!(PyMaterial: Box<Material>);

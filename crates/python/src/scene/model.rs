@@ -16,7 +16,7 @@ impl PyScene {
     /// after `time` seconds. Clips loop; blend several with a Pose.
     ///
     /// Other options: position, rotation, scale, stretch, transform, color, opacity, material,
-    /// texture, wireframe (a line width) and point_radius.
+    /// texture, unlit, wireframe (a line width) and point_radius.
     #[pyo3(signature = (model, **options))]
     fn model(&self, model: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let (posing, placed): (Posing, Placed) = parse("model", options)?;
@@ -28,6 +28,7 @@ impl PyScene {
         self.draw(|scene| {
             let mut call = scene.model(&model);
             apply!(call, placed; position, rotation, scale, stretch, transform, opacity, wireframe; &material, texture);
+            (placed.unlit == Some(true)).then(|| call.unlit());
             apply!(call, posing; color, point_radius);
             posing.pose.as_ref().map(|pose| call.pose(&pose.0));
             let time = posing.time.unwrap_or_default();

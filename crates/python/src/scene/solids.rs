@@ -24,11 +24,12 @@ options! {
         opacity: f64,
         material: Box<Material>,
         texture: Texture,
+        unlit: bool,
         wireframe: Size,
     }
 }
 options! {
-    struct Copies<'py> { unlit: bool, instances: Instances, instance_colors: Colors<'py> }
+    struct Copies<'py> { instances: Instances, instance_colors: Colors<'py> }
 }
 
 /// A transform for each copy, from matrices or from positions.
@@ -77,7 +78,7 @@ impl<'py> Style<'py> {
         apply!(call, self; color);
         let Some((placed, copies, scale)) = self.more.as_deref() else { return };
         apply!(call, placed; position, rotation, scale, stretch, transform, opacity, wireframe; &material, texture);
-        (copies.unlit == Some(true)).then(|| call.unlit());
+        (placed.unlit == Some(true)).then(|| call.unlit());
         scale.as_ref().map(|scale| call.color_by(scale));
         if let Some(Instances(transforms)) = &copies.instances {
             call.instances(transforms, copies.instance_colors.as_ref().map_or(&[], Colors::get));
