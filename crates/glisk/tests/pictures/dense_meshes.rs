@@ -65,7 +65,6 @@ fn a_dense_mesh_looks_exactly_as_its_pieces_do() {
                         .stretch(mirror)
                         .position(-offset * mirror);
                 }
-                drop(scene);
                 canvas.pixels().unwrap().clone()
             });
             assert!(ink(&pieced) > 30.0, "view {view} shows nothing");

@@ -64,8 +64,8 @@ impl PyCanvas {
                 apply!(call, picture; source, tint);
                 apply!(call, each; size);
                 picture.interpolation.map(|filter| call.filter(filter));
-                each.scales.as_ref().map(|all| either!(all.get(), all => _ = call.scales(all)));
-                each.rotations.as_ref().map(|all| either!(all.get(), all => _ = call.rotations(all)));
+                each.scales.as_ref().map(|all| either!(all.get(), all => call.scales(all)));
+                each.rotations.as_ref().map(|all| either!(all.get(), all => call.rotations(all)));
                 each.tints.as_ref().map(|tints| call.tints(tints.get()));
             })
         })
