@@ -30,7 +30,7 @@ enum Setup {
     /// With the number of a look.
     Mesh(Variant, usize),
     /// A user's, by its revision.
-    Shaded(usize),
+    Shaded(usize, Option<Blend>),
 }
 
 pub struct Painter<'a> {

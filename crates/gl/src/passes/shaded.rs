@@ -5,7 +5,7 @@ use super::scene::View;
 use super::{Painter, Setup, affine, matrix};
 use crate::device::{ActiveUniform, Blending, Depth, Raster, UniformType};
 use crate::resources::{Column, Needs};
-use crate::shaders::Uniform;
+use crate::shaders::{Uniform, user::Usage};
 use glam::{DAffine2, DAffine3, DMat4, DVec3};
 use glisk_paint::list::{self, ShadedDraw};
 use glisk_paint::{Blend, Error, MeshData, Rect, Result};
@@ -50,7 +50,8 @@ impl Painter<'_> {
         to_view: DAffine3,
     ) -> Result<()> {
         let Some(mesh) = &draw.mesh else { return Ok(()) };
-        let fresh = self.setup != Some(Setup::Shaded(draw.shader.revision));
+        let setup = Some(Setup::Shaded(draw.shader.revision, draw.blend));
+        let fresh = self.setup != setup;
         if view.scene.flat {
             // With no camera, a shader written for a scene still draws.
             self.use_shader(draw, &MATRICES[..4], |_| matrix(DMat4::IDENTITY))?;
@@ -69,7 +70,7 @@ impl Painter<'_> {
                 self.set_viewport(view, DMat4::IDENTITY);
             }
         }
-        self.setup = Some(Setup::Shaded(draw.shader.revision));
+        self.setup = setup;
         let depth = match (draw.depth_test, draw.blend) {
             (false, _) => Depth::Off,
             (true, Some(_)) => Depth::Test,
@@ -120,8 +121,9 @@ impl Painter<'_> {
         let values = list.uniforms[draw.uniforms.clone()]
             .iter()
             .map(|(name, value)| (&list.names[name.clone()], value));
-        let declared =
-            self.resources.use_shader(self.device, &draw.shader, 2 * self.clip.turned)?;
+        let (opaque, additive) = (draw.blend.is_none(), draw.blend == Some(Blend::Add));
+        let usage = Usage { clip_bands: 2 * self.clip.turned, opaque, additive };
+        let declared = self.resources.use_shader(self.device, &draw.shader, usage)?;
         let active = &self.device.program().uniforms;
         if let Some((name, _)) = values.clone().find(|(name, _)| !is_known(name, declared, active))
         {
@@ -146,8 +148,6 @@ impl Painter<'_> {
                 (None, None, _) => self.device.set_at(index, &[0.0; 1024]),
             }
         }
-        self.device.set(Uniform::Covering, &[(draw.blend != Some(Blend::Add)).into()]);
-        self.device.set(Uniform::Opaque, &[draw.blend.is_none().into()]);
         Ok(())
     }
 

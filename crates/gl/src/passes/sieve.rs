@@ -1,7 +1,7 @@
 //! Finds the triangles of a dense mesh that can paint something.
 //!
 //! llvmpipe shades three vertices and sets up each triangle, on one thread, before it learns that the
-//! triangle faces away or falls between samples. Finding that out here takes a tenth of the time.
+//! triangle faces away or falls between samples. Finding that out here takes a fifth of the time.
 //! Every doubt is settled by keeping the triangle, so the picture is the same.
 
 use super::smooth::JITTERS;

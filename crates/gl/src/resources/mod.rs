@@ -9,6 +9,7 @@ mod textures;
 pub use meshes::{Column, GpuMesh, Needs, Part};
 
 use crate::device::{Buffer, Device, GlTexture, repeat_for_corners};
+use crate::shaders::user::Usage;
 use glisk_paint::list::{DrawList, Version, recycle};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
@@ -51,8 +52,7 @@ pub struct Resources {
     meshes: Cache<usize, GpuMesh>,
     /// By id, and whether repeated for the corners of quads.
     columns: Cache<(usize, bool), Buffer>,
-    /// By id and clip bands.
-    programs: Cache<(usize, usize), programs::UserProgram>,
+    programs: Cache<(usize, Usage), programs::UserProgram>,
     /// For data on its way to the driver.
     pub staging: Vec<u8>,
 }

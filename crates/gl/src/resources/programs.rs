@@ -27,11 +27,11 @@ impl Resources {
         &mut self,
         device: &mut Device,
         source: &Version<ShaderSource>,
-        clip_bands: usize,
+        usage: user::Usage,
     ) -> Result<&[String]> {
-        let program = self.programs.entry((source.id, clip_bands), source, UserProgram::default);
+        let program = self.programs.entry((source.id, usage), source, UserProgram::default);
         if std::mem::replace(&mut program.revision, source.revision) != source.revision {
-            let built = build(device, source, clip_bands);
+            let built = build(device, source, usage);
             source.report(built.clone().err());
             match built {
                 Ok(id) => {
@@ -55,10 +55,10 @@ impl Resources {
 fn build(
     device: &mut Device,
     source: &ShaderSource,
-    clip_bands: usize,
+    usage: user::Usage,
 ) -> Result<ProgramId, String> {
     let files = &source.files;
-    let stages = user::source(files, clip_bands, &device.capabilities)?;
+    let stages = user::source(files, usage, &device.capabilities)?;
     let attributes = if files.len() == 1 { location::NAMES } else { &[] };
     device.build_program(&stages, attributes).map_err(|BuildError { stage, log }| {
         let file = match stage {

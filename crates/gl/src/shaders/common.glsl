@@ -15,9 +15,6 @@ vec4 glisk_place(vec2 pixel, float depth) {
 #else
 
 uniform vec4 glisk_pixels; // gl_FragCoord to pixels: scale, offset
-#ifndef glisk_covering
-uniform float glisk_covering; // 1 to paint over, 0 to add light
-#endif
 
 vec2 glisk_pixel() {
     return gl_FragCoord.xy * glisk_pixels.xy + glisk_pixels.zw;
@@ -42,9 +39,10 @@ vec4 glisk_clipped(vec4 color) {
     return color;
 }
 
-// Also applies the blend mode. Premultiplied colour with no alpha adds light.
+// Also applies the blend mode: GLISK_COVERING is 0 to add light, as premultiplied colour with no
+// alpha does.
 vec4 glisk_finish(vec4 color) {
-    return glisk_clipped(vec4(color.rgb, color.a * glisk_covering));
+    return glisk_clipped(vec4(color.rgb, color.a * GLISK_COVERING));
 }
 
 #endif

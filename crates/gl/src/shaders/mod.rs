@@ -82,8 +82,8 @@ glsl_names! {
     /// A uniform that the renderer sets. Each program finds its own once, when it is linked.
     Uniform {
         Target = "glisk_target", Bounds = "glisk_bounds", Pixels = "glisk_pixels",
-        Covering = "glisk_covering", Clip = "glisk_clip", Viewport = "glisk_viewport",
-        Opaque = "glisk_opaque", Effect = "glisk_effect",
+        Clip = "glisk_clip", Viewport = "glisk_viewport",
+        Effect = "glisk_effect",
         Atlas = "u_atlas", Texture0 = "u_texture0", Texture1 = "u_texture1", Texture2 = "u_texture2",
         Texture3 = "u_texture3", Texture4 = "u_texture4", Texels = "u_texels", UnionDepth = "u_union_depth",
         StopColors = "u_stop_colors", StopSpans = "u_stop_spans", Rows = "u_rows",
@@ -174,7 +174,7 @@ impl Variant {
         };
         self.feature_names().for_each(|name| define(name, &1));
         define("GLISK_CLIP_BANDS", &self.clip_bands);
-        define("glisk_covering", &if self.has(Feature::Additive) { "0.0" } else { "1.0" });
+        define("GLISK_COVERING", &if self.has(Feature::Additive) { "0.0" } else { "1.0" });
         define("TEXTURES", &self.textures);
         define("STOPS", &self.stops);
         define("LIGHTS", &self.lights);

@@ -24,7 +24,6 @@ void main() {
 
 #else
 
-uniform float glisk_opaque; // 1 to ignore the user's alpha
 #ifdef GLISK_EFFECT
 GLISK_IN vec2 glisk_uv;
 GLISK_IN vec4 glisk_edges;
@@ -33,7 +32,10 @@ GLISK_IN vec4 glisk_edges;
 // Arithmetic on ES's own output would be in half precision, which is slow in software.
 vec4 glisk_painted(vec4 color, float coverage) {
     color = clamp(color, 0.0, 1.0);
-    return glisk_finish(vec4(color.rgb, 1.0) * (max(color.a, glisk_opaque) * coverage));
+#ifdef GLISK_OPAQUE
+    color.a = 1.0;
+#endif
+    return glisk_finish(vec4(color.rgb, 1.0) * (color.a * coverage));
 }
 
 void main() {

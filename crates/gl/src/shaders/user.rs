@@ -19,10 +19,19 @@ const LATER_KEYWORDS: [&str; 13] = [
 /// Goes before the names that are changed, and is taken off whatever the user reads.
 pub const RENAMED: &str = "glisk_user_";
 
+/// What is compiled into a user's program beside its source.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Usage {
+    pub clip_bands: usize,
+    /// Whether the user's alpha is ignored.
+    pub opaque: bool,
+    pub additive: bool,
+}
+
 /// The vertex and fragment source for a pair of files or for one effect, or why they cannot run here.
 pub fn source(
     files: &[ShaderFile],
-    clip_bands: usize,
+    usage: Usage,
     capabilities: &Capabilities,
 ) -> Result<[String; 2], String> {
     let (fragment, effect) = (&files[files.len() - 1], files.len() == 1);
@@ -37,7 +46,7 @@ pub fn source(
     let text = version.unwrap_or_default();
     let corners = ShaderFile { name: fragment.name.clone(), text };
     let vertex = if effect { &corners } else { &files[0] };
-    let fit = |file, stage| fit(file, stage, effect, clip_bands, capabilities);
+    let fit = |file, stage| fit(file, stage, effect, usage, capabilities);
     Ok([fit(vertex, Stage::Vertex)?, fit(fragment, Stage::Fragment)?])
 }
 
@@ -45,7 +54,7 @@ fn fit(
     file: &ShaderFile,
     stage: Stage,
     effect: bool,
-    clip_bands: usize,
+    Usage { clip_bands, opaque, additive }: Usage,
     capabilities: &Capabilities,
 ) -> Result<String, String> {
     let (own, desktop) = (own_version(&file.text), capabilities.level == GlLevel::Gl3);
@@ -78,6 +87,8 @@ fn fit(
         source.push_str(&format!("#define {word} {RENAMED}{word}\n"));
     }
     source.push_str(&format!("#define GLISK_CLIP_BANDS {clip_bands}\n"));
+    source.push_str(&format!("#define GLISK_COVERING {}.0\n", u8::from(!additive)));
+    source.push_str(if opaque { "#define GLISK_OPAQUE 1\n" } else { "" });
     if stage == Stage::Fragment {
         let output = match (own.is_some(), effect) {
             (false, _) => Some("gl_FragColor".to_string()),
