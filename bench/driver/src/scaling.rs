@@ -20,12 +20,19 @@ fn footprint(job: &Job, level: &str) -> Result<Footprint> {
     printed.parse()
 }
 
+/// A shared machine has slow spells, and a long run is the likelier to meet one.
+fn fastest(job: &Job, level: &str) -> Result<Footprint> {
+    (1..crate::ROUNDS).try_fold(footprint(job, level)?, |best, _| {
+        footprint(job, level).map(|next| if next.ms < best.ms { next } else { best })
+    })
+}
+
 pub fn growth(options: &Options) -> Result<String> {
     let mut rows = Vec::new();
     for &scene in &options.scenes {
         let job = Job { seed: options.seed, ..Job::new(scene) };
-        let usual = footprint(&job, options.levels[0])?;
-        let huge = footprint(&Job { count: FACTOR * job.count, ..job }, options.levels[0])?;
+        let usual = fastest(&job, options.levels[0])?;
+        let huge = fastest(&Job { count: FACTOR * job.count, ..job }, options.levels[0])?;
         let [slower, larger] = [huge.ms / usual.ms, huge.added.max(NOISE) / usual.added.max(NOISE)]
             .map(|growth| judged(growth, |growth| growth > MOST_GROWTH));
         let [added, huge_added, left] =

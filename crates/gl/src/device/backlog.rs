@@ -9,6 +9,8 @@ use glow::HasContext;
 
 /// The primitives after which a software renderer is told to start painting.
 pub const PIECE: usize = 32_768;
+/// The primitives that a draw counts for by itself: llvmpipe keeps 40 kB for each change of state.
+const DRAW_COST: usize = 128;
 /// Frames in a row, each under an eighth of the largest, after which free memory is given back.
 const SMALL_FRAMES: u32 = 8;
 
@@ -46,8 +48,8 @@ impl Device {
         if self.backlog.waiting >= PIECE {
             self.hand_over();
         }
-        self.backlog.waiting += primitives;
-        self.backlog.frame += primitives;
+        self.backlog.waiting += primitives + DRAW_COST;
+        self.backlog.frame += primitives + DRAW_COST;
     }
 
     /// Lets a software renderer's threads paint what waits, once they have done the piece before.

@@ -129,6 +129,7 @@ impl Device {
             false,
         );
         self.begin_draw();
+        self.queue(1);
         // SAFETY: both attributes have four elements.
         unsafe { self.gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4) }
     }

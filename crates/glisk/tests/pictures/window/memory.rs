@@ -37,3 +37,20 @@ fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
     // The copy of the points alone is 16 MB.
     assert!(peak < 60_000 && left < 8000, "{peak} kB added, {left} kB left");
 }
+
+/// Left to itself, llvmpipe takes 40 kB for each.
+#[test]
+fn thousands_of_changes_of_state_take_bounded_memory() {
+    if !is_child() {
+        passes(child().env("LP_NUM_THREADS", "1"));
+        return;
+    }
+    let shader = Shader::effect("uniform float red; vec4 effect(vec2 uv) { return vec4(red); }");
+    let mut canvas = Offscreen::new([64, 64]).unwrap();
+    let [few, many] = [2, 10_000].map(|count| {
+        (0..count).for_each(|i| _ = canvas.effect(&shader, [0, 0, 4, 4]).uniform("red", i % 2));
+        canvas.wait().unwrap();
+        kilobytes("VmHWM:")
+    });
+    assert!(many - few < 60_000, "{} kB added", many - few);
+}
