@@ -193,7 +193,8 @@ fn many_small_textures_come_to_share_a_draw_call_and_look_the_same() {
         easel.canvas.take_counts();
         assert_alike("from the sheet", &easel.draw(draw), &first, 1, 0);
         // A software renderer takes the two filters' sheets in turn.
-        assert!(easel.canvas.take_counts().draw_calls <= 5);
+        let draw_calls = if easel.canvas.gl().software { 5 } else { 1 };
+        assert_eq!(easel.canvas.take_counts().draw_calls, draw_calls);
 
         let original = tiles[60].current().image().unwrap().clone();
         tiles[60].update(|pixels| pixels.fill(Color::RED));

@@ -176,9 +176,17 @@ fn vertex_colours_given_one_by_one_interpolate_as_given() {
     });
 }
 
-/// White within half of `width` pixels of any of the segments, as `eye` sees them.
+/// White within half of `width` pixels of any of the segments, as `eye` sees them. Points within
+/// `doubt` pixels of two lines' edges are not judged.
 #[track_caller]
-fn expect_lines(name: &str, image: &Image, eye: Eye, segments: &[[DVec3; 2]], width: f64) {
+fn expect_lines(
+    name: &str,
+    image: &Image,
+    eye: Eye,
+    segments: &[[DVec3; 2]],
+    width: f64,
+    doubt: f64,
+) {
     expect(name, image, 2, |pixel| {
         let outside = |ends: &[DVec3; 2]| {
             let [a, b] = ends.map(|end| eye.project(end));
@@ -187,7 +195,7 @@ fn expect_lines(name: &str, image: &Image, eye: Eye, segments: &[[DVec3; 2]], wi
         };
         let within = |margin: f64| segments.iter().filter(|ends| outside(ends) <= margin).count();
         // The tip of the gap between two lines is finer than the rays that look for edges.
-        if within(-0.5) == 0 && within(0.5) > 1 {
+        if within(-doubt) == 0 && within(doubt) > 1 {
             return Some(Color::gray(pixel.x.fract() as f32));
         }
         (within(0.0) > 0).then_some(Color::WHITE)
@@ -214,11 +222,11 @@ fn lines_polylines_and_wireframes_join_their_projected_ends() {
             _ = canvas.scene(eye.camera()).lines(&path[..2], &path[1..]).width(5)
         });
         for image in [single, joined, bulk] {
-            expect_lines("lines", &image, eye, &segments, 5.0);
+            expect_lines("lines", &image, eye, &segments, 5.0, 0.0);
         }
         let cage =
             shot(canvas, |canvas| _ = canvas.scene(eye.camera()).cube([0, 0, 0], 1.4).wireframe(4));
-        expect_lines("wireframe", &cage, eye, &edges, 4.0);
+        expect_lines("wireframe", &cage, eye, &edges, 4.0, 0.5);
     });
 }
 
@@ -229,7 +237,7 @@ fn a_line_that_passes_the_eye_is_cut_and_not_mirrored() {
         let image = shot(canvas, |canvas| {
             canvas.scene(Eye::FRONT.camera()).line(far, behind, Stroke::new(5, Color::WHITE))
         });
-        expect_lines("passing line", &image, Eye::FRONT, &[[far, far.with_z(3.9)]], 5.0);
+        expect_lines("passing line", &image, Eye::FRONT, &[[far, far.with_z(3.9)]], 5.0, 0.0);
     });
 }
 
@@ -244,7 +252,7 @@ fn a_line_on_a_floor_keeps_its_width_and_one_under_it_is_hidden() {
             scene.line(ends[0], ends[1], stroke);
             scene.line(ends[0] - DVec3::Y * 0.5, ends[1] - DVec3::Y * 0.5, stroke);
         });
-        expect_lines("line on a floor", &image, Eye::ABOVE, &[ends], 4.0);
+        expect_lines("line on a floor", &image, Eye::ABOVE, &[ends], 4.0, 0.0);
     });
 }
 
