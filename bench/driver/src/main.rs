@@ -11,11 +11,10 @@ mod results;
 mod scaling;
 mod xvfb;
 
-use bench_scenes::median;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use bench_scenes::{Job, Mode, Outcome, Result, Scene};
+use bench_scenes::{Job, Mode, Outcome, Result, Scene, median};
 
 use options::{LEVELS, Options, Size, Task};
 use programs::{Role, folder};

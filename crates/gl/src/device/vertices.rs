@@ -120,11 +120,11 @@ impl Device {
         by_instance: bool,
     ) {
         let Some(name) = buffer.name else { return };
-        let (gl, vertices, mut bound) = (&self.gl, &mut self.vertices, false);
+        let (gl, vertices) = (&self.gl, &mut self.vertices);
         for &attribute in attributes {
             let attribute = Attribute { offset: start + attribute.offset, ..attribute };
-            let (Attribute { location, count, component, offset }, pointer) =
-                (attribute, (name, stride, attribute));
+            let Attribute { location, count, component, offset } = attribute;
+            let pointer = (name, stride, attribute);
             if vertices.pointers[location as usize].replace(pointer) != Some(pointer) {
                 let kind =
                     if component == Component::Float { glow::FLOAT } else { glow::UNSIGNED_BYTE };
@@ -132,9 +132,7 @@ impl Device {
                 let [count, stride, offset] = [count, stride, offset].map(|number| number as i32);
                 // SAFETY: a buffer is bound, so the offset is not a pointer.
                 unsafe {
-                    if !std::mem::replace(&mut bound, true) {
-                        gl.bind_buffer(glow::ARRAY_BUFFER, Some(name));
-                    }
+                    gl.bind_buffer(glow::ARRAY_BUFFER, Some(name));
                     gl.vertex_attrib_pointer_f32(location, count, kind, normalized, stride, offset);
                 }
             }

@@ -190,8 +190,7 @@ fn draw_sifted(
         device.draw_triangles(indices, None);
     };
     if indices.is_empty() {
-        let in_order = (0..gpu.triangles() as u32).map(|i| [0, 1, 2].map(|corner| 3 * i + corner));
-        return sieve.sift(sight, in_order, draw);
+        return sieve.sift(sight, mesh.data.triangles(), draw);
     }
     sieve.sift(sight, indices.as_chunks().0.iter().copied(), draw);
 }

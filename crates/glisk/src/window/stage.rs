@@ -100,7 +100,7 @@ impl Stage {
         self.renderer.render(canvas.finish(), output)?;
         match target {
             Target::Nowhere => {
-                // Nothing else stops frames from piling up in the driver.
+                // Nothing else stops frames from piling up in a GPU's driver.
                 self.renderer.wait();
                 self.pixels_are_stale = true;
             }

@@ -53,12 +53,7 @@ impl<'py> Colors<'py> {
         let (full, range) = if whole { (255.0, 0.0..=255.0) } else { (1.0, -1.0..=2.0) };
         let (numbers, mut stray) = (Floats::convert(array, name)?, None);
         if let Some(bytes) = either!(numbers.flat(), numbers => to_bytes(numbers, full, &range)) {
-            let whole = if channels == 4 {
-                bytemuck::try_cast_vec(bytes).map_err(|(_, bytes)| bytes)
-            } else {
-                Err(bytes)
-            };
-            return Ok(Self::Owned(whole.unwrap_or_else(|bytes| from_bytes(&bytes, channels))));
+            return Ok(Self::Owned(from_bytes(&bytes, channels)));
         }
         let mut color = |channels: [f64; 4]| {
             if channels.iter().any(|channel| channel.is_nan()) {
