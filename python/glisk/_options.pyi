@@ -272,7 +272,7 @@ class Settings(TypedDict, total=False):
     fullscreen: bool | None
     escape: bool | None
     fps: Number | None
-    frames: int | None
+    frames: int | Literal["unlimited"] | None
     time: Number | None
     output: FilePath | None
     stats: bool | Literal["on", "off", "overlay"] | None

@@ -55,7 +55,8 @@ def test_a_full_disk_is_named(canvas: Offscreen, tmp_path: Path, name: str) -> N
 
 @needs_linux
 def test_an_ffmpeg_that_dies_raises_from_the_loop(tmp_path: Path) -> None:
-    (tmp_path / "ffmpeg").write_text("#!/bin/sh\n[ $1 = -version ] || echo no luck >&2\nexit 3\n")
+    listing = "[ $1 = -encoders ] && echo V libx264 && exit"
+    (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{listing}\necho no luck >&2\nexit 3\n")
     (tmp_path / "ffmpeg").chmod(0o755)
     (tmp_path / "a.mp4").write_text("earlier")
     source = """

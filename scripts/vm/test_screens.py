@@ -125,7 +125,7 @@ class Screens(unittest.TestCase):
             if status == "off":
                 self.until("the screen is off", lambda: unlike(vm.screen("flips"), expected) > 0.2)
         self.shows("flips", expected)
-        self.assertEqual(vm.finish(signal.SIGTERM), 0)
+        self.assertEqual(vm.finish(signal.SIGTERM), -signal.SIGTERM)
         self.console_works("flips")
 
     def test_a_touch_drag_turns_two_cubes_and_ctrl_c_finishes_the_file(self) -> None:
@@ -152,7 +152,7 @@ class Screens(unittest.TestCase):
         self.shows("panel", headless("cube", (600, 480), 90).crop((0, 0, 640, 480)))
         self.assertFalse(vm.console_is_text())
         vm.press("x")
-        self.assertEqual(vm.finish(signal.SIGTERM), 0)
+        self.assertEqual(vm.finish(signal.SIGTERM), -signal.SIGTERM)
         self.console_works("panel")
 
     def test_the_fbdev_console_comes_back_after_a_panic_and_after_sigkill(self) -> None:

@@ -30,9 +30,9 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 impl Bench {
     pub fn run(self) -> Result<(), Failure> {
-        let frames = Settings::from_env()?.frames;
+        let frames = Settings::from_env()?.frames.filter(|&frames| frames != Settings::UNLIMITED);
         Settings::set_variable("frames", "")?;
-        let settings = Settings::default().frames(u64::MAX);
+        let settings = Settings::default().frames(Settings::UNLIMITED);
         let mut window = Window::with_settings("glisk bench", [800, 480], settings)?;
         // With no screen there is no refresh to wait for.
         let has_screen = !window.control().info().headless;

@@ -2,7 +2,7 @@
 
 use crate::report::Failure;
 use clap::{Arg, ArgMatches, ValueHint, value_parser};
-use glisk::{Setting, Settings};
+use glisk::{DisplayKind, Recorder, Setting, Settings};
 use std::ffi::OsString;
 
 /// Whether the flag alone means "on".
@@ -46,6 +46,17 @@ pub fn join_switch_values(arguments: impl Iterator<Item = OsString>) -> Vec<OsSt
         }
     }
     joined
+}
+
+/// For a loop with no end of its own. One frame is what a picture of it means, so that is not
+/// reported as the loop being cut short.
+pub fn settle_picture_length() -> glisk::Result<()> {
+    let Settings { output, frames, display, .. } = Settings::from_env()?;
+    let headless = matches!(display, DisplayKind::Auto | DisplayKind::Headless);
+    if headless && frames.is_none() && output.is_some_and(|path| !Recorder::is_film(path)) {
+        Settings::set_variable("frames", "1")?;
+    }
+    Ok(())
 }
 
 /// Makes each flag that was given stand in for its variable.

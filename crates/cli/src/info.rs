@@ -1,7 +1,7 @@
 //! `glisk info`, which needs no GL.
 
 use crate::report::{Failure, print};
-use crate::stage::{ArrayKind, Contents, Field};
+use crate::stage::{Contents, Field, Reading};
 use glisk::Model;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -17,14 +17,13 @@ pub struct Info {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// What an N x 3 array is [default: points]
-    #[arg(long = "as", value_name = "KIND")]
-    kind: Option<ArrayKind>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Info {
     pub fn run(self) -> Result<(), Failure> {
-        let facts = match Contents::load(&self.file, self.kind)? {
+        let facts = match Contents::load(&self.file, &self.reading)? {
             Contents::Model(model) => model_facts(&model),
             Contents::Field(field) => field_facts(&field),
         };

@@ -13,10 +13,12 @@ mod number;
 mod save;
 
 pub use crate::image::MAX_IMAGE_PIXELS;
-pub use file::PendingFile;
+#[doc(hidden)]
+pub use save::Ending;
+pub use save::PendingFile;
 #[cfg(feature = "models")]
 pub use {
-    model::{MAX_NODES, MAX_PRIMITIVES, MODEL_EXTENSIONS},
+    model::{MAX_NODES, MAX_PRIMITIVES, MODEL_EXTENSIONS, ModelLoader},
     npy::Array,
 };
 
@@ -58,8 +60,8 @@ pub trait Load: Sized {
 
 /// Things that can be written to a file.
 pub trait Save {
-    /// Writes the format that the extension names: `.png`, or `.jpg` (which drops alpha). If that
-    /// fails, an earlier file of the same name stays as it was.
+    /// Writes the format that the extension names: `.png`, or `.jpg`, in which transparent parts
+    /// are black. If that fails, an earlier file of the same name stays as it was.
     fn save(&self, path: impl AsRef<Path>) -> Result<()>;
 
     /// The contents of a PNG file, for a notebook or a web server.

@@ -60,5 +60,5 @@ pub use {
     level::is_software_renderer,
     mesh::Normals,
     scene::SceneId,
-    texture::TextureData,
+    texture::{TextureData, premultiply},
 };

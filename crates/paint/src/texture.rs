@@ -64,6 +64,24 @@ impl Image {
         let words = self.rgba.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel));
         words.fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255
     }
+
+    /// The bytes with each colour multiplied by its alpha, which is how it looks over black. They
+    /// are put in `spare` if they differ from its own.
+    #[doc(hidden)]
+    pub fn premultiplied_bytes<'a>(&'a self, spare: &'a mut Vec<u8>) -> &'a [u8] {
+        if self.is_opaque() { &self.rgba } else { premultiply(self.pixels(), spare) }
+    }
+}
+
+/// Fills `bytes` with `pixels`, each colour multiplied by its alpha.
+pub fn premultiply<'a>(pixels: &[Color], bytes: &'a mut Vec<u8>) -> &'a [u8] {
+    bytes.clear();
+    bytes.extend(pixels.iter().flat_map(|pixel| {
+        let times_alpha =
+            |channel: u8| ((u16::from(channel) * u16::from(pixel.a) + 127) / 255) as u8;
+        [times_alpha(pixel.r), times_alpha(pixel.g), times_alpha(pixel.b), pixel.a]
+    }));
+    bytes
 }
 
 fn check_byte_count([width, height]: [u32; 2], count: usize) -> Result<()> {

@@ -14,7 +14,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
 
-/// Counts one call that uses GL with the GIL released.
+/// Counts one call that uses GL or records a film, with the GIL released.
 pub struct Busy(());
 
 impl Busy {

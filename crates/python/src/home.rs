@@ -4,7 +4,7 @@
 
 use crate::busy::Busy;
 use crate::error::raise;
-use glisk::{Canvas, Offscreen, Window};
+use glisk::{Canvas, Ending, Offscreen, Recorder, Window};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::{prelude::*, sync::PyOnceLock, types::IntoPyDict};
 use std::cell::RefCell;
@@ -29,11 +29,14 @@ impl Surface {
         }
     }
 
-    /// Leaves out a frame that an exception cut short, so that no film ends on half a picture.
-    pub fn abandon_frame(&mut self) {
-        if let Self::Window(window) = self {
-            window.frame().into_iter().for_each(|frame| frame.canvas.discard_drawing());
+    /// Completes a window's output. The frame that an `exception` cut short is left out, so that no
+    /// film ends on half a picture.
+    fn close(&mut self, ending: Ending, exception: bool) -> glisk::Result<()> {
+        let Self::Window(window) = self else { return Ok(()) };
+        if let Some(frame) = window.frame().filter(|_| exception) {
+            frame.canvas.discard_drawing();
         }
+        window.close_after(ending)
     }
 }
 
@@ -140,21 +143,18 @@ impl Handle {
     }
 
     /// Finishes a window's output, or frees a picture. A window stays, for its statistics.
-    pub fn close(&self, py: Python<'_>, failed: bool) -> PyResult<()> {
+    pub fn close(&self, py: Python<'_>, exception: Option<Bound<PyAny>>) -> PyResult<()> {
         // A child that leaves its parent's `with` block has nothing of its own to close.
         if self.is_closed() || self.process != std::process::id() {
             return Ok(());
         }
+        let ending = exception.as_ref().map(crate::ending::after);
         self.unlocked(py, |surface| {
             self.closed.store(true, Relaxed);
-            if failed {
-                surface.abandon_frame();
+            if let Surface::Offscreen(_) = surface {
+                evict(|key, _| key == self.key);
             }
-            match surface {
-                Surface::Window(window) => return window.close().map_err(raise),
-                Surface::Offscreen(_) => evict(|key, _| key == self.key),
-            };
-            Ok(())
+            surface.close(ending.unwrap_or(Ending::Finished), ending.is_some()).map_err(raise)
         })
     }
 
@@ -202,14 +202,18 @@ impl Drop for Lease {
     }
 }
 
-/// Completes the recordings of windows that were left open.
+/// Completes the outputs that were left open, those of daemon threads included.
 #[pyfunction]
 fn close_at_exit(py: Python<'_>) -> PyResult<()> {
     Busy::wait_for_all(py);
-    let failed = py.import("sys")?.hasattr("last_value")?;
-    for (_, resident) in evict(|_, _| true).into_iter().filter(|_| failed) {
-        resident.surface.borrow_mut().abandon_frame();
+    // Python does not record a `sys.exit`, so with no exception the ending is not known.
+    let exception = py.import("sys")?.getattr_opt("last_value")?;
+    let ending = exception.as_ref().map_or(Ending::Dropped, crate::ending::after);
+    for (_, resident) in evict(|_, _| true) {
+        let closed = resident.surface.borrow_mut().close(ending, exception.is_some());
+        closed.unwrap_or_else(glisk::warn);
     }
+    py.detach(|| Recorder::end_all(ending));
     Ok(())
 }
 

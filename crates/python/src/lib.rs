@@ -13,6 +13,7 @@ mod canvas;
 mod class;
 mod color;
 mod convert;
+mod ending;
 mod error;
 mod geometry;
 mod home;

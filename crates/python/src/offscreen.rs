@@ -105,7 +105,7 @@ impl PyOffscreen {
 
     /// Frees the picture and its GL context now. Closing twice does nothing.
     fn close(this: &Bound<Self>) -> PyResult<()> {
-        this.as_super().get().0.close(this.py(), false)
+        this.as_super().get().0.close(this.py(), None)
     }
 
     fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {

@@ -1,9 +1,10 @@
 //! Films from pictures.
 
+use crate::busy::Busy;
 use crate::convert::{Object, args};
 use crate::error::unlocked;
-use glisk::{Error, Image, Recorder};
-use pyo3::exceptions::PyRuntimeError;
+use glisk::{Ending, Error, Image, Recorder};
+use pyo3::exceptions::{PyRuntimeError, PySystemExit};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::path::PathBuf;
@@ -22,6 +23,17 @@ impl PyRecorder {
     /// A forked child has no encoding thread, and the file is its parent's.
     fn is_inherited(&self) -> bool {
         self.process != std::process::id()
+    }
+
+    fn end(&self, py: Python, ending: Ending) -> PyResult<()> {
+        if self.is_inherited() {
+            return Ok(());
+        }
+        let _busy = Busy::begin()?;
+        unlocked(py, || {
+            let recorder = self.recorder.lock().unwrap_or_else(PoisonError::into_inner).take();
+            recorder.map_or(Ok(()), |mut recorder| recorder.end(ending))
+        })
     }
 }
 
@@ -45,6 +57,7 @@ impl PyRecorder {
             ));
         }
         args!(frame: Image);
+        let _busy = Busy::begin()?;
         unlocked(py, || match &mut *self.recorder.lock().unwrap_or_else(PoisonError::into_inner) {
             Some(recorder) => recorder.push(&frame),
             None => Err(Error::Display("this recorder is closed".into())),
@@ -53,27 +66,24 @@ impl PyRecorder {
 
     /// Completes the film. Closing twice does nothing.
     fn close(&self, py: Python) -> PyResult<()> {
-        if self.is_inherited() {
-            return Ok(());
-        }
-        unlocked(py, || {
-            let recorder = self.recorder.lock().unwrap_or_else(PoisonError::into_inner).take();
-            recorder.map_or(Ok(()), Recorder::finish)
-        })
+        self.end(py, Ending::Finished)
     }
 
     fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
         this
     }
 
-    /// An exception, Ctrl-C included, keeps the frames so far, and is the one that is reported.
+    /// An exception keeps the frames so far, and is the one that is reported. Unless it is Ctrl-C,
+    /// an earlier file stays, and the new one gets another name.
     #[pyo3(signature = (*exception))]
     fn __exit__(&self, py: Python, exception: &Bound<PyTuple>) -> PyResult<()> {
-        let closed = self.close(py);
-        if exception.iter().all(|part| part.is_none()) {
-            return closed;
+        let Some(exception) = crate::ending::exception(exception) else { return self.close(py) };
+        // While Python exits, this thread is refused, and the exit completes the film.
+        if let Err(error) = self.end(py, crate::ending::after(&exception))
+            && !error.is_instance_of::<PySystemExit>(py)
+        {
+            glisk::warn(error);
         }
-        closed.unwrap_or_else(glisk::warn);
         Ok(())
     }
 }

@@ -58,6 +58,7 @@ impl Demo {
         if self.list {
             return print(DEMOS.iter().map(|demo| format!("{}\n", demo.0)).collect::<String>());
         }
+        crate::flags::settle_picture_length()?;
         let mut chosen = DEMOS.iter().filter(|demo| demo.0 == self.name);
         Ok(chosen.try_for_each(|(_, _, main)| main())?)
     }

@@ -6,14 +6,15 @@ use super::sheet::Sheet;
 use super::shot::{Order, Shot};
 use crate::report::tell;
 use crate::stage::Inputs;
-use glisk::{Error, Image, Interrupt, Offscreen, Result, Save};
+use glisk::{Error, Image, Interrupt, Offscreen, PendingFile, Recorder, Result, Save};
 use indicatif::ProgressBar;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{fs, io, thread};
-use tempfile::TempDir;
+use std::thread;
 
 /// Each reader holds a model, so their number bounds the memory.
 const MOST_THREADS: usize = 16;
@@ -28,13 +29,19 @@ struct Batch<'a> {
     failures: AtomicUsize,
 }
 
-/// Where the thumbnails go. One that would replace a file waits among the drafts until the end,
-/// since a later model may turn out to use that file as a texture.
+/// Where the thumbnails go. One that would replace a file waits until the end, since a later model
+/// may turn out to use that file as a texture.
 struct Folder<'a> {
     path: &'a Path,
     extension: &'a str,
-    drafts: TempDir,
-    waiting: Mutex<Vec<(PathBuf, PathBuf)>>,
+    waiting: Mutex<Waiting>,
+}
+
+/// Files' contents, end to end in one that has no name, so that nothing outlives the process.
+struct Waiting {
+    spool: File,
+    /// Each file's name and length.
+    files: Vec<(PathBuf, u64)>,
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -65,20 +72,20 @@ pub fn run(
     unlisted.into_iter().for_each(|error| batch.check(Err(error)));
     let (mut canvas, inputs) = batch.draw_all(&interrupt)?;
     if interrupt.raised() {
-        return Err(Error::io(
-            &paths[0],
-            io::Error::new(io::ErrorKind::Interrupted, "interrupted"),
-        ));
+        return Err(interrupted(&paths[0]));
     }
-    for (draft, output) in
-        batch.folder.iter().flat_map(|folder| std::mem::take(&mut *lock(&folder.waiting)))
-    {
-        let replace = |()| fs::rename(&draft, &output).map_err(|error| Error::io(&output, error));
-        batch.check(if draft.exists() {
-            inputs.protect(&output).and_then(replace)
-        } else {
-            Ok(())
-        });
+    if let Some(folder) = &batch.folder {
+        let (Waiting { spool, files }, mut start) = (&mut *lock(&folder.waiting), 0);
+        for (output, length) in files.drain(..) {
+            batch.check(inputs.protect(&output).and_then(|()| {
+                let mut file = PendingFile::create(&output)?;
+                (spool.seek(io::SeekFrom::Start(start)))
+                    .and_then(|_| io::copy(&mut spool.take(length), &mut file))
+                    .map_err(|error| Error::io(&output, error))?;
+                file.commit()
+            }));
+            start += length;
+        }
     }
     if let Some((path, sheet)) = sheet.zip(batch.sheet) {
         inputs.protect(path)?;
@@ -90,6 +97,10 @@ pub fn run(
             Err(Error::argument("render", format!("{failures} failed, of {} in all", jobs.len())))
         }
     }
+}
+
+fn interrupted(path: &Path) -> Error {
+    Error::io(path, io::Error::new(io::ErrorKind::Interrupted, "interrupted"))
 }
 
 impl Batch<'_> {
@@ -117,7 +128,7 @@ impl Batch<'_> {
             for (index, shot) in shots.iter().take_while(|_| !interrupt.raised()) {
                 self.check(shot.and_then(|shot| {
                     inputs.add(&shot.loaded.files);
-                    self.draw(index, &shot, &mut canvas, &send_picture)
+                    self.draw(index, &shot, &mut canvas, &send_picture, interrupt)
                 }));
                 self.bar.inc(1);
             }
@@ -141,6 +152,7 @@ impl Batch<'_> {
         shot: &Shot,
         canvas: &mut Offscreen,
         pictures: &SyncSender<(usize, Image)>,
+        interrupt: &Interrupt,
     ) -> Result<()> {
         let job = &self.jobs[index];
         self.bar.suspend(|| shot.loaded.tell_warnings(&job.input));
@@ -148,21 +160,23 @@ impl Batch<'_> {
             .picture(canvas, self.order, 0)
             .map_err(|error| Error::format(&job.input, error.to_string()))?;
         let _ = pictures.send((index, picture.clone()));
-        match (self.order.fps, &self.folder) {
-            (Some(fps), Some(folder)) => {
-                shot.record(canvas, self.order, fps, &folder.place(index, job)?, || ())
-            }
-            _ => Ok(()),
-        }
+        let (Some(fps), Some(folder)) = (self.order.fps, &self.folder) else { return Ok(()) };
+        let output = folder.output(job)?;
+        let film = Recorder::to_bytes(&output, fps, |film| {
+            (0..shot.frames).try_for_each(|frame| match interrupt.raised() {
+                true => Err(interrupted(&output)),
+                false => film.push(shot.picture(canvas, self.order, frame)?),
+            })
+        });
+        folder.put(output, &film?)
     }
 
     fn save(&self, pictures: &Mutex<Receiver<(usize, Image)>>) {
         loop {
             let Ok((index, picture)) = lock(pictures).recv() else { return };
             if let (None, Some(folder)) = (self.order.fps, &self.folder) {
-                self.check(
-                    folder.place(index, &self.jobs[index]).and_then(|path| picture.save(path)),
-                );
+                let output = folder.output(&self.jobs[index]);
+                self.check(output.and_then(|output| folder.put(output, &picture.to_png()?)));
             }
             if let Some(sheet) = &self.sheet {
                 sheet.put(index, picture);
@@ -176,22 +190,32 @@ impl<'a> Folder<'a> {
         if path.components().as_path().is_file() {
             return Err(Error::format(path, "is a file, not a folder"));
         }
-        let drafts =
-            fs::create_dir_all(path).and_then(|()| TempDir::with_prefix_in(".glisk-", path));
-        let drafts = drafts.map_err(|error| Error::io(path, error))?;
-        Ok(Self { path, extension, drafts, waiting: Mutex::default() })
+        let spool = fs::create_dir_all(path).and_then(|()| tempfile::tempfile_in(path));
+        let spool = spool.map_err(|error| Error::io(path, error))?;
+        Ok(Self { path, extension, waiting: Mutex::new(Waiting { spool, files: Vec::new() }) })
     }
 
-    /// Where to write a job's picture now.
-    fn place(&self, index: usize, job: &Job) -> Result<PathBuf> {
+    /// The name of a job's thumbnail, in a folder that exists.
+    fn output(&self, job: &Job) -> Result<PathBuf> {
         let output = self.path.join(&job.name).with_added_extension(self.extension);
         let parent = output.parent().unwrap_or(self.path);
         fs::create_dir_all(parent).map_err(|error| Error::io(parent, error))?;
+        Ok(output)
+    }
+
+    fn put(&self, output: PathBuf, contents: &[u8]) -> Result<()> {
+        let failed = |error| Error::io(&output, error);
         if !output.exists() {
-            return Ok(output);
+            let mut file = PendingFile::create(&output)?;
+            return file.write_all(contents).map_err(failed).and_then(|()| file.commit());
         }
-        let draft = self.drafts.path().join(format!("{index}.{}", self.extension));
-        lock(&self.waiting).push((draft.clone(), output));
-        Ok(draft)
+        let Waiting { spool, files } = &mut *lock(&self.waiting);
+        let start = spool.stream_position().map_err(failed)?;
+        if let Err(error) = spool.write_all(contents) {
+            // The next file must start where this one would have.
+            return Err(failed(spool.seek(io::SeekFrom::Start(start)).err().unwrap_or(error)));
+        }
+        files.push((output, contents.len() as u64));
+        Ok(())
     }
 }

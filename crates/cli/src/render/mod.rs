@@ -8,7 +8,7 @@ mod shot;
 
 use crate::report::Failure;
 use crate::stage::{Inputs, Look};
-use glisk::{Offscreen, Recorder, Result, Save, Settings};
+use glisk::{Offscreen, PendingFile, Recorder, Result, Save, Settings};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shot::{Order, Shot};
 use std::path::{Path, PathBuf};
@@ -41,9 +41,7 @@ pub struct Render {
 }
 
 fn is_picture(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["png", "jpg", "jpeg"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        && !Recorder::is_film(path)
+    PendingFile::is_picture(path) && !Recorder::is_film(path)
 }
 
 fn is_folder(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! One subject's picture or film.
 
+use crate::report::tell;
 use crate::stage::{Loaded, Look, Reach, Subject};
 use glisk::glam::UVec2;
 use glisk::model::Geometry;
@@ -39,7 +40,15 @@ impl Shot {
             }
             return Ok(Self { loaded, camera: Camera::default(), frames: 1, turns: false });
         };
-        let clip = exhibit.duration().min(MOST_CLIP_SECONDS);
+        let mut clip = exhibit.duration();
+        if clip > MOST_CLIP_SECONDS && order.fps.is_some() && order.settings.frames.is_none() {
+            tell(format_args!(
+                "warning: {}: only the first {MOST_CLIP_SECONDS} of the clip's {clip:.0} seconds \
+                 are filmed; --frames unlimited films it all",
+                path.display()
+            ));
+            clip = MOST_CLIP_SECONDS;
+        }
         let turns = order.fps.is_some() && (order.turntable || clip == 0.0);
         let (reach, seconds) = match order.fps {
             None => (Reach::Still(order.settings.time), 0.0),
@@ -48,9 +57,9 @@ impl Shot {
             // A whole number of clips, so that the film loops with no jump.
             Some(_) => (Reach::Turn, (TURN_SECONDS / clip).round().max(1.0) * clip),
         };
-        let frames = order.fps.map_or(1, |fps| {
-            order.settings.frames.unwrap_or((seconds * fps).round().max(1.0) as u64)
-        });
+        let count = order.settings.frames.filter(|&frames| frames != Settings::UNLIMITED);
+        let frames =
+            order.fps.map_or(1, |fps| count.unwrap_or((seconds * fps).round().max(1.0) as u64));
         let orbit = std::thread::scope(|scope| {
             let size = UVec2::from(order.size).as_dvec2();
             let orbit = scope.spawn(move || exhibit.orbit(order.look, size, reach));
@@ -96,10 +105,12 @@ impl Shot {
         advance: impl Fn(),
     ) -> Result<()> {
         let mut film = Recorder::create(path, fps)?;
-        for frame in 0..self.frames {
-            film.push(self.picture(canvas, order, frame)?)?;
-            advance();
+        let recorded = (0..self.frames).try_for_each(|frame| {
+            film.push(self.picture(canvas, order, frame)?).inspect(|()| advance())
+        });
+        match recorded {
+            Ok(()) => film.finish(),
+            Err(error) => Err(error).inspect_err(|_| _ = film.abandon()),
         }
-        film.finish()
     }
 }

@@ -50,15 +50,25 @@ pub struct Look {
     /// The radius of points [default: by their number]
     #[arg(long, value_name = "PIXELS", value_parser = point_radius)]
     pub point_radius: Option<f64>,
-    /// What an N x 3 array is [default: points]
-    #[arg(long = "as", value_name = "KIND")]
-    pub kind: Option<ArrayKind>,
+    #[command(flatten)]
+    pub reading: Reading,
     /// The colour map of a field, or of a point cloud that has no colours
     #[arg(long, value_name = "NAME", default_value = "viridis")]
     pub cmap: Colormap,
     /// The values at the ends of a field's colour bar [default: its least and greatest]
     #[arg(long, value_name = "MIN,MAX", value_parser = numbers::<2>, allow_hyphen_values = true)]
     range: Option<[f64; 2]>,
+}
+
+/// How a file is read.
+#[derive(Clone, clap::Args)]
+pub struct Reading {
+    /// What an N x 3 array is [default: points]
+    #[arg(long = "as", value_name = "KIND")]
+    pub kind: Option<ArrayKind>,
+    /// Also allow materials, textures and buffers from this folder; it may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub search: Vec<PathBuf>,
 }
 
 /// What a `.npy` file shows.

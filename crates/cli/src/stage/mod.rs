@@ -8,9 +8,9 @@ mod look;
 pub use exhibit::{Exhibit, Playing};
 pub use field::Field;
 pub use framing::Reach;
-pub use look::{ArrayKind, Look};
+pub use look::{ArrayKind, Look, Reading};
 
-use glisk::{Array, Error, Load, Model, Result};
+use glisk::{Array, Error, Load, Model, ModelLoader, Result};
 use std::path::{Path, PathBuf};
 
 /// What a file holds.
@@ -20,7 +20,8 @@ pub enum Contents {
 }
 
 impl Contents {
-    pub fn load(path: &Path, kind: Option<ArrayKind>) -> Result<Self> {
+    pub fn load(path: &Path, reading: &Reading) -> Result<Self> {
+        let kind = reading.kind;
         let is_npy =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
         if kind == Some(ArrayKind::Field) || is_npy && kind.is_none() {
@@ -29,7 +30,12 @@ impl Contents {
                 return Field::new(array).map(Self::Field).map_err(|why| Error::format(path, why));
             }
         }
-        Model::load(path).map(Self::Model)
+        reading
+            .search
+            .iter()
+            .fold(ModelLoader::new(), ModelLoader::search)
+            .load(path)
+            .map(Self::Model)
     }
 }
 
@@ -49,7 +55,7 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn load(path: &Path, look: &Look) -> Result<Self> {
-        Ok(match Contents::load(path, look.kind)? {
+        Ok(match Contents::load(path, &look.reading)? {
             Contents::Field(field) => Self {
                 subject: Subject::Field(field),
                 files: vec![path.into()],

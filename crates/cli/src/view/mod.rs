@@ -52,6 +52,7 @@ impl View {
         let Self { file, look } = self;
         let loaded = Loaded::load(&file, &look)?;
         loaded.tell_warnings(&file);
+        crate::flags::settle_picture_length()?;
         let settings = Settings::from_env()?;
         if let Some(output) = &settings.output {
             let mut inputs = Inputs::default();

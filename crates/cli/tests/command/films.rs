@@ -30,6 +30,28 @@ fn a_film_lasts_as_long_as_its_clip_or_five_seconds() {
 }
 
 #[test]
+fn an_mp4_is_h264_and_says_what_its_colours_mean() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("render box.obj --frames 3 --size 64x48 -o a.mp4");
+    let mut probe = sandbox.program("ffprobe");
+    let entries = "stream=codec_name,color_range,color_space,color_transfer,color_primaries";
+    probe.args(["-show_entries", entries, "-of", "csv=p=0", "a.mp4"]);
+    assert_eq!(Outcome::from(probe).stdout.trim(), "h264,tv,bt709,iec61966-2-1,bt709");
+}
+
+#[test]
+fn a_shorter_sequence_names_the_frames_left_from_a_longer_one() {
+    let sandbox = Sandbox::new();
+    let record =
+        |frames| sandbox.run(&format!("demo spin --size 32x32 -o f-%04d.jpg --frames {frames}"));
+    assert_eq!([record(30).stderr, record(30).stderr], ["", ""]);
+    let said = record(10).stderr;
+    assert!(said.contains("f-0010.jpg to f-0029.jpg (20 in all)"), "{said}");
+    assert!(std::fs::read(sandbox.path("f-0029.jpg")).unwrap().starts_with(b"\xff\xd8"));
+    assert_eq!(sandbox.0.path().read_dir().unwrap().count(), 33);
+}
+
+#[test]
 fn missing_ffmpeg_is_named_with_the_cure() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("render box.obj -o a.mp4");
@@ -71,11 +93,66 @@ mod unix {
     use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::CommandExt;
 
-    fn drafts(sandbox: &Sandbox) -> Vec<u64> {
-        let entries = sandbox.0.path().read_dir().unwrap().flatten();
-        let drafts =
-            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(".glisk"));
-        drafts.filter_map(|draft| Some(draft.metadata().ok()?.len())).collect()
+    fn drafts(sandbox: &Sandbox) -> Vec<PathBuf> {
+        let entries = walkdir::WalkDir::new(sandbox.0.path()).min_depth(1).into_iter().flatten();
+        let drafts = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with('.'));
+        drafts.map(walkdir::DirEntry::into_path).collect()
+    }
+
+    /// Whether the process has put bytes in a draft, be that a hidden file or one with no name.
+    fn has_begun(sandbox: &Sandbox, child: &std::process::Child) -> Option<()> {
+        let folder = sandbox.0.path().canonicalize().unwrap();
+        let open = std::fs::read_dir(format!("/proc/{}/fd", child.id())).into_iter().flatten();
+        let unnamed = open.flatten().map(|entry| entry.path()).filter(|link| {
+            link.read_link().is_ok_and(|to| {
+                to.starts_with(&folder) && to.to_string_lossy().ends_with("(deleted)")
+            })
+        });
+        let mut all = unnamed.chain(drafts(sandbox));
+        all.any(|draft| draft.metadata().is_ok_and(|file| file.is_file() && file.len() > 0))
+            .then_some(())
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn sigkill_leaves_no_draft() {
+        for line in ["box.obj -o a.gif", "box.obj -o a.mp4", "box.obj astronaut.glb -o old"] {
+            let sandbox = Sandbox::new();
+            sandbox.write("old/box.obj.gif", "earlier");
+            sandbox.write("old/astronaut.glb.gif", "earlier");
+            let line = format!("render {line} --turntable --frames 20000 --size 200x150");
+            let mut child = sandbox.command(&line).spawn().unwrap();
+            eventually(|| has_begun(&sandbox, &child));
+            child.kill().and_then(|()| child.wait()).unwrap();
+            assert_eq!(drafts(&sandbox), [] as [PathBuf; 0]);
+        }
+    }
+
+    /// Runs the command with a shell script in place of ffmpeg, which lists `encoders` if asked.
+    fn with_ffmpeg(sandbox: &Sandbox, encoders: &str, script: &str) -> Outcome {
+        let listing = format!("[ $1 = -encoders ] && exec printf ' V..... %s H.264\\n' {encoders}");
+        sandbox.write("bin/ffmpeg", format!("#!/bin/sh\n{listing}\n{script}\n"));
+        std::fs::set_permissions(sandbox.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755))
+            .unwrap();
+        let mut command = sandbox.command("render box.obj --frames 20 --size 100x100 -o a.mp4");
+        command.env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()));
+        command.into()
+    }
+
+    #[test]
+    fn ffmpeg_is_told_which_h264_encoder_to_use_and_refused_if_it_has_none() {
+        let sandbox = Sandbox::new();
+        let script = "echo \"$@\" >arguments; cat >/dev/null";
+        for (encoders, chosen) in
+            [("mpeg4 libopenh264 libx264", "libx264"), ("libx264rgb libopenh264", "libopenh264")]
+        {
+            assert_eq!(with_ffmpeg(&sandbox, encoders, script).status, Some(0));
+            let arguments = std::fs::read_to_string(sandbox.path("arguments")).unwrap();
+            assert!(arguments.contains(&format!("-c:v {chosen} ")), "{arguments}");
+            assert!(arguments.contains("setparams="), "{arguments}");
+        }
+        let Outcome { status, stderr, .. } = with_ffmpeg(&sandbox, "mpeg4", script);
+        assert!(status == Some(1) && stderr.contains("libx264 or libopenh264"), "{stderr}");
     }
 
     #[test]
@@ -87,7 +164,7 @@ mod unix {
             let mut command =
                 sandbox.command(&format!("{line} --frames 20000 --size 200x150 -o {name}"));
             let mut child = command.process_group(0).spawn().unwrap();
-            eventually(|| drafts(&sandbox).iter().any(|&length| length > 0).then_some(()));
+            eventually(|| has_begun(&sandbox, &child));
             // To the whole group, as a terminal sends it.
             sandbox
                 .program("sh")
@@ -159,20 +236,13 @@ mod unix {
     fn an_ffmpeg_that_dies_is_reported_and_leaves_the_earlier_file() {
         let sandbox = Sandbox::new();
         sandbox.write("a.mp4", "earlier");
-        let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
         for (script, cause) in [
             ("echo out of luck >&2; exit 3", "out of luck"),
             ("head -c 50000 >/dev/null; kill -KILL $$", "SIGKILL"),
             ("cat >/dev/null; echo at the very end >&2; exit 1", "at the very end"),
             ("exit 0", "stopped early"),
         ] {
-            sandbox
-                .write("bin/ffmpeg", format!("#!/bin/sh\n[ $1 = -version ] && exit\n{script}\n"));
-            std::fs::set_permissions(sandbox.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755))
-                .unwrap();
-            let mut command = sandbox.command("render box.obj --frames 20 --size 100x100 -o a.mp4");
-            command.env("PATH", &path);
-            let Outcome { status, stderr, .. } = command.into();
+            let Outcome { status, stderr, .. } = with_ffmpeg(&sandbox, "libx264", script);
             assert!(
                 status == Some(1) && stderr.contains("a.mp4") && stderr.contains(cause),
                 "{stderr}"

@@ -1,12 +1,12 @@
 //! The model that a reader is filling in.
 
-use super::{check_primitives, text::printable};
+use super::{SearchPath, check_primitives, text::printable};
 use crate::Parsed;
 use glisk_paint::glam::{DVec3, Vec3};
 use glisk_paint::model::{Geometry, MarkData, ModelData, Node, Part, Placement};
 use glisk_paint::{Color, Error, Mesh, MeshData, Model};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 const MOST_WARNINGS: usize = 50;
 /// Flat shading takes six times the vertices. Past this many triangles a face is about a pixel,
@@ -16,16 +16,21 @@ const DENSE_CREASE_DEGREES: f32 = 30.0;
 
 pub struct Builder {
     pub data: ModelData,
-    /// Where companions are sought. Bytes from memory have none.
-    pub folder: Option<PathBuf>,
+    /// The model's file. Bytes from memory have none.
+    pub path: Option<PathBuf>,
+    /// The user's further folders for companions.
+    pub search: Vec<PathBuf>,
+    /// Worked out for the first companion.
+    pub search_path: OnceLock<SearchPath>,
     /// What the reader has taken off every position.
     origin: DVec3,
 }
 
 impl Builder {
-    pub fn new(path: Option<&Path>) -> Self {
+    pub fn new(path: Option<&Path>, search: Vec<PathBuf>) -> Self {
         let data = ModelData { files: Vec::from_iter(path.map(Into::into)), ..Default::default() };
-        Self { data, folder: path.and_then(Path::parent).map(Into::into), origin: DVec3::ZERO }
+        let (path, search_path) = (path.map(Into::into), OnceLock::new());
+        Self { data, path, search, search_path, origin: DVec3::ZERO }
     }
 
     pub fn warn(&mut self, warning: impl AsRef<str>) {

@@ -1,12 +1,12 @@
 //! The files that a model names: material libraries, buffers and textures.
 
-use super::Builder;
+use super::{Builder, SearchPath};
 use crate::{MAX_IMAGE_PIXELS, Parsed, image};
 use ::image::ImageDecoder;
 use glisk_paint::Texture;
 use rayon::prelude::*;
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -14,38 +14,6 @@ use std::path::{Path, PathBuf};
 const MAX_MODEL_PIXELS: u64 = 4 * MAX_IMAGE_PIXELS;
 /// The longest image or material file that is read.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
-
-/// Finds the regular file that `name` means, although it was written on another machine: with
-/// backslashes, in another letter case, or with a folder that exists only there.
-pub fn find(folder: Option<&Path>, name: &str) -> Parsed<PathBuf> {
-    let folder = folder.ok_or("a model read from memory has no folder to look in")?;
-    let name = name.replace('\\', "/");
-    let name = name.strip_prefix("file://").unwrap_or(&name);
-    if name.contains("://") {
-        return Err("it is a URL, and those are never fetched".into());
-    }
-    let last = name.rsplit('/').next().unwrap_or(name);
-    // On Windows, two slashes would reach out to another machine.
-    let local = if name.starts_with("//") { name.trim_start_matches('/') } else { name };
-    [local, last, &format!("textures/{last}")]
-        .into_iter()
-        .filter_map(|name| follow(folder, name))
-        .find(|path| path.is_file())
-        .ok_or_else(|| "there is no such regular file".into())
-}
-
-fn follow(folder: &Path, name: &str) -> Option<PathBuf> {
-    Path::new(name).components().try_fold(folder.to_owned(), |folder, step| {
-        let exact = folder.join(step);
-        if exact.exists() {
-            return Some(exact);
-        }
-        let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        let wanted = folded(step.as_os_str());
-        let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|name| folded(name) == wanted).min().map(|name| folder.join(name))
-    })
-}
 
 /// Reads at most `limit` bytes, and never more than the file's stated length: some special files
 /// pass for regular and empty, and then block.
@@ -66,6 +34,13 @@ pub struct Picture<'a> {
 }
 
 impl Builder {
+    /// See [`SearchPath::find`].
+    pub fn find(&self, from: Option<&Path>, name: &str) -> Parsed<PathBuf> {
+        let model =
+            self.path.as_ref().ok_or("a model read from memory has no folder to look in")?;
+        self.search_path.get_or_init(|| SearchPath::new(model, &self.search)).find(from, name)
+    }
+
     /// Reads the first `limit` bytes of a companion, and notes that the model depends on it.
     pub fn read(&mut self, path: PathBuf, limit: u64) -> Parsed<Vec<u8>> {
         let bytes = read_start(&path, limit).map_err(|error| error.to_string())?;

@@ -6,6 +6,7 @@ mod gltf;
 mod obj;
 mod ply;
 mod polygon;
+mod search;
 mod stl;
 mod text;
 mod vertices;
@@ -14,7 +15,8 @@ use crate::{Load, NO_PATH, Parsed, npy};
 use builder::Builder;
 use glisk_paint::glam::DVec3;
 use glisk_paint::{Error, Model, Result};
-use std::path::Path;
+use search::SearchPath;
+use std::path::{Path, PathBuf};
 
 /// The most triangles, lines and points that a model may show, counting every instance.
 pub const MAX_PRIMITIVES: usize = 100_000_000;
@@ -26,9 +28,50 @@ pub const MODEL_EXTENSIONS: [&str; 6] = ["obj", "gltf", "glb", "stl", "ply", "np
 
 type Reader = fn(&[u8], &mut Builder) -> Parsed<()>;
 
+/// Loads models whose materials, textures or buffers lie elsewhere. By itself, a model may name
+/// only files in its own folder or below, or in a usual one beside it, such as `../textures`.
+///
+/// ```no_run
+/// # use glisk_formats::ModelLoader;
+/// let chair = ModelLoader::new().search("assets/shared").load("assets/props/chair/chair.obj")?;
+/// # Ok::<(), glisk_paint::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ModelLoader {
+    folders: Vec<PathBuf>,
+}
+
 impl Load for Model {
     fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
-        let mut builder = Builder::new((path != Path::new(NO_PATH)).then_some(path));
+        ModelLoader::new().read(bytes, path)
+    }
+}
+
+impl ModelLoader {
+    /// A loader that does what `Model::load` does.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Also allows files in and below `folder`, and looks there for those that are missing.
+    #[must_use]
+    pub fn search(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Reads the model at `path`.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model> {
+        self.read(&crate::file::read(path.as_ref())?, path.as_ref())
+    }
+
+    fn read(&self, bytes: &[u8], path: &Path) -> Result<Model> {
+        let resolve = |folder: &PathBuf| match folder.canonicalize() {
+            Ok(real) if real.is_dir() => Ok(real),
+            _ => Err(Error::argument("search", format!("{} is not a folder", folder.display()))),
+        };
+        let search = self.folders.iter().map(resolve).collect::<Result<_>>()?;
+        let mut builder = Builder::new((path != Path::new(NO_PATH)).then_some(path), search);
         let model = reader(bytes, path).and_then(|read| with_threads(|| read(bytes, &mut builder)));
         let model = model.and_then(|()| builder.finish());
         model.map_err(|problem| Error::format(path, text::printable(&problem)))

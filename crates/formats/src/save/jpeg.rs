@@ -36,7 +36,9 @@ pub fn write(image: &Image, file: &mut dyn Write) -> io::Result<()> {
         encoder.encode(band, width, rows, ColorType::Rgba).map_err(io::Error::other)?;
         Ok(picture)
     };
-    let bands: Vec<_> = image.bytes().chunks(row_bytes * down * BLOCK).collect();
+    let mut spare = Vec::new();
+    let bytes = image.premultiplied_bytes(&mut spare);
+    let bands: Vec<_> = bytes.chunks(row_bytes * down * BLOCK).collect();
     let mut pictures = on_every_core(&bands, encode)?;
 
     let (frame, scan) =

@@ -1,27 +1,45 @@
 //! Writing pictures.
 
+mod draft;
 mod jpeg;
+mod pending;
 
-use crate::{PendingFile, Save};
+pub use pending::{Ending, PendingFile};
+
+use crate::Save;
 use glisk_paint::{Error, Image, Result};
 use image::ImageFormat;
 use std::io::{self, Write};
 use std::path::Path;
 
-impl Save for Image {
-    fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
+impl PendingFile {
+    /// Whether `path` ends as the name of a picture that can be saved does.
+    #[doc(hidden)]
+    pub fn is_picture(path: &Path) -> bool {
+        matches!(ImageFormat::from_path(path), Ok(ImageFormat::Png | ImageFormat::Jpeg))
+            && path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("apng"))
+    }
+
+    /// A draft that holds `image`, in the format that the extension names.
+    #[doc(hidden)]
+    pub fn with_picture(path: &Path, image: &Image) -> Result<Self> {
         let write = match ImageFormat::from_path(path) {
             Ok(ImageFormat::Png) => write_png,
             Ok(ImageFormat::Jpeg) => jpeg::write,
             _ => return Err(Error::format(path, "a picture's name must end in .png or .jpg")),
         };
-        if self.pixels().is_empty() {
+        if image.pixels().is_empty() {
             return Err(Error::format(path, "the picture has no pixels"));
         }
-        let mut file = PendingFile::create(path)?;
-        write(self, &mut file).map_err(|error| Error::io(path, error))?;
-        file.commit()
+        let mut file = Self::create(path)?;
+        write(image, &mut file).map_err(|error| Error::io(path, error))?;
+        Ok(file)
+    }
+}
+
+impl Save for Image {
+    fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        PendingFile::with_picture(path.as_ref(), self)?.commit()
     }
 
     fn to_png(&self) -> Result<Vec<u8>> {

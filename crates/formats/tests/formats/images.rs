@@ -18,7 +18,11 @@ fn saved_pictures_load_again_whatever_they_are_renamed_to() {
     gradient().save(path("a.jpg")).unwrap();
     std::fs::rename(path("a.PNG"), path("wrong.bmp")).unwrap();
     assert_eq!(Image::load(path("wrong.bmp")).unwrap(), gradient());
-    assert!(largest_difference(&Image::load(path("a.jpg")).unwrap(), &gradient()) < 12);
+    let over_black = Image::from_fn([32, 16], |x, y| {
+        let [r, g, b, _] = gradient().pixel(x, y).to_premultiplied();
+        Color::from_floats(r, g, b, 1.0)
+    });
+    assert!(largest_difference(&Image::load(path("a.jpg")).unwrap(), &over_black) < 12);
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }
 

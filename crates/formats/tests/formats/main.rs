@@ -1,6 +1,7 @@
 //! The readers, on files whose right result is known.
 #![cfg(feature = "models")]
 
+mod companions;
 mod corpus;
 mod fuzz;
 mod gltf;

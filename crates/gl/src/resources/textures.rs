@@ -3,7 +3,7 @@
 use super::Resources;
 use crate::device::{Device, Format, GlTexture, Target, TargetKind};
 use glisk_paint::list::{Page, TextureData, TextureUse, Version};
-use glisk_paint::{Color, Sampler, Wrap};
+use glisk_paint::{Sampler, Wrap};
 
 pub(super) struct Picture {
     pub texture: GlTexture,
@@ -76,7 +76,7 @@ impl Resources {
                 }
                 if number > 0 || picture.revision != data.revision {
                     let bytes = if premultiply {
-                        premultiplied_bytes(level.0, &mut self.staging)
+                        glisk_paint::premultiply(level.0, &mut self.staging)
                     } else {
                         bytemuck::cast_slice(level.0)
                     };
@@ -159,14 +159,4 @@ impl Resources {
         device.write_texture(texture, 0, Some(cells.unwrap_or(&self.staging)));
         texture
     }
-}
-
-fn premultiplied_bytes<'a>(pixels: &[Color], staging: &'a mut Vec<u8>) -> &'a [u8] {
-    staging.clear();
-    staging.extend(pixels.iter().flat_map(|pixel| {
-        let times_alpha =
-            |channel: u8| ((u16::from(channel) * u16::from(pixel.a) + 127) / 255) as u8;
-        [times_alpha(pixel.r), times_alpha(pixel.g), times_alpha(pixel.b), pixel.a]
-    }));
-    staging
 }

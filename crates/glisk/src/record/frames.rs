@@ -13,8 +13,7 @@ const BUFFERS: usize = 3;
 #[derive(Debug)]
 pub struct Queue {
     full: SyncSender<Image>,
-    // The lock only makes the recorder `Sync`.
-    empty: std::sync::Mutex<Receiver<Image>>,
+    empty: Receiver<Image>,
 }
 
 /// The encoder's end.
@@ -36,15 +35,13 @@ pub fn queue() -> (Queue, Frames) {
     }
     let current = Image::default();
     let frames = Frames { full, empty: send_empty, current, peeked: false, size: None };
-    (Queue { full: send_full, empty: empty.into() }, frames)
+    (Queue { full: send_full, empty }, frames)
 }
 
 impl Queue {
     /// Sends a copy of `frame`. False if the encoder has stopped.
     pub fn send(&self, frame: &Image) -> bool {
-        let Some(mut buffer) = self.empty.lock().ok().and_then(|empty| empty.recv().ok()) else {
-            return false;
-        };
+        let Ok(mut buffer) = self.empty.recv() else { return false };
         if buffer.size() == frame.size() {
             buffer.pixels_mut().copy_from_slice(frame.pixels());
         } else {

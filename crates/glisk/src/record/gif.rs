@@ -16,21 +16,18 @@ pub const MAX_FPS: f64 = 50.0;
 const MOST_THREADS: usize = 4;
 
 pub fn encode(frames: &mut Frames, fps: f64, file: &mut PendingFile) -> io::Result<()> {
-    let first = frames.first()?;
-    // A pixel cannot turn transparent again unless every frame starts afresh.
-    let opaque = first.is_opaque();
-    let [Ok(width), Ok(height)] = first.size().map(u16::try_from) else {
+    let [Ok(width), Ok(height)] = frames.first()?.size().map(u16::try_from) else {
         return Err(io::Error::other("a GIF is at most 65535 pixels a side; record an .apng"));
     };
     let mut encoder = Encoder::new(file, width, height, &[]).map_err(to_io)?;
     encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
 
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let mut write = |job: JoinHandle<Frame>| {
+    let mut write = |(job, dispose): (JoinHandle<Frame>, DisposalMethod)| {
         let frame = job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        encoder.write_lzw_pre_encoded_frame(&frame).map_err(to_io)
+        encoder.write_lzw_pre_encoded_frame(&Frame { dispose, ..frame }).map_err(to_io)
     };
-    let (mut jobs, mut shown, mut number) = (VecDeque::new(), Arc::default(), 0.0);
+    let (mut jobs, mut shown, mut number) = (VecDeque::new(), None::<Arc<[Color]>>, 0.0);
     while let Some(image) = frames.next() {
         let delay = (start(number + 1.0, fps) - start(number, fps)) as u16;
         number += 1.0;
@@ -38,19 +35,25 @@ pub fn encode(frames: &mut Frames, fps: f64, file: &mut PendingFile) -> io::Resu
             continue;
         }
         let pixels: Arc<[Color]> = image.pixels().into();
-        let before = std::mem::replace(&mut shown, pixels.clone());
+        // A pixel can turn transparent only if the frame before it is cleared away whole.
+        let opaque = image.is_opaque();
+        let dispose = if opaque { DisposalMethod::Keep } else { DisposalMethod::Background };
+        let before = std::mem::replace(&mut shown, opaque.then(|| pixels.clone()));
+        if let (false, Some((_, previous))) = (opaque, jobs.back_mut()) {
+            *previous = dispose;
+        }
         if jobs.len() == threads {
             jobs.pop_front().map(&mut write).transpose()?;
         }
         let frame = Frame { width, height, delay, ..Frame::default() };
-        let job = move || compress(frame, &pixels, opaque.then_some(&before));
-        jobs.push_back(thread::Builder::new().spawn(job)?);
+        let job = move || compress(frame, &pixels, before.as_deref().filter(|_| opaque));
+        jobs.push_back((thread::Builder::new().spawn(job)?, dispose));
     }
     jobs.into_iter().try_for_each(write)?;
     encoder.into_inner().map(drop).map_err(to_io)
 }
 
-/// Fills in `frame`. In an opaque film, it lies over the pixels that were `shown`.
+/// Fills in `frame`. It lies over the pixels that were `shown`, or else over nothing.
 fn compress(frame: Frame<'static>, pixels: &[Color], shown: Option<&[Color]>) -> Frame<'static> {
     let painted = |index: usize| match shown {
         Some(shown) => shown.get(index) != Some(&pixels[index]),
@@ -61,7 +64,6 @@ fn compress(frame: Frame<'static>, pixels: &[Color], shown: Option<&[Color]>) ->
     let index = |i| if painted(i) { palette.index(pixels[i]) } else { clear };
     let colors = palette.colors().iter().chain([&Color::BLACK]);
     let mut frame = Frame {
-        dispose: if shown.is_some() { DisposalMethod::Keep } else { DisposalMethod::Background },
         transparent: Some(clear),
         palette: Some(colors.flat_map(|color| [color.r, color.g, color.b]).collect()),
         buffer: (0..pixels.len()).map(index).collect(),

@@ -1,6 +1,7 @@
 //! Films: frames go through a short queue to an encoder on a thread of its own.
 
 mod apng;
+mod film;
 mod frames;
 mod gif;
 mod mp4;
@@ -9,23 +10,22 @@ mod sequence;
 #[cfg(test)]
 mod tests;
 
-use frames::{Frames, Queue};
+use film::{Encoded, Film};
+use frames::Frames;
 use glisk_display::Interrupt;
-use glisk_formats::PendingFile;
+use glisk_formats::{Ending, PendingFile};
 use glisk_paint::{Error, Image, Result, warn};
-use sequence::Pattern;
-use std::io::{self, Seek};
+use sequence::{Pattern, Sequence};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
-
-/// Writes every frame to a file, given the frames a second.
-type Encode = fn(&mut Frames, f64, &mut PendingFile) -> io::Result<()>;
+use std::sync::Arc;
 
 /// Writes pictures to a film, on an even clock and in constant memory.
 ///
 /// The name picks the format: `.gif`, `.apng`, `.mp4` (through `ffmpeg`), or a numbered sequence
 /// such as `frame-%04d.png`. A film takes its name only when it is complete, so a failure leaves
-/// an earlier file as it was. Dropping the recorder finishes the film too, and so does Ctrl-C.
+/// an earlier file as it was. Ctrl-C finishes the film too, and so does dropping the recorder,
+/// which keeps a larger earlier file under another name in case an error caused the drop.
 ///
 /// ```
 /// # use glisk::{Color, Image, Recorder};
@@ -40,10 +40,9 @@ type Encode = fn(&mut Frames, f64, &mut PendingFile) -> io::Result<()>;
 /// ```
 #[derive(Debug)]
 pub struct Recorder {
-    path: PathBuf,
+    film: Arc<Film>,
     /// `None` once the film has ended.
-    running: Option<(Queue, JoinHandle<Result<()>>)>,
-    interrupt: Interrupt,
+    interrupt: Option<Interrupt>,
     /// Whether a frame has come since Ctrl-C.
     stopping: bool,
 }
@@ -52,7 +51,8 @@ impl Recorder {
     /// Whether `path` names a film, rather than one picture.
     #[doc(hidden)]
     pub fn is_film(path: impl AsRef<Path>) -> bool {
-        encoder(path.as_ref()).is_some() || Pattern::parse(path.as_ref()).is_some()
+        matches!(&*extension(path.as_ref()), "gif" | "apng" | "mp4")
+            || Pattern::parse(path.as_ref()).is_some()
     }
 
     /// Frames a second that suit the format: 50 for GIF, which holds no more, and otherwise 60.
@@ -72,36 +72,51 @@ impl Recorder {
     /// Starts a film of `fps` frames a second. A name, folder or missing `ffmpeg` that would make
     /// it fail is reported here, before any drawing.
     pub fn create(path: impl AsRef<Path>, fps: impl glisk_paint::Scalar) -> Result<Self> {
-        let (path, fps) = (path.as_ref().to_owned(), fps.to_f64());
+        Self::start(path.as_ref(), fps.to_f64()).inspect(|recorder| recorder.film.finish_at_exit())
+    }
+
+    /// The bytes of the film that `record` pushes, in the format of `path`, which is not touched.
+    #[doc(hidden)]
+    pub fn to_bytes(
+        path: &Path,
+        fps: f64,
+        record: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let mut recorder = Self::start(path, fps)?;
+        recorder.interrupt = None;
+        let recorded = record(&mut recorder);
+        let bytes = recorder.film.stop(|encoded| match encoded {
+            Encoded::File(mut file) => (file.flush())
+                .and_then(|()| std::fs::read(file.draft_path()))
+                .map_err(|error| Error::io(path, error)),
+            Encoded::Sequence(_) => Err(Error::format(path, "a sequence is not one file")),
+        });
+        recorded.and(bytes.unwrap_or_else(|| Err(recorder.film.stopped())))
+    }
+
+    fn start(path: &Path, fps: f64) -> Result<Self> {
         if !(0.01..=1000.0).contains(&fps) {
             return Err(Error::argument("fps", format!("expected 0.01 to 1000, got {fps}")));
         }
-        let interrupt = Interrupt::catch();
-        let (queue, mut frames) = frames::queue();
-        let job: Box<dyn FnOnce() -> Result<()> + Send> = if let Some(encode) = encoder(&path) {
-            if extension(&path) == "mp4" {
-                mp4::find_ffmpeg().map_err(|error| Error::io(&path, error))?;
+        let interrupt = Some(Interrupt::catch());
+        let film = match (&*extension(path), Pattern::parse(path)) {
+            ("gif", _) => start_file(path, true, move |frames, to| gif::encode(frames, fps, to)),
+            ("apng", _) => start_file(path, false, move |frames, to| apng::encode(frames, fps, to)),
+            ("mp4", _) => {
+                let codec = mp4::Codec::find().map_err(|error| Error::io(path, error))?;
+                start_file(path, false, move |frames, to| mp4::encode(frames, fps, codec, to))
             }
-            let (mut file, path) = (PendingFile::create(&path)?, path.clone());
-            if extension(&path) != "gif" && file.stream_position().is_err() {
-                let problem = "is a pipe, and this format must be finished at its start; \
-                    record to a file, or pipe a .gif";
-                return Err(Error::format(path, problem));
+            (_, Some(pattern)) => {
+                let sequence = Sequence::prepare(pattern)?;
+                Film::start(path.into(), |frames| sequence.write(frames).map(Encoded::Sequence))
             }
-            Box::new(move || {
-                encode(&mut frames, fps, &mut file).map_err(|error| Error::io(path, error))?;
-                file.commit()
-            })
-        } else if let Some(pattern) = Pattern::parse(&path) {
-            pattern.prepare()?;
-            Box::new(move || pattern.write(&mut frames))
-        } else {
-            let problem = "a film's name ends in .gif, .apng or .mp4, or is like frame-%04d.png";
-            return Err(Error::format(path, problem));
+            _ => {
+                let problem =
+                    "a film's name ends in .gif, .apng or .mp4, or is like frame-%04d.png";
+                Err(Error::format(path, problem))
+            }
         };
-        let thread = thread::Builder::new().name("glisk-recorder".into()).spawn(job);
-        let thread = thread.map_err(|error| Error::io(&path, error))?;
-        Ok(Self { path, running: Some((queue, thread)), interrupt, stopping: false })
+        Ok(Self { film: film?, interrupt, stopping: false })
     }
 
     /// Adds a frame, waiting if the encoder is behind. The first frame sets a film's size, and a
@@ -113,53 +128,84 @@ impl Recorder {
         if frame.pixels().is_empty() {
             return Err(Error::argument("frame", "has no pixels"));
         }
-        if std::mem::replace(&mut self.stopping, self.interrupt.raised()) {
-            self.end()?;
+        let raised = self.interrupt.as_ref().is_some_and(Interrupt::raised);
+        if std::mem::replace(&mut self.stopping, raised) {
+            self.end(Ending::Finished)?;
             let cause = "interrupted; the frames so far are saved";
-            return Err(Error::io(&self.path, io::Error::new(io::ErrorKind::Interrupted, cause)));
+            let cause = io::Error::new(io::ErrorKind::Interrupted, cause);
+            return Err(Error::io(&self.film.path, cause));
         }
-        if self.running.as_ref().is_some_and(|(queue, _)| queue.send(frame)) {
+        if self.film.send(frame) {
             return Ok(());
         }
-        self.end()?;
-        Err(self.ended_early())
+        self.end(Ending::Failed)?;
+        Err(self.film.stopped())
     }
 
     /// Completes the film, and gives it its name.
     pub fn finish(mut self) -> Result<()> {
-        self.end()
+        self.end(Ending::Finished)
     }
 
-    fn end(&mut self) -> Result<()> {
-        let (queue, thread) = self.running.take().ok_or_else(|| self.ended_early())?;
-        drop(queue);
-        thread.join().unwrap_or_else(|_| Err(self.ended_early()))
+    /// Completes the film of a program that has failed. An earlier file of its name stays as it
+    /// was, and the film is then saved beside it, under a name that is printed.
+    pub fn abandon(mut self) -> Result<()> {
+        self.end(Ending::Failed)
     }
 
-    fn ended_early(&self) -> Error {
-        Error::io(&self.path, io::Error::other("the recording has already stopped"))
+    /// Completes the film, and names it as `ending` allows.
+    #[doc(hidden)]
+    pub fn end(&mut self, ending: Ending) -> Result<()> {
+        let _interrupt = self.interrupt.take();
+        self.film.end(ending).ok_or_else(|| self.film.stopped())?.inspect_err(warn_if_last)
+    }
+
+    /// Ends every open recording of the process, for an exit that will drop none of them.
+    #[doc(hidden)]
+    pub fn end_all(ending: Ending) {
+        Film::end_all(ending);
     }
 }
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        if self.running.is_some()
-            && let Err(error) = self.end()
-        {
-            warn(error);
-        }
+        self.film.end_or_warn(match self.interrupt.as_ref().is_some_and(Interrupt::raised) {
+            true => Ending::Finished,
+            false => ending_of_drop(),
+        });
     }
+}
+
+/// What can be told of a program that drops an output without closing it.
+pub(crate) fn ending_of_drop() -> Ending {
+    if std::thread::panicking() { Ending::Failed } else { Ending::Dropped }
+}
+
+/// Prints an error that no caller will see, because a signal is about to end the process.
+pub(crate) fn warn_if_last(error: &Error) {
+    if Interrupt::is_terminating() {
+        warn(error);
+    }
+}
+
+/// Starts a film of one file. Unless the format `streams`, its start is written last.
+fn start_file(
+    path: &Path,
+    streams: bool,
+    encode: impl FnOnce(&mut Frames, &mut PendingFile) -> io::Result<()> + Send + 'static,
+) -> Result<Arc<Film>> {
+    let (mut file, path) = (PendingFile::create(path)?, path.to_owned());
+    if !streams && file.stream_position().is_err() {
+        let problem = "is a pipe, and this format must be finished at its start; \
+            record to a file, or pipe a .gif";
+        return Err(Error::format(path, problem));
+    }
+    Film::start(path.clone(), move |frames| {
+        encode(frames, &mut file).map_err(|error| Error::io(path, error))?;
+        Ok(Encoded::File(file))
+    })
 }
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
-fn encoder(path: &Path) -> Option<Encode> {
-    match extension(path).as_str() {
-        "gif" => Some(gif::encode),
-        "apng" => Some(apng::encode),
-        "mp4" => Some(mp4::encode),
-        _ => None,
-    }
 }

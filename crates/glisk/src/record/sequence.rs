@@ -1,11 +1,13 @@
-//! Numbered PNG files.
+//! Numbered pictures.
 
-use super::{Frames, extension};
-use glisk_formats::{PendingFile, Save};
-use glisk_paint::{Error, Result};
+use super::Frames;
+use glisk_formats::{Ending, PendingFile, Save};
+use glisk_paint::{Error, Result, warn};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// A name such as `frame-%04d.png`.
+#[derive(Debug)]
 pub struct Pattern {
     folder: PathBuf,
     before: String,
@@ -15,7 +17,7 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn parse(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_str().filter(|_| extension(path) == "png")?;
+        let name = path.file_name()?.to_str().filter(|_| PendingFile::is_picture(path))?;
         name.match_indices('%').find_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
             let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
@@ -29,21 +31,108 @@ impl Pattern {
     }
 
     pub fn path(&self, number: u64) -> PathBuf {
-        let Self { folder, before, digits, after } = self;
-        folder.join(format!("{before}{number:0digits$}{after}"))
+        self.folder.join(self.name(number))
     }
 
-    /// Makes the folder, and checks that it takes files.
-    pub fn prepare(&self) -> Result<()> {
-        std::fs::create_dir_all(&self.folder).map_err(|error| Error::io(&self.folder, error))?;
-        PendingFile::create(self.path(0)).map(drop)
+    fn name(&self, number: u64) -> String {
+        let Self { before, digits, after, .. } = self;
+        format!("{before}{number:0digits$}{after}")
     }
 
-    pub fn write(&self, frames: &mut Frames) -> Result<()> {
-        let mut number = 0;
-        while let Some(frame) = frames.next() {
-            frame.save(self.path(number))?;
+    /// The numbers of the frames that are in the folder, in order.
+    fn existing(&self) -> Vec<u64> {
+        let number = |name: &str| {
+            let number =
+                name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+            (self.name(number) == name).then_some(number)
+        };
+        let entries = fs::read_dir(self.folder.join(".")).into_iter().flatten().flatten();
+        let mut numbers: Vec<u64> =
+            entries.filter_map(|entry| number(entry.file_name().to_str()?)).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
+    /// Makes the first of the subfolders `NAME`, `NAME-2` and so on that does not exist.
+    fn new_subfolder(&self, name: &str) -> Result<PathBuf> {
+        let (mut path, mut number) = (self.folder.join(name), 1);
+        while let Err(error) = fs::create_dir(&path) {
+            if error.kind() != io::ErrorKind::AlreadyExists {
+                return Err(Error::io(path, error));
+            }
             number += 1;
+            path = self.folder.join(format!("{name}-{number}"));
+        }
+        Ok(path)
+    }
+}
+
+/// A sequence being written.
+#[derive(Debug)]
+pub struct Sequence {
+    pattern: Pattern,
+    /// The frames that an earlier run left.
+    earlier: Vec<u64>,
+    /// Where new frames wait while there are earlier ones, which a failure must leave whole.
+    staging: Option<PathBuf>,
+    count: u64,
+}
+
+impl Sequence {
+    /// Makes the folder, and checks that it takes files.
+    pub fn prepare(pattern: Pattern) -> Result<Self> {
+        fs::create_dir_all(&pattern.folder).map_err(|error| Error::io(&pattern.folder, error))?;
+        PendingFile::create(pattern.path(0))?;
+        Ok(Self { earlier: pattern.existing(), pattern, staging: None, count: 0 })
+    }
+
+    pub fn write(mut self, frames: &mut Frames) -> Result<Self> {
+        while let Some(frame) = frames.next() {
+            if self.count == 0 && !self.earlier.is_empty() {
+                self.staging = Some(self.pattern.new_subfolder("partial")?);
+            }
+            let folder = self.staging.as_ref().unwrap_or(&self.pattern.folder);
+            frame.save(folder.join(self.pattern.name(self.count)))?;
+            self.count += 1;
+        }
+        Ok(self)
+    }
+
+    /// Moves the new frames into place if `ending` allows, and names the earlier ones that remain.
+    pub fn commit_after(self, ending: Ending) -> Result<()> {
+        let Self { pattern, earlier, staging: Some(staging), count } = self else { return Ok(()) };
+        if ending == Ending::Failed {
+            warn(format_args!(
+                "the program failed, so the earlier frames are left as they were; \
+                 what was recorded is in {}",
+                staging.display()
+            ));
+            return Ok(());
+        }
+        let (replaced, stale) = earlier.split_at(earlier.partition_point(|&frame| frame < count));
+        let move_frame = |number: u64, from: &Path, to: &Path| {
+            let [from, to] = [from, to].map(|folder| folder.join(pattern.name(number)));
+            fs::rename(from, &to).map_err(|error| Error::io(to, error))
+        };
+        if ending == Ending::Dropped && !stale.is_empty() && !replaced.is_empty() {
+            let kept = pattern.new_subfolder("earlier")?;
+            replaced.iter().try_for_each(|&number| move_frame(number, &pattern.folder, &kept))?;
+            warn(format_args!(
+                "the recording was never closed, so the frames that it replaces are kept in {}",
+                kept.display()
+            ));
+        }
+        (0..count).try_for_each(|number| move_frame(number, &staging, &pattern.folder))?;
+        let _ = fs::remove_dir(staging);
+        if let (Some(&first), Some(&last)) = (stale.first(), stale.last()) {
+            warn(format_args!(
+                "{} to {} ({} in all) are left from an earlier recording, and are not part of this \
+                 one, which ends at {}; remove them before making a film of the folder",
+                pattern.path(first).display(),
+                pattern.name(last),
+                stale.len(),
+                pattern.name(count - 1),
+            ));
         }
         Ok(())
     }

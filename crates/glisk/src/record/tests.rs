@@ -117,3 +117,57 @@ fn a_failure_is_an_error_and_leaves_the_earlier_file() {
     assert!(Recorder::create(folder.path().join("missing/a.gif"), 30.0).is_err());
     assert!(Recorder::create(folder.path().join("a.gif"), f64::NAN).is_err());
 }
+
+#[test]
+fn every_frame_keeps_its_own_alpha_whatever_the_first_had() {
+    let folder = tempfile::tempdir().unwrap();
+    let alphas = [255, 128, 25, 255];
+    let frames = alphas.map(|a| Image::from_fn(SIZE, |_, _| Color::rgba(255, 255, 255, a)));
+    let [mp4, gif, jpeg] = ["a.mp4", "a.gif", "f-%d.jpg"].map(|name| folder.path().join(name));
+    [&mp4, &gif, &jpeg].into_iter().for_each(|path| record(path, 10.0, &frames));
+    let jpegs = (0..4).map(|i| Image::load(folder.path().join(format!("f-{i}.jpg"))).unwrap());
+    for (decoded, alpha) in decode(&mp4).into_iter().chain(jpegs).zip(alphas.repeat(2)) {
+        assert!(decoded.pixel(9, 9).g.abs_diff(alpha) <= 2, "{:?}", decoded.pixel(9, 9));
+    }
+    let shown: Vec<_> = decode(&gif).iter().map(|frame| frame.pixel(9, 9).a).collect();
+    assert_eq!(shown, [255, 255, 0, 255]);
+}
+
+fn frames(count: u32) -> Vec<Image> {
+    (0..count).map(|number| frame(number, Color::TEAL)).collect()
+}
+
+#[test]
+fn a_failed_rerun_is_saved_beside_the_earlier_film() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let short = |name: &str| {
+        let mut film = Recorder::create(path(name), 10.0).unwrap();
+        film.push(&frame(0, Color::RED)).unwrap();
+        film
+    };
+    short("a.apng").abandon().unwrap();
+    assert_eq!(decode(&path("a.apng")).len(), 1, "with no earlier file it takes the name");
+    record(&path("a.apng"), 10.0, &frames(9));
+    short("a.apng").abandon().unwrap();
+    let panics = || {
+        let _film = short("a.apng");
+        std::panic::resume_unwind(Box::new(()))
+    };
+    assert!(std::panic::catch_unwind(panics).is_err());
+    let lengths = |names: [&str; 3]| names.map(|name| decode(&path(name)).len());
+    assert_eq!(lengths(["a.apng", "a.partial.apng", "a.partial-2.apng"]), [9, 1, 1]);
+
+    // As by a `?`, twice.
+    (0..2).for_each(|_| drop(short("a.apng")));
+    assert_eq!(lengths(["a.apng", "a.earlier.apng", "a.partial.apng"]), [1, 9, 1]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 4);
+
+    record(&path("f-%d.png"), 10.0, &frames(3));
+    let background = |name: &str| Image::load(path(name)).unwrap().pixel(0, 0);
+    short("f-%d.png").abandon().unwrap();
+    assert_eq!(["f-0.png", "partial/f-0.png"].map(background), [Color::TEAL, Color::RED]);
+    drop(short("f-%d.png"));
+    assert_eq!(["f-0.png", "earlier/f-0.png"].map(background), [Color::RED, Color::TEAL]);
+    assert!(!path("partial-2").exists());
+}

@@ -129,7 +129,7 @@ settings! {
     /// The most frames a second, and a recording's rate
     fps: Option<f64> = None, f64, "RATE", rate;
     /// Stop after this many frames
-    frames: Option<u64> = None, u64, "COUNT", count;
+    frames: Option<u64> = None, u64, "COUNT|unlimited", count;
     /// The first frame's clock, in seconds
     time: f64 = 0.0, f64, "SECONDS", seconds;
     /// Save the last frame (.png, .jpg) or record (.gif, .apng, .mp4, frame-%04d.png)
@@ -142,6 +142,9 @@ settings! {
 static STAND_INS: Mutex<Vec<(&str, OsString)>> = Mutex::new(Vec::new());
 
 impl Settings {
+    /// The frame count that leaves it to the program to end its loop.
+    pub const UNLIMITED: u64 = u64::MAX;
+
     /// The defaults, overridden by the `GLISK_*` variables.
     pub fn from_env() -> Result<Self> {
         Self::default().with_env()

@@ -1,5 +1,6 @@
 //! Settings' values, and their text. A parser's error is what it expected.
 
+use super::Settings;
 use glisk_paint::{Error, GlLevel, Result, Rotation};
 use std::{ffi::OsStr, ops::RangeInclusive, path::PathBuf, str::FromStr};
 
@@ -167,7 +168,11 @@ pub(crate) fn check_rate(fps: f64) -> Result<(), String> {
 }
 
 pub(super) fn count(text: &OsStr) -> Result<u64, String> {
-    plain(text).parse().ok().filter(|&count| count > 0).ok_or_else(|| "a count of 1 or more".into())
+    match &*plain(text) {
+        "unlimited" | "inf" => Ok(Settings::UNLIMITED),
+        count => (count.parse().ok().filter(|&count| count > 0))
+            .ok_or_else(|| "a count of 1 or more, or unlimited".into()),
+    }
 }
 
 pub(super) fn seconds(text: &OsStr) -> Result<f64, String> {

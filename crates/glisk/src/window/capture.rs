@@ -1,9 +1,10 @@
 //! Frames on their way to files: the output setting, and screenshots.
 
 use super::stage::Stage;
+use crate::record::warn_if_last;
 use crate::{DisplayKind, Recorder, Settings};
-use glisk_formats::{PendingFile, Save};
-use glisk_paint::{Error, Result};
+use glisk_formats::{Ending, PendingFile, Save};
+use glisk_paint::{Error, Result, warn};
 use std::path::PathBuf;
 
 /// The length of a headless film when no frame count is set.
@@ -19,6 +20,20 @@ pub(super) fn complete_settings(settings: &mut Settings) -> f64 {
         settings.display = DisplayKind::Headless;
     }
     rate
+}
+
+/// Tells the user that a frame count which nobody set has cut the loop short.
+pub(super) fn explain_default_length(settings: &Settings) {
+    let (Some(path), Some(frames)) = (&settings.output, settings.frames) else { return };
+    let length = match Recorder::is_film(path) {
+        true => format!("{frames} frames, a film's default length of {FILM_SECONDS} seconds"),
+        false => "one frame, the default for a picture".into(),
+    };
+    warn(format_args!(
+        "{}: the loop ended after {length}; to go on, set GLISK_FRAMES (or --frames, or the \
+         `frames` setting) to a count, or to `unlimited`",
+        path.display()
+    ));
 }
 
 #[derive(Default)]
@@ -39,8 +54,7 @@ impl Capture {
         if Recorder::is_film(path) {
             return Ok(Self::Film { recorder: Recorder::create(path, rate)?, has_frames: false });
         }
-        let extension = path.extension().unwrap_or_default();
-        if !["png", "jpg", "jpeg"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        if !PendingFile::is_picture(path) {
             let problem = "an output's name ends in .png, .jpg, .gif, .apng or .mp4";
             return Err(Error::format(path, problem));
         }
@@ -60,6 +74,8 @@ impl Capture {
         if let Self::Film { recorder, has_frames } = self {
             *has_frames = true;
             if let Err(error) = stage.pixels().and_then(|frame| recorder.push(frame)) {
+                // The encoder has already stopped, unless it was the driver that failed.
+                let _ = recorder.end(Ending::Failed);
                 *self = Self::Nothing;
                 return Err(error);
             }
@@ -68,11 +84,12 @@ impl Capture {
     }
 
     /// Completes the file, and then gives the display back. With no frame there is no file.
-    pub fn finish(self, mut stage: Stage) -> Result<()> {
+    pub fn finish(self, mut stage: Stage, ending: Ending) -> Result<()> {
         match self {
-            Self::Film { recorder, has_frames: true } => recorder.finish(),
+            Self::Film { mut recorder, has_frames: true } => recorder.end(ending),
             Self::LastFrame(path) if !stage.pixels()?.pixels().is_empty() => {
-                stage.pixels()?.save(path)
+                let file = PendingFile::with_picture(&path, stage.pixels()?);
+                file.and_then(|file| file.commit_after(ending)).inspect_err(warn_if_last)
             }
             _ => Ok(()),
         }

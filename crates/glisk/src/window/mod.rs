@@ -13,6 +13,7 @@ use crate::stats::{FrameStats, Report};
 use crate::{Settings, StatsMode};
 use capture::Capture;
 use glisk_display::{Activity, Target};
+use glisk_formats::Ending;
 use glisk_paint::{Canvas, Error, Event, Input, Key, Result, glam::DVec2, warn};
 use overlay::Overlay;
 use pacer::Pacer;
@@ -54,6 +55,10 @@ pub struct Window {
     /// When the frame now being drawn began.
     drawing_since: Option<Instant>,
     events: Vec<Event>,
+    /// Whether the frame count is an output's default, which nobody asked for.
+    default_length: bool,
+    /// Whether the latest [`next_frame`](Self::next_frame) returned an error.
+    failed: bool,
 }
 
 /// One turn of the loop. The parts are separate borrows, so all can be used together.
@@ -96,6 +101,7 @@ impl Window {
     pub fn with_settings(title: &str, size: [u32; 2], settings: Settings) -> Result<Self> {
         let mut settings = settings.with_env()?;
         settings.clone().size(settings.size.unwrap_or(size)).validate()?;
+        let default_length = settings.frames.is_none();
         let rate = capture::complete_settings(&mut settings);
         let capture = Capture::new(&settings, rate)?;
         let stage = Stage::open(title, size, &settings)?;
@@ -117,6 +123,8 @@ impl Window {
             frames_begun: 0,
             drawing_since: None,
             events: Vec::new(),
+            default_length,
+            failed: false,
         })
     }
 
@@ -126,22 +134,27 @@ impl Window {
     /// It gives `None` after Escape, the close button, Ctrl-C, [`Control::quit`] or the set number
     /// of frames. By then the output file is complete and the display has been given back.
     pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>> {
+        let advanced = self.advance();
+        self.failed = advanced.is_err();
+        advanced.map(|()| self.frame())
+    }
+
+    fn advance(&mut self) -> Result<()> {
         let began = self.drawing_since.take();
         let shown = match began.map(|began| self.show(began)).transpose() {
             // The driver can notice that the window was destroyed before the event arrives.
-            Err(Error::Gl(_)) if self.was_closed()? => return self.end().map(|()| None),
+            Err(Error::Gl(_)) if self.was_closed()? => return self.end(Ending::Finished),
             shown => shown?,
         };
         let waited = self.wait()?;
         if let (Some(began), Some(stats)) = (began, shown) {
             self.account(began, stats, waited);
         }
-        if waited.going_on {
-            self.begin();
-        } else {
-            self.end()?;
+        if !waited.going_on {
+            return self.end(Ending::Finished);
         }
-        Ok(self.frame())
+        self.begin();
+        Ok(())
     }
 
     /// The frame that [`next_frame`](Self::next_frame) last gave, with what has been drawn so far.
@@ -167,21 +180,37 @@ impl Window {
     }
 
     /// Ends the loop now: shows a frame that has been drawn on, completes the output file and gives
-    /// the display back. Dropping the window does the same, but can only warn of errors.
+    /// the display back.
+    ///
+    /// Dropping the window does the same, but can only warn of errors. Since a `?` may have caused
+    /// the drop, a larger earlier file is then kept under another name.
     pub fn close(&mut self) -> Result<()> {
+        self.close_after(Ending::Finished)
+    }
+
+    /// Ends the loop of a program that has failed, and leaves out the frame being drawn. An earlier
+    /// output file stays as it was, and the new one is then saved beside it, under a name that is
+    /// printed. A panic, or dropping the window after an error from it, does the same.
+    pub fn abandon(&mut self) -> Result<()> {
+        self.close_after(Ending::Failed)
+    }
+
+    /// Ends the loop, and names the output file as `ending` allows.
+    #[doc(hidden)]
+    pub fn close_after(&mut self, ending: Ending) -> Result<()> {
         if self.stage.as_ref().is_some_and(|stage| stage.display.context().is_inherited()) {
             // The display and the output file are the parent process's.
             std::mem::forget((self.stage.take(), std::mem::take(&mut self.capture)));
             (self.drawing_since, self.report) = (None, None);
         }
         // Breaking out at the top of the loop leaves an empty frame, which nobody wants saved.
-        let drawn = !self.canvas.finish().ops.is_empty() && !std::thread::panicking();
+        let drawn = !self.canvas.finish().ops.is_empty() && ending != Ending::Failed;
         let began = self.drawing_since.take().filter(|_| drawn);
         let shown = began.map(|began| Ok((began, self.show(began)?))).transpose();
         if let Ok(Some((began, stats))) = shown {
             self.account(began, stats, Waited::default());
         }
-        let ended = self.end();
+        let ended = self.end(if shown.is_ok() { ending } else { Ending::Failed });
         shown.and(ended)
     }
 
@@ -219,7 +248,13 @@ impl Window {
         let Self { control, events, settings, stage: Some(stage), .. } = self else {
             return Ok(Waited::default());
         };
-        if control.quit || settings.frames.is_some_and(|frames| self.frames_begun >= frames) {
+        if control.quit {
+            return Ok(Waited::default());
+        }
+        if settings.frames.is_some_and(|frames| self.frames_begun >= frames) {
+            if self.default_length {
+                capture::explain_default_length(settings);
+            }
             return Ok(Waited::default());
         }
         control.apply(&mut *stage.display);
@@ -302,16 +337,17 @@ impl Window {
         self.drawing_since = Some(now);
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn end(&mut self, ending: Ending) -> Result<()> {
         self.report.take().into_iter().for_each(Report::finish);
         let Some(stage) = self.stage.take() else { return Ok(()) };
-        std::mem::take(&mut self.capture).finish(stage)
+        std::mem::take(&mut self.capture).finish(stage, ending)
     }
 }
 
 impl Drop for Window {
     fn drop(&mut self) {
-        self.close().unwrap_or_else(warn);
+        let ending = if self.failed { Ending::Failed } else { crate::record::ending_of_drop() };
+        self.close_after(ending).unwrap_or_else(warn);
     }
 }
 

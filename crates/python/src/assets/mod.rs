@@ -19,7 +19,10 @@ use pyo3::{prelude::*, pybacked::PyBackedBytes};
 use std::path::PathBuf;
 
 /// Reads a file with the GIL released.
-fn load<T: Send>(path: &Object, read: fn(PathBuf) -> glisk::Result<T>) -> PyResult<T> {
+fn load<T: Send>(
+    path: &Object,
+    read: impl FnOnce(PathBuf) -> glisk::Result<T> + Send,
+) -> PyResult<T> {
     let file = PathBuf::convert(path, "path")?;
     unlocked(path.py(), || read(file))
 }

@@ -8,11 +8,12 @@ use crate::convert::{
 use crate::error::raise;
 use crate::scene::corners;
 use glisk::glam::{DMat4, DQuat, DVec3};
-use glisk::{Error, Load, Material, Model, Pose, check_length, model::ClipId};
+use glisk::{Error, Load, Material, Model, ModelLoader, Pose, check_length, model::ClipId};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use std::path::PathBuf;
 
 /// An animation's name or number.
 pub enum Clip {
@@ -67,9 +68,19 @@ getters!(PyModel, |model| {
 #[pymethods]
 impl PyModel {
     /// Reads an OBJ, glTF, GLB, STL, PLY or npy file, with its materials and textures.
+    ///
+    /// Those must lie in the model's folder or below, or in a usual one beside it, such as
+    /// ../textures. `search` is a further folder to allow and look in, or a list of them.
     #[staticmethod]
-    fn load(path: &Object) -> PyResult<Self> {
-        load(path, Model::load).map(Self)
+    #[pyo3(signature = (path, *, search=None))]
+    fn load(path: &Object, search: Option<&Object>) -> PyResult<Self> {
+        let folders: Vec<PathBuf> = match search {
+            Some(one) if one.extract::<PathBuf>().is_ok() => vec![one.extract()?],
+            Some(several) => Vec::convert(several, "search")?,
+            None => Vec::new(),
+        };
+        let loader = folders.into_iter().fold(ModelLoader::new(), ModelLoader::search);
+        load(path, |path| loader.load(path)).map(Self)
     }
 
     /// As `load`, from memory. No other file is opened.

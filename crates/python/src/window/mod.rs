@@ -97,7 +97,7 @@ impl PyWindow {
     /// Shows the frame being drawn, completes the output file and gives the display back. Closing
     /// twice does nothing. Statistics can still be read.
     fn close(&self, py: Python) -> PyResult<()> {
-        self.handle.close(py, false)
+        self.handle.close(py, None)
     }
 
     fn __enter__(this: Bound<'_, Self>) -> PyResult<Bound<'_, Self>> {
@@ -106,7 +106,7 @@ impl PyWindow {
 
     #[pyo3(signature = (*exception))]
     fn __exit__(&self, py: Python, exception: &Bound<PyTuple>) -> PyResult<()> {
-        self.handle.close(py, exception.iter().any(|part| !part.is_none()))
+        self.handle.close(py, crate::ending::exception(exception))
     }
 
     /// Keys, pointer and touches, always as of the latest frame.

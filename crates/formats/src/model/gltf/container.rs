@@ -3,7 +3,6 @@
 use super::schema::Buffer;
 use crate::Parsed;
 use crate::model::Builder;
-use crate::model::companion::find;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
@@ -52,8 +51,8 @@ pub fn inline(uri: &str) -> Option<Parsed<Vec<u8>>> {
 
 /// The file that a URI names. Some programs leave a percent sign in a name as it is.
 pub fn locate(uri: &str, builder: &Builder) -> Parsed<PathBuf> {
-    let folder = builder.folder.as_deref();
-    find(folder, &percent_decode_str(uri).decode_utf8_lossy()).or_else(|_| find(folder, uri))
+    let decoded = builder.find(None, &percent_decode_str(uri).decode_utf8_lossy());
+    decoded.or_else(|why| builder.find(None, uri).map_err(|_| why))
 }
 
 pub fn buffer<'a>(

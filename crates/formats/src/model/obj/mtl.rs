@@ -3,7 +3,7 @@
 use super::lines::{Statement, statements, unquoted};
 use crate::Parsed;
 use crate::model::Builder;
-use crate::model::companion::{MAX_FILE_BYTES, find};
+use crate::model::companion::MAX_FILE_BYTES;
 use crate::model::text::{self, Words, at_line, printable};
 use glisk_paint::glam::{Affine2, Vec2};
 use glisk_paint::{Color, Material, TextureMap, Wrap};
@@ -67,11 +67,10 @@ pub fn load(libraries: &[String], names: &[&str], builder: &mut Builder) -> Vec<
 fn read_libraries(libraries: &[String], builder: &mut Builder) -> (Vec<Definition>, bool) {
     let (mut definitions, mut complete) = (Vec::new(), true);
     let (mut lines, mut files) = (FxHashSet::default(), FxHashSet::default());
-    let folder = builder.folder.clone();
     for line in libraries.iter().filter(|&line| lines.insert(line)) {
-        let whole = find(folder.as_deref(), unquoted(line)).is_ok();
+        let whole = builder.find(None, unquoted(line)).is_ok();
         for name in if whole { vec![unquoted(line)] } else { split_names(line) } {
-            let read = find(folder.as_deref(), name).and_then(|path| {
+            let read = builder.find(None, name).and_then(|path| {
                 if files.insert(path.clone()) {
                     let bytes = builder.read(path.clone(), MAX_FILE_BYTES)?;
                     parse(text::decode(&bytes).as_bytes(), &path, &mut definitions, builder);
@@ -186,8 +185,7 @@ fn add_materials(used: &[&Definition], builder: &mut Builder) {
     for definition in used {
         slots.push(definition.maps.each_ref().map(|map| {
             let file = &map.as_ref()?.file;
-            let found = find(Some(&definition.folder), file);
-            let found = found.or_else(|_| find(builder.folder.as_deref(), file));
+            let found = builder.find(Some(&definition.folder), file);
             let key = found.clone().unwrap_or_else(|_| file.into());
             Some(*numbers.entry(key).or_insert_with(|| {
                 pictures.push(builder.picture(file, found));

@@ -6,7 +6,6 @@ mod header;
 mod records;
 
 use super::Builder;
-use super::companion::find;
 use super::text::{self, printable};
 use super::vertices::gather;
 use crate::Parsed;
@@ -138,9 +137,8 @@ fn read_edges(
 
 /// A material for each texture that can be read.
 fn add_materials(files: &[String], builder: &mut Builder) -> Vec<Option<usize>> {
-    let folder = builder.folder.clone();
     let pictures =
-        files.iter().map(|file| builder.picture(file, find(folder.as_deref(), file))).collect();
+        files.iter().map(|file| builder.picture(file, builder.find(None, file))).collect();
     let textures = builder.textures(pictures);
     let materials = &mut builder.data.materials;
     let added = files.iter().zip(textures).map(|(file, texture)| {

@@ -195,3 +195,28 @@ fn a_steady_frame_makes_no_gl_object_and_allocates_nothing() {
     assert_eq!((heap.count_total, last.objects_created, last.uniform_lookups), (0, 0, 0));
     assert!(last.draw_calls > 0 && last.bytes_uploaded > 0, "{last:?}");
 }
+
+#[test]
+fn an_error_in_a_rerun_leaves_the_earlier_output() {
+    let folder = tempfile::tempdir().unwrap();
+    for extension in ["apng", "png"] {
+        let path = folder.path().join("a").with_extension(extension);
+        let run = |bad_frame: u64| -> glisk::Result<()> {
+            let settings = Settings::default().output(&path).frames(5);
+            let mut window = Window::with_settings("", [32, 32], settings)?;
+            while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+                canvas.circle([input.frame(), 9], 5, Color::RED);
+                if input.frame() == bad_frame {
+                    canvas.lines(&[[0, 0]], &[]);
+                }
+            }
+            Ok(())
+        };
+        run(9).unwrap();
+        let whole = std::fs::read(&path).unwrap();
+        assert!(run(1).is_err());
+        assert!(std::fs::read(&path).unwrap() == whole);
+        let partial = path.with_extension(format!("partial.{extension}"));
+        assert!(std::fs::read(partial).unwrap() != whole);
+    }
+}

@@ -1,36 +1,95 @@
 use super::*;
-use glisk::DisplayKind;
+use glisk::{DisplayKind, Recorder};
 use std::os::unix::process::ExitStatusExt;
 
+const FOLDER: &str = "WINDOW_TEST_FOLDER";
+
+/// A window that records until it is stopped, in the folder that the parent test made.
+fn recording(name: &str) -> Window {
+    let path = Path::new(&std::env::var_os(FOLDER).unwrap()).join(name);
+    let settings = Settings::default().output(path).frames(Settings::UNLIMITED);
+    Window::with_settings("", [32, 32], settings).unwrap()
+}
+
 #[test]
-fn a_signal_ends_the_loop_and_finishes_the_film_and_the_next_window_is_unaffected() {
+fn ctrl_c_ends_the_loop_and_finishes_the_film_and_the_next_window_is_unaffected() {
     if !is_child() {
-        return drop(passes(&mut child()));
+        let folder = tempfile::tempdir().unwrap();
+        return drop(passes(child().env(FOLDER, folder.path())));
     }
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["INT", "TERM"] {
-        let path = folder.path().join(format!("{name}.apng"));
-        let settings = Settings::default().output(&path).frames(u64::MAX);
-        let mut window = Window::with_settings("", [32, 32], settings).unwrap();
+    for name in ["a.apng", "b.apng"] {
+        let mut window = recording(name);
         run_until(&mut window, |frame| frame.input.frame() == 4);
-        signal(name, std::process::id());
+        signal("INT", std::process::id());
         let more = run_out(&mut window).unwrap();
-        assert_eq!(u64::from(frames_in_apng(&path)), 5 + more);
+        assert_eq!(u64::from(frames_in_apng(window.settings().output.as_ref().unwrap())), 5 + more);
     }
 }
 
 #[test]
-fn a_program_that_ignores_one_signal_is_ended_by_a_later_one() {
+fn sigterm_finishes_the_film_and_ends_the_process_before_its_next_one() {
+    if !is_child() {
+        let folder = tempfile::tempdir().unwrap();
+        let output = child().env(FOLDER, folder.path()).output().unwrap();
+        assert_eq!(output.status.signal(), Some(15));
+        assert!(frames_in_apng(&folder.path().join("a.apng")) >= 5);
+        return assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+    for name in ["a.apng", "b.apng"] {
+        let mut window = recording(name);
+        run_until(&mut window, |frame| frame.input.frame() == 4);
+        signal("TERM", std::process::id());
+        run_out(&mut window).unwrap();
+    }
+}
+
+#[test]
+fn sighup_finishes_every_film_of_a_busy_program_and_ends_it() {
+    if !is_child() {
+        let folder = tempfile::tempdir().unwrap();
+        // A runner under `nohup` would pass its indifference on.
+        let mut command = Command::new("env");
+        let plain = child();
+        command.arg("--default-signal=HUP").arg(plain.get_program()).args(plain.get_args());
+        let output = command.env(CHILD, "1").env(FOLDER, folder.path()).output().unwrap();
+        assert_eq!(output.status.signal(), Some(1));
+        let frames = ["a.apng", "b.apng"].map(|name| frames_in_apng(&folder.path().join(name)));
+        return assert_eq!(frames, [4, 1]);
+    }
+    let mut window = recording("a.apng");
+    run_until(&mut window, |frame| frame.input.frame() == 4);
+    let other = window.settings().output.as_ref().unwrap().with_file_name("b.apng");
+    let mut film = Recorder::create(other, 10).unwrap();
+    film.push(&Image::from_fn([8, 8], |_, _| Color::RED)).unwrap();
+    signal("HUP", std::process::id());
+    std::thread::sleep(Duration::from_secs(20));
+}
+
+#[test]
+fn an_exit_that_drops_nothing_still_finishes_the_film() {
+    if !is_child() {
+        let folder = tempfile::tempdir().unwrap();
+        let output = child().env(FOLDER, folder.path()).output().unwrap();
+        assert_eq!(output.status.code(), Some(3));
+        return assert_eq!(frames_in_apng(&folder.path().join("a.apng")), 4);
+    }
+    let mut window = recording("a.apng");
+    run_until(&mut window, |frame| frame.input.frame() == 4);
+    std::process::exit(3);
+}
+
+#[test]
+fn a_program_that_ignores_one_ctrl_c_is_ended_by_a_later_one() {
     if !is_child() {
         let output = child().output().unwrap();
         assert!(String::from_utf8_lossy(&output.stdout).contains("still here"));
-        return assert_eq!(output.status.signal(), Some(15));
+        return assert_eq!(output.status.signal(), Some(2));
     }
     let settings = Settings::default().display(DisplayKind::Headless);
     let _window = Window::with_settings("", [32, 32], settings).unwrap();
-    signal("TERM", std::process::id());
+    signal("INT", std::process::id());
     std::thread::sleep(Duration::from_millis(1500));
     println!("still here");
-    signal("TERM", std::process::id());
+    signal("INT", std::process::id());
     std::thread::sleep(Duration::from_secs(10));
 }

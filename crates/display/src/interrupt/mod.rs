@@ -1,5 +1,8 @@
 //! Turning Ctrl-C and SIGTERM into a flag, so that files are finished and the console restored.
 
+#[cfg(unix)]
+mod termination;
+
 use libc::c_int;
 use std::{
     sync::{
@@ -26,9 +29,12 @@ static CATCHER: AtomicU32 = AtomicU32::new(0);
 /// How many guards live, and what each signal did before the first.
 static INSTALLED: Mutex<(usize, Vec<(c_int, os::Action)>)> = Mutex::new((0, Vec::new()));
 
-/// While one of these lives, SIGINT, SIGTERM and SIGHUP raise a flag instead of ending the
-/// process. Another signal, a second or more later, does end it. A handler that was there before,
-/// such as Python's, is still called, and is put back when the last guard is dropped.
+/// While one of these lives, SIGINT, SIGTERM and SIGHUP raise a flag, so that a loop can finish its
+/// files.
+///
+/// SIGTERM and SIGHUP still end the process: when the last guard is dropped, or within a second.
+/// SIGINT ends it only if it comes again, a second or more later. A handler that was there before,
+/// such as Python's, is called instead, and is put back when the last guard is dropped.
 #[derive(Debug)]
 pub struct Interrupt {
     seen_before: usize,
@@ -38,8 +44,14 @@ impl Interrupt {
     /// Starts catching.
     pub fn catch() -> Self {
         let seen_before = SIGNALS_SEEN.load(SeqCst);
-        CATCHER.store(std::process::id(), SeqCst);
         let (guards, earlier) = &mut *INSTALLED.lock().unwrap_or_else(PoisonError::into_inner);
+        #[cfg(unix)]
+        match CATCHER.load(SeqCst) == std::process::id() {
+            // A program that is being terminated must not start on its next file.
+            true => termination::complete_if_requested(),
+            false => termination::start_watchdog(),
+        }
+        CATCHER.store(std::process::id(), SeqCst);
         if *guards == 0 {
             FIRST_SEEN_MS.store(0, SeqCst);
             *earlier = (0..SIGNALS.len()).filter_map(os::install).collect();
@@ -52,6 +64,23 @@ impl Interrupt {
     pub fn raised(&self) -> bool {
         SIGNALS_SEEN.load(SeqCst) != self.seen_before
     }
+
+    /// Whether a signal is about to end the process, so that no caller will see an error.
+    #[doc(hidden)]
+    pub fn is_terminating() -> bool {
+        #[cfg(unix)]
+        return termination::is_requested();
+        #[cfg(not(unix))]
+        false
+    }
+
+    /// Has `_finish` run, on any thread, before the process ends in a way that drops nothing: by
+    /// `exit`, or by a signal that was caught. Only the first function given is kept.
+    #[doc(hidden)]
+    pub fn before_exit(_finish: fn()) {
+        #[cfg(unix)]
+        termination::set_finisher(_finish);
+    }
 }
 
 impl Drop for Interrupt {
@@ -60,6 +89,8 @@ impl Drop for Interrupt {
         *guards -= 1;
         if *guards == 0 {
             earlier.drain(..).for_each(|(signal, action)| os::restore(signal, action));
+            #[cfg(unix)]
+            termination::complete_if_requested();
         }
     }
 }
@@ -89,6 +120,11 @@ fn note(signal: c_int) -> Option<usize> {
             libc::signal(signal, libc::SIG_DFL);
             libc::raise(signal);
         }
+        return None;
+    }
+    #[cfg(unix)]
+    if signal != libc::SIGINT && !os::WAS_IGNORED[index].load(SeqCst) {
+        termination::request(signal);
     }
     None
 }
@@ -103,6 +139,7 @@ mod os {
     type Handler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
 
     static TAKES_INFO: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
+    pub static WAS_IGNORED: [AtomicBool; 3] = [const { AtomicBool::new(false) }; 3];
 
     extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
         let Some(index) = note(signal) else { return };
@@ -135,6 +172,7 @@ mod os {
             return None;
         }
         let is_function = address != libc::SIG_DFL && address != libc::SIG_IGN;
+        WAS_IGNORED[index].store(address == libc::SIG_IGN, SeqCst);
         TAKES_INFO[index].store(earlier.sa_flags & libc::SA_SIGINFO != 0, SeqCst);
         EARLIER[index].store(if is_function { address } else { 0 }, SeqCst);
         let mut action = earlier;

@@ -1,0 +1,81 @@
+//! Ends the process by the signal that asked for it, once its recordings are complete.
+//!
+//! Usually the loop sees the flag and drops the last guard. A watchdog thread does the same work
+//! for a program that is busy elsewhere.
+
+use super::CATCHER;
+use libc::c_int;
+use std::io::{self, Read};
+use std::os::fd::IntoRawFd;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
+
+/// How long a loop has to end by itself.
+const GRACE: Duration = Duration::from_millis(700);
+/// How long recordings then have, in case one writes to a pipe that nobody reads.
+const DEADLINE: Duration = Duration::from_secs(30);
+
+/// The signal that is to end the process, or 0.
+static SIGNAL: AtomicI32 = AtomicI32::new(0);
+/// A byte written to this descriptor wakes the watchdog.
+static ALARM: AtomicI32 = AtomicI32::new(-1);
+static FINISHER: OnceLock<fn()> = OnceLock::new();
+
+/// Call once in each process: a forked child has no threads.
+pub fn start_watchdog() {
+    SIGNAL.store(0, SeqCst);
+    let Ok((mut alarm, writer)) = io::pipe() else { return ALARM.store(-1, SeqCst) };
+    ALARM.store(writer.into_raw_fd(), SeqCst);
+    let _ = thread::Builder::new().name("glisk-watchdog".into()).spawn(move || {
+        if alarm.read_exact(&mut [0]).is_ok() {
+            thread::sleep(GRACE);
+            let _ = thread::Builder::new().spawn(complete_if_requested);
+            thread::sleep(DEADLINE);
+            die();
+        }
+    });
+}
+
+/// Async-signal-safe.
+pub fn request(signal: c_int) {
+    if SIGNAL.compare_exchange(0, signal, SeqCst, SeqCst).is_ok() {
+        // SAFETY: the byte outlives the call, and the descriptor is never closed.
+        unsafe { libc::write(ALARM.load(SeqCst), [0u8].as_ptr().cast(), 1) };
+    }
+}
+
+pub fn is_requested() -> bool {
+    SIGNAL.load(SeqCst) != 0 && CATCHER.load(SeqCst) == std::process::id()
+}
+
+pub fn set_finisher(finish: fn()) {
+    extern "C" fn at_exit() {
+        FINISHER.get().into_iter().for_each(|finish| finish());
+        complete_if_requested();
+    }
+    if FINISHER.set(finish).is_ok() {
+        // SAFETY: `at_exit` may run at any time.
+        unsafe { libc::atexit(at_exit) };
+    }
+}
+
+/// Does not return if termination has been requested.
+pub fn complete_if_requested() {
+    if is_requested() {
+        FINISHER.get().into_iter().for_each(|finish| finish());
+        die();
+    }
+}
+
+fn die() -> ! {
+    let signal = SIGNAL.load(SeqCst);
+    // SAFETY: no memory is passed.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+        // A container's first process survives its own signal. This is a shell's status for it.
+        libc::_exit(128 + signal)
+    }
+}
