@@ -272,6 +272,7 @@ class Settings(TypedDict, total=False):
     fullscreen: bool | None
     escape: bool | None
     fps: Number | None
+    smooth: bool | None
     frames: int | Literal["unlimited"] | None
     time: Number | None
     output: FilePath | None

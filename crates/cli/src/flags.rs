@@ -7,7 +7,7 @@ use std::ffi::OsString;
 
 /// Whether the flag alone means "on".
 fn is_switch(setting: &Setting) -> bool {
-    matches!(setting.name, "stats" | "fullscreen")
+    matches!(setting.name, "stats" | "fullscreen" | "smooth")
 }
 
 pub fn shared() -> impl Iterator<Item = Arg> {

@@ -21,6 +21,6 @@ pub use desktop::Desktop;
 pub use direct::Direct;
 pub use display::{Activity, Display, Presented, Request, Target, Waker};
 pub use doctor::{Finding, diagnose, software_warning};
-pub use headless::Headless;
+pub use headless::{Headless, gpu_number};
 pub use interrupt::Interrupt;
 pub use load::Usage;

@@ -9,7 +9,7 @@ const BAND_BYTES: usize = 1 << 20;
 
 pub fn read(
     device: &mut Device,
-    surfaces: &[Surface],
+    surfaces: impl Iterator<Item = Surface>,
     size: [u32; 2],
     band: &mut Vec<u8>,
     image: &mut Image,

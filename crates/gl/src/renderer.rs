@@ -25,6 +25,9 @@ pub struct Output {
     pub smooth: bool,
     /// Draws over the last picture, instead of starting from black.
     pub keep: bool,
+    /// Draws in the renderer's memory and copies that to the framebuffer, so that the picture can
+    /// be read back. GL leaves a window's own pixels undefined wherever something covers it.
+    pub readable: bool,
 }
 
 /// Draws lists with one GL context. Dropping it calls no GL: its objects go with the context, or
@@ -94,11 +97,12 @@ impl Renderer {
         result
     }
 
-    /// Sets `image` to the last picture: upright, with straight alpha. Call it before swapping.
+    /// Sets `image` to the last picture: upright, with straight alpha. It must have been drawn
+    /// in memory, or [`readable`](Output::readable).
     pub fn read_pixels(&mut self, image: &mut Image) -> Result<()> {
         crate::readback::read(
             &mut self.device,
-            &self.picture,
+            self.tiles.iter().map(|tile| tile.0),
             self.size,
             &mut self.resources.staging,
             image,
@@ -132,7 +136,8 @@ impl Renderer {
 
     /// Finds the picture its surfaces. False if they are new, and so hold nothing.
     fn arrange_picture(&mut self, size: [u32; 2], output: Output) -> bool {
-        let direct = output.framebuffer.filter(|_| output.rotation == Rotation::None);
+        let direct =
+            output.framebuffer.filter(|_| output.rotation == Rotation::None && !output.readable);
         let reused = std::mem::replace(&mut self.size, size) == size && !self.tiles.is_empty();
         if direct.is_some() || !reused {
             self.tiles.drain(..).for_each(|(_, target)| self.device.delete_target(&target));
@@ -169,8 +174,8 @@ impl Renderer {
 
     fn paint(&mut self, list: &DrawList, output: Output, kept: bool) -> Result<()> {
         let Self { device, resources, scratch, sieve, picture, tiles, .. } = self;
-        let smooth = output.smooth || (device.capabilities.multisampling && !device.info.software);
-        let mut painter = Painter::new(device, resources, scratch, sieve, list, smooth);
+        let mut painter = Painter::new(device, resources, scratch, sieve, list, output);
+        painter.measure_frag_coord()?;
         let whole = Rect::between([0, 0], list.size);
         let clears_all = |op: &Op| match op.action {
             Action::Clear(color)

@@ -59,8 +59,8 @@ impl Offscreen {
     /// A picture of `size` logical pixels.
     pub fn with_options(size: [u32; 2], options: OffscreenOptions) -> Result<Self> {
         let pixels = pixel_size(size, options.scale_factor)?;
-        let level = if options.gl.is_some() { options.gl } else { Settings::from_env()?.gl };
-        let context = Headless::context(level)?;
+        let settings = Settings::from_env()?;
+        let context = Headless::context_on(settings.device.as_deref(), options.gl.or(settings.gl))?;
         let renderer = crate::gpu::renderer_for(&context)?;
         let mut canvas = Canvas::default();
         canvas.begin_frame(pixels, options.scale_factor);

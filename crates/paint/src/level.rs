@@ -12,6 +12,29 @@ pub enum GlLevel {
 }
 
 impl GlLevel {
+    /// Whether a context whose `GL_VERSION` is `version` can draw at this level.
+    ///
+    /// ```
+    /// # use glisk_paint::GlLevel;
+    /// let levels = |version| GlLevel::ALL.map(|level| level.runs_on(version));
+    /// assert_eq!(levels("1.1.0"), [false; 3]);
+    /// assert_eq!(levels("3.1.0 - Build 9.17.10.4459"), [false; 3]);
+    /// assert_eq!(levels("4.6.0 NVIDIA 580.65"), [true, false, false]);
+    /// assert_eq!(levels("OpenGL ES 2.0 Mesa 22.3.6"), [false, false, true]);
+    /// assert_eq!(levels("OpenGL ES 3.0.0 (ANGLE 2.1)"), [false, true, true]);
+    /// ```
+    #[doc(hidden)]
+    pub fn runs_on(self, version: &str) -> bool {
+        let embedded = version.strip_prefix("OpenGL ES ");
+        let mut numbers = embedded.unwrap_or(version).split(['.', ' ']).map(str::parse::<u32>);
+        let found = [(); 2].map(|()| numbers.next().and_then(Result::ok).unwrap_or(0));
+        match self {
+            Self::Gl3 => embedded.is_none() && found >= [3, 3],
+            Self::Es3 => embedded.is_some() && found >= [3, 0],
+            Self::Es2 => embedded.is_some() && found >= [2, 0],
+        }
+    }
+
     /// Every level, best first.
     pub const ALL: [Self; 3] = [Self::Gl3, Self::Es3, Self::Es2];
 

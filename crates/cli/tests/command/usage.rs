@@ -77,3 +77,13 @@ fn every_listed_demo_draws_something() {
         assert!(count(&image, |color| color != image.pixel(0, 0)) > 500, "{name}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_gpu_that_is_not_there_is_refused_with_no_display_too() {
+    let sandbox = Sandbox::new();
+    for line in ["render box.obj", "demo spin -o a.png"] {
+        sandbox.fail(&format!("{line} --device 99"), 1, &["no GPU 99"]);
+        sandbox.fail(&format!("{line} --device /dev/dri/card99"), 1, &["/dev/dri/card99"]);
+    }
+}

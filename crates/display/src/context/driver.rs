@@ -1,7 +1,7 @@
 //! Choosing a level and a pixel format through glutin, the same way for every display.
 
-use super::{Binding, unbind_thread};
-use glisk_paint::{GlLevel, is_software_renderer};
+use super::{Binding, GL_VERSION, unbind_thread};
+use glisk_paint::GlLevel;
 use glutin::{
     config::{Api, Config, ConfigSurfaceTypes, ConfigTemplateBuilder, GetGlConfig},
     context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version},
@@ -37,7 +37,40 @@ pub(crate) struct Driver {
     pub level: GlLevel,
 }
 
+/// The GL interfaces of Windows, in the order to try them. EGL is ANGLE's or Mesa's, if present.
+#[cfg(windows)]
+pub(crate) fn windows_interfaces(window: RawWindowHandle) -> Vec<Interface> {
+    use glutin::display::DisplayApiPreference::{Egl, Wgl};
+    vec![("WGL", Wgl(Some(window))), ("EGL", Egl)]
+}
+
+/// A way to reach GL, with its name.
+#[cfg(any(feature = "desktop", windows))]
+pub(crate) type Interface = (&'static str, glutin::display::DisplayApiPreference);
+
 impl Driver {
+    /// Makes a context through the first of `interfaces` that has one.
+    ///
+    /// # Safety
+    /// `system` must outlive the driver.
+    #[cfg(any(feature = "desktop", windows))]
+    pub unsafe fn find(
+        system: raw_window_handle::RawDisplayHandle,
+        interfaces: Vec<Interface>,
+        needs: Needs,
+    ) -> Result<Self, String> {
+        let mut causes = Vec::new();
+        for (name, api) in interfaces {
+            // SAFETY: the caller keeps the connection open.
+            let display = unsafe { Display::new(system, api) }.map_err(|error| error.to_string());
+            match display.and_then(|display| Self::new(&display, needs)) {
+                Ok(driver) => return Ok(driver),
+                Err(cause) => causes.push(format!("{name}: {cause}")),
+            }
+        }
+        Err(causes.join("; "))
+    }
+
     /// Makes a context at the wanted level, or else at the best one there is.
     pub fn new(display: &Display, needs: Needs) -> Result<Self, String> {
         let mut refusals = Vec::new();
@@ -46,7 +79,7 @@ impl Driver {
             // them as rectangles. Naming the level still gives the core profile.
             let may_choose = level == GlLevel::Gl3 && needs.level.is_none();
             let is_llvmpipe = |driver: &Self| driver.renderer_is(|name| name.contains("llvmpipe"));
-            let compatible = || Self::at_level(display, needs, level, GlProfile::Compatibility, 0);
+            let compatible = || Self::at_level(display, needs, level, GlProfile::Compatibility);
             // Where it is expected, this saves making a context only to learn its name.
             if may_choose
                 && needs.software
@@ -54,17 +87,7 @@ impl Driver {
             {
                 return Ok(driver);
             }
-            match Self::at_level(display, needs, level, GlProfile::Core, 0) {
-                // ES 2.0 has no multisampled targets, so only the surface can smooth 3D edges.
-                Ok(plain)
-                    if level == GlLevel::Es2
-                        && needs.surface
-                        && plain.renderer_is(|name| !is_software_renderer(name)) =>
-                {
-                    return Ok(
-                        Self::at_level(display, needs, level, GlProfile::Core, 4).unwrap_or(plain)
-                    );
-                }
+            match Self::at_level(display, needs, level, GlProfile::Core) {
                 Ok(core) if may_choose && is_llvmpipe(&core) => {
                     return Ok(compatible().unwrap_or(core));
                 }
@@ -80,7 +103,6 @@ impl Driver {
         needs: Needs,
         level: GlLevel,
         profile: GlProfile,
-        samples: u8,
     ) -> Result<Self, String> {
         let attributes = ContextAttributesBuilder::new();
         let es = |major| ContextApi::Gles(Some(Version::new(major, 0)));
@@ -92,11 +114,26 @@ impl Driver {
             GlLevel::Es3 => (Api::GLES3, attributes.with_context_api(es(3))),
             GlLevel::Es2 => (Api::GLES2, attributes.with_context_api(es(2))),
         };
-        let config = choose_config(display, needs, api, samples).ok_or("no pixel format")?;
+        let config = choose_config(display, needs, api).ok_or("no pixel format")?;
         // SAFETY: the window, if there is one, outlives the context.
         let context = unsafe { display.create_context(&config, &attributes.build(needs.window)) };
         let context = context.map_err(|error| error.to_string())?.treat_as_possibly_current();
-        Ok(Self { surface: RefCell::new(None), context, level })
+        let driver = Self { surface: RefCell::new(None), context, level };
+        needs.window.map_or(Ok(()), |window| driver.check_version(window)).map(|()| driver)
+    }
+
+    /// A Windows driver too old to be asked for a version gives the one it has, whatever the level.
+    fn check_version(&self, window: RawWindowHandle) -> Result<(), String> {
+        // SAFETY: the window outlives this call, and the surface does not.
+        unsafe { self.attach(window, [1, 1]) }?;
+        unbind_thread();
+        let version = self.bind().map(|()| self.string(GL_VERSION));
+        self.unbind();
+        self.surface.take();
+        match version? {
+            version if self.level.runs_on(&version) => Ok(()),
+            version => Err(format!("the driver has only OpenGL {version}")),
+        }
     }
 
     fn renderer_is(&self, test: impl Fn(&str) -> bool) -> bool {
@@ -175,8 +212,9 @@ pub(crate) fn nonzero(length: u32) -> NonZeroU32 {
     NonZeroU32::new(length).unwrap_or(NonZeroU32::MIN)
 }
 
-/// The plainest 8-bit format with these samples and, for a surface, 24 or else 16 bits of depth.
-fn choose_config(display: &Display, needs: Needs, api: Api, samples: u8) -> Option<Config> {
+/// The plainest 8-bit format, with 24 or else 16 bits of depth for a surface. It is never
+/// multisampled, since 2D drawing would pay for that too.
+fn choose_config(display: &Display, needs: Needs, api: Api) -> Option<Config> {
     let (surfaces, depth) = match needs.surface {
         true => (ConfigSurfaceTypes::WINDOW, 16),
         false => (ConfigSurfaceTypes::empty(), 0),
@@ -188,9 +226,6 @@ fn choose_config(display: &Display, needs: Needs, api: Api, samples: u8) -> Opti
         // CGL returns one format only: the nearest to what is asked.
         .with_depth_size(if cfg!(target_os = "macos") { 24 } else { depth })
         .with_stencil_size(0);
-    if samples > 0 {
-        template = template.with_multisampling(samples);
-    }
     if let Some(window) = needs.window {
         template = template.compatible_with_native_window(window);
     }
@@ -201,7 +236,7 @@ fn choose_config(display: &Display, needs: Needs, api: Api, samples: u8) -> Opti
         (
             !config.hardware_accelerated(),
             config.color_buffer_type() != Some(eight_bits),
-            config.num_samples().abs_diff(samples),
+            config.num_samples(),
             config.depth_size().abs_diff(24),
             // A compositor would show the desktop through a window that has alpha.
             config.alpha_size(),

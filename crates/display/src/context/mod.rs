@@ -11,6 +11,10 @@ use std::{
     sync::OnceLock,
 };
 
+const GL_RENDERER: u32 = 0x1F01;
+#[cfg(any(feature = "desktop", not(target_os = "macos")))]
+const GL_VERSION: u32 = 0x1F02;
+
 /// One platform's way to bind a context to this thread.
 pub(crate) trait Binding {
     fn is_current(&self) -> bool;
@@ -20,14 +24,18 @@ pub(crate) trait Binding {
 
     /// `GL_RENDERER`, or nothing if the context is not current.
     fn renderer(&self) -> String {
-        const GL_RENDERER: u32 = 0x1F01;
+        self.string(GL_RENDERER)
+    }
+
+    /// What `glGetString` gives for `name`.
+    fn string(&self, name: u32) -> String {
         type GetString = Option<unsafe extern "system" fn(u32) -> *const c_char>;
         // SAFETY: glGetString has this signature in every version, and a null address is `None`.
         // It returns null or a static C string.
         unsafe {
             let address = self.proc_address(c"glGetString");
             std::mem::transmute::<*const c_void, GetString>(address)
-                .map(|get_string| get_string(GL_RENDERER))
+                .map(|get_string| get_string(name))
                 .filter(|name| !name.is_null())
                 .map_or(String::new(), |name| CStr::from_ptr(name).to_string_lossy().into_owned())
         }

@@ -17,6 +17,7 @@ use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
+    keyboard::{Key, ModifiersState},
     platform::pump_events::{EventLoopExtPumpEvents, PumpStatus},
     window::WindowId,
 };
@@ -40,6 +41,7 @@ pub(super) struct SharedLoop {
     event_loop: EventLoop<()>,
     inboxes: Vec<(WindowId, Weak<Inbox>)>,
     notch: NextNotch,
+    modifiers: ModifiersState,
 }
 
 /// Runs `action` on the event loop, starting it on first use.
@@ -48,8 +50,8 @@ pub(super) fn with_event_loop<T>(action: impl FnOnce(&mut SharedLoop) -> Result<
     LOOP.with_borrow_mut(|slot| match slot {
         Some(shared) => action(shared),
         None => {
-            let (inboxes, notch) = Default::default();
-            let shared = SharedLoop { event_loop: start()?, inboxes, notch };
+            let (inboxes, notch, modifiers) = Default::default();
+            let shared = SharedLoop { event_loop: start()?, inboxes, notch, modifiers };
             action(slot.insert(ManuallyDrop::new(shared)))
         }
     })
@@ -78,6 +80,9 @@ fn start() -> Result<EventLoop<()>> {
     let server = "the desktop";
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    // The default menu's Quit exits from inside the event pump, so Cmd-Q is read as a key instead.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     #[cfg(target_os = "macos")]
     // SAFETY: the call has no preconditions.
     if unsafe { libc::pthread_main_np() } == 0 {
@@ -140,7 +145,8 @@ impl SharedLoop {
         timeout: Duration,
         task: &mut dyn FnMut(&ActiveEventLoop),
     ) -> Result<()> {
-        let mut sorter = Sorter { inboxes: &self.inboxes, notch: &mut self.notch, task };
+        let Self { inboxes, notch, modifiers, .. } = self;
+        let mut sorter = Sorter { inboxes, notch, modifiers, task };
         if let PumpStatus::Exit(_) = self.event_loop.pump_app_events(Some(timeout), &mut sorter) {
             SERVER_LOST.store(true, Relaxed);
         }
@@ -151,7 +157,19 @@ impl SharedLoop {
 struct Sorter<'a> {
     inboxes: &'a [(WindowId, Weak<Inbox>)],
     notch: &'a mut NextNotch,
+    modifiers: &'a mut ModifiersState,
     task: &'a mut dyn FnMut(&ActiveEventLoop),
+}
+
+impl Sorter<'_> {
+    /// Asks every window to close if `key` completes Cmd-Q.
+    fn quit_on(&self, key: &Key) {
+        let is_q = key.to_text().is_some_and(|text| text.eq_ignore_ascii_case("q"));
+        if is_q && *self.modifiers == ModifiersState::SUPER {
+            let inboxes = self.inboxes.iter().filter_map(|(_, inbox)| inbox.upgrade());
+            inboxes.for_each(|inbox| inbox.events.borrow_mut().push(WindowEvent::CloseRequested));
+        }
+    }
 }
 
 impl ApplicationHandler for Sorter<'_> {
@@ -169,12 +187,46 @@ impl ApplicationHandler for Sorter<'_> {
         if matches!(event, WindowEvent::MouseWheel { .. }) && !self.notch.counts() {
             return;
         }
+        match &event {
+            WindowEvent::ModifiersChanged(modifiers) => *self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, .. }
+                if cfg!(target_os = "macos") && event.state.is_pressed() =>
+            {
+                self.quit_on(&event.logical_key)
+            }
+            _ => {}
+        }
         let inbox = self.inboxes.iter().find(|(id, _)| *id == window);
         if let Some(inbox) = inbox.and_then(|(_, inbox)| inbox.upgrade()) {
             if event == WindowEvent::RedrawRequested {
                 inbox.frame_wanted.set(true);
             }
             inbox.events.borrow_mut().push(event);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cmd_q_and_no_other_chord_closes_every_window() {
+        let (command, shift) = (ModifiersState::SUPER, ModifiersState::SHIFT);
+        for (mut modifiers, key, closes) in [
+            (command, "q", 1),
+            (command, "w", 0),
+            (command | shift, "Q", 0),
+            (ModifiersState::empty(), "q", 0),
+        ] {
+            let open: [Rc<Inbox>; 2] = Default::default();
+            let inboxes = &open.each_ref().map(|inbox| (WindowId::dummy(), Rc::downgrade(inbox)));
+            let (notch, modifiers) = (&mut NextNotch::default(), &mut modifiers);
+            Sorter { inboxes, notch, modifiers, task: &mut |_| {} }
+                .quit_on(&Key::Character(key.into()));
+            for inbox in open {
+                assert_eq!(*inbox.events.borrow(), vec![WindowEvent::CloseRequested; closes]);
+            }
         }
     }
 }

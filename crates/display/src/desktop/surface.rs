@@ -1,9 +1,8 @@
 //! Making a window and its GL context, in the order that each platform needs.
 
-use crate::context::driver::{Driver, Needs};
+use crate::context::driver::{Driver, Interface, Needs};
 use crate::{Request, advice};
 use glisk_paint::{Error, Result};
-use glutin::display::{Display, DisplayApiPreference};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use winit::{
     dpi::LogicalSize,
@@ -16,6 +15,11 @@ pub(super) fn create(active: &ActiveEventLoop, request: &Request) -> Result<(Win
         .with_title(printable(&request.title))
         .with_inner_size(LogicalSize::<u32>::from(request.size))
         .with_fullscreen(request.fullscreen.then_some(Fullscreen::Borderless(None)));
+    #[cfg(windows)]
+    let attributes = winit::platform::windows::WindowAttributesExtWindows::with_drag_and_drop(
+        attributes,
+        can_use_ole(),
+    );
     let system = active.display_handle().map_err(cannot_open)?.as_raw();
     let open = |attributes| active.create_window(attributes).map_err(cannot_open);
 
@@ -54,38 +58,44 @@ fn find_driver(
 ) -> Result<Driver> {
     let needs =
         Needs { level: request.level, surface: true, window, software: false, accept: &|_| true };
-    let mut causes = Vec::new();
-    for (name, api) in interfaces(system, window) {
-        // SAFETY: the event loop, and with it the connection, is never dropped.
-        let display = unsafe { Display::new(system, api) }.map_err(|error| error.to_string());
-        match display.and_then(|display| Driver::new(&display, needs)) {
-            Ok(driver) => return Ok(driver),
-            Err(cause) => causes.push(format!("{name}: {cause}")),
-        }
-    }
-    let (causes, cure) = (causes.join("; "), advice::INSTALL_GL);
-    let other_level = if request.level.is_some() { "leave the GL level on auto, or " } else { "" };
-    Err(Error::Gl(format!("no OpenGL driver serves the window ({causes}); {other_level}{cure}")))
+    // SAFETY: the event loop, and with it the connection, is never dropped.
+    unsafe { Driver::find(system, interfaces(system, window), needs) }.map_err(|causes| {
+        let cure = advice::INSTALL_GL;
+        let other = if request.level.is_some() { "leave the GL level on auto, or " } else { "" };
+        Error::Gl(format!("no OpenGL driver serves the window ({causes}); {other}{cure}"))
+    })
 }
 
 /// The GL interfaces to try, in order.
-fn interfaces(
-    _system: RawDisplayHandle,
-    _window: Option<RawWindowHandle>,
-) -> Vec<(&'static str, DisplayApiPreference)> {
+fn interfaces(_system: RawDisplayHandle, _window: Option<RawWindowHandle>) -> Vec<Interface> {
     #[cfg(target_os = "macos")]
-    return vec![("CGL", DisplayApiPreference::Cgl)];
+    return vec![("CGL", glutin::display::DisplayApiPreference::Cgl)];
     #[cfg(windows)]
-    return vec![("WGL", DisplayApiPreference::Wgl(_window)), ("EGL", DisplayApiPreference::Egl)];
+    return _window.map(crate::context::driver::windows_interfaces).unwrap_or_default();
     #[cfg(not(any(windows, target_os = "macos")))]
     {
-        let mut interfaces = vec![("EGL", DisplayApiPreference::Egl)];
+        use glutin::display::DisplayApiPreference::{Egl, Glx};
+        let mut interfaces = vec![("EGL", Egl)];
         if matches!(_system, RawDisplayHandle::Xlib(_)) {
             // Mesa's software GLX presents through shared memory, and its EGL through the socket.
             let hook = Box::new(winit::platform::x11::register_xlib_error_hook);
-            interfaces.insert(0, ("GLX", DisplayApiPreference::Glx(hook)));
+            interfaces.insert(0, ("GLX", Glx(hook)));
         }
         interfaces
+    }
+}
+
+/// Drag and drop needs OLE, and winit panics if COM's multithreaded mode keeps that from starting.
+#[cfg(windows)]
+fn can_use_ole() -> bool {
+    use windows_sys::Win32::{Foundation::RPC_E_CHANGED_MODE, System::Com};
+    // SAFETY: the reserved argument is null, and a call that succeeds is undone.
+    unsafe {
+        let result = Com::CoInitializeEx(std::ptr::null(), Com::COINIT_APARTMENTTHREADED as u32);
+        if result >= 0 {
+            Com::CoUninitialize();
+        }
+        result != RPC_E_CHANGED_MODE
     }
 }
 

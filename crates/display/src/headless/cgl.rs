@@ -28,7 +28,7 @@ const ALLOW_OFFLINE_RENDERERS: c_int = 96;
 
 struct Cgl(Handle);
 
-pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
+pub(super) fn open(_: Option<&std::path::Path>, level: Option<GlLevel>) -> Result<Context, String> {
     if level.is_some_and(|level| level != GlLevel::Gl3) {
         return Err("macOS has no OpenGL ES".into());
     }

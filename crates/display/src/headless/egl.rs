@@ -1,23 +1,52 @@
 //! Headless contexts on EGL's devices, which cover Mesa's GPUs, NVIDIA's and llvmpipe.
 
+use super::ranking::{Description, rank};
 use crate::context::{
     Context,
     driver::{Driver, Needs},
 };
-use glisk_paint::{GlLevel, is_software_renderer};
+use glisk_paint::{Error, GlLevel, is_software_renderer};
 use glutin::{api::egl, display::Display};
-use std::{rc::Rc, sync::OnceLock};
+use std::ffi::{c_char, c_void};
+use std::{path::Path, rc::Rc, sync::OnceLock};
 
 /// A device, initialised on first use and then kept: that is most of the cost of a context.
-struct Device {
+pub(super) struct Device {
     device: egl::device::Device,
     display: OnceLock<Result<egl::display::Display, String>>,
 }
 
-pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
+/// The devices to try in turn, or why EGL has none.
+type Candidates = Result<Vec<&'static Device>, String>;
+
+/// An error means that `wanted` names nothing here.
+pub(super) fn candidates(wanted: Option<&Path>) -> glisk_paint::Result<Candidates> {
     static DEVICES: OnceLock<Result<Vec<Device>, String>> = OnceLock::new();
+    let devices = match DEVICES.get_or_init(list_devices) {
+        Ok(devices) => devices,
+        Err(cause) => return Ok(Err(cause.clone())),
+    };
+    let number = wanted.filter(|wanted| super::gpu_number(wanted).is_some());
+    let node = wanted
+        .filter(|_| number.is_none())
+        .map(|path| path.canonicalize().map_err(|error| Error::io(path, error)));
+    let node = node.transpose()?;
+    let visible = std::env::var("CUDA_VISIBLE_DEVICES").ok();
+    // Asking for CUDA's numbers starts its driver, which takes time.
+    let ask_cuda = (visible.is_some() || number.is_some())
+        && devices.iter().filter(|device| device.is_nvidia()).count() > 1;
+    let described: Vec<_> = devices.iter().map(|device| device.describe(ask_cuda)).collect();
+    // Mesa ignores its own variable once a device is named.
+    let prefer_software = std::env::var("LIBGL_ALWAYS_SOFTWARE")
+        .is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"));
+    let order = rank(&described, node.as_deref().or(number), visible.as_deref(), prefer_software);
+    let order = order.map_err(|problem| Error::argument("device (GLISK_DEVICE)", problem))?;
+    Ok(Ok(order.into_iter().map(|index| &devices[index]).collect()))
+}
+
+pub(super) fn open(devices: &Candidates, level: Option<GlLevel>) -> Result<Context, String> {
     let (mut causes, mut fallback) = (Vec::new(), None);
-    for device in DEVICES.get_or_init(list_devices).as_ref()? {
+    for device in devices.as_ref()? {
         match device.open(level) {
             // Mesa quietly draws in software for a card that it has no driver for, and a later
             // device may be a real GPU.
@@ -37,10 +66,13 @@ pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
     if let Some(context) = fallback.filter(|context| context.make_current().is_ok()) {
         return Ok(context);
     }
-    Err(if causes.is_empty() { "EGL lists no device".into() } else { causes.join("; ") })
+    Err(if causes.is_empty() {
+        "EGL lists no device that may be used".into()
+    } else {
+        causes.join("; ")
+    })
 }
 
-/// Every device, the most wanted first.
 fn list_devices() -> Result<Vec<Device>, String> {
     let devices = egl::device::Device::query_devices().map_err(|error| {
         match error.error_kind() == glutin::error::ErrorKind::NotFound {
@@ -48,16 +80,41 @@ fn list_devices() -> Result<Vec<Device>, String> {
             false => "EGL has no driver",
         }
     })?;
-    let mut devices: Vec<_> =
-        devices.map(|device| Device { device, display: OnceLock::new() }).collect();
-    // Mesa ignores its own variable once a device is named.
-    let want_software = std::env::var("LIBGL_ALWAYS_SOFTWARE")
-        .is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"));
-    devices.sort_by_key(|device| device.is_software() != want_software);
-    Ok(devices)
+    Ok(devices.map(|device| Device { device, display: OnceLock::new() }).collect())
 }
 
 impl Device {
+    fn describe(&self, ask_cuda: bool) -> Description {
+        let nodes = [self.device.drm_device_node_path(), self.device.drm_render_device_node_path()];
+        Description {
+            software: self.is_software(),
+            nvidia: self.is_nvidia(),
+            cuda: (ask_cuda && self.is_nvidia()).then(|| self.cuda_number()).flatten(),
+            nodes: nodes.into_iter().flatten().map(Into::into).collect(),
+        }
+    }
+
+    fn is_nvidia(&self) -> bool {
+        self.device.extensions().contains("EGL_NV_device_cuda")
+    }
+
+    /// `None` if CUDA is missing, or has been told not to see it.
+    fn cuda_number(&self) -> Option<usize> {
+        const EGL_CUDA_DEVICE_NV: i32 = 0x323A;
+        type Query = unsafe extern "C" fn(*const c_void, i32, *mut isize) -> u32;
+        type GetProcAddress = unsafe extern "C" fn(*const c_char) -> Option<Query>;
+        let mut number = -1;
+        // SAFETY: glutin has loaded this library, these are EGL's signatures, and the device has
+        // the extension that defines the attribute.
+        let known = unsafe {
+            let library = libloading::Library::new("libEGL.so.1").ok()?;
+            let find = library.get::<GetProcAddress>(b"eglGetProcAddress").ok()?;
+            let query = find(c"eglQueryDeviceAttribEXT".as_ptr())?;
+            query(self.device.raw_device(), EGL_CUDA_DEVICE_NV, &mut number) != 0
+        };
+        number.try_into().ok().filter(|_| known)
+    }
+
     fn is_software(&self) -> bool {
         self.device.extensions().contains("EGL_MESA_device_software")
     }

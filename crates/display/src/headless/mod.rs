@@ -4,10 +4,17 @@
 #[cfg_attr(windows, path = "wgl.rs")]
 #[cfg_attr(not(any(windows, target_os = "macos")), path = "egl.rs")]
 mod platform;
+#[cfg(not(any(windows, target_os = "macos")))]
+mod ranking;
 
 use crate::{Activity, Context, Display, Presented, Request, Target, Waker, advice};
 use glisk_paint::{Error, Event, GlLevel, Image, Result, Rotation};
-use std::time::Duration;
+use std::{path::Path, time::Duration};
+
+/// The number of a GPU, if that is what the `device` setting holds.
+pub fn gpu_number(device: &Path) -> Option<usize> {
+    device.to_str()?.trim().parse().ok()
+}
 
 /// The display that shows nothing, and has no input.
 pub struct Headless {
@@ -26,8 +33,16 @@ impl Headless {
     /// # Ok::<(), glisk_paint::Error>(())
     /// ```
     pub fn context(level: Option<GlLevel>) -> Result<Context> {
+        Self::context_on(None, level)
+    }
+
+    /// As [`context`](Self::context), on the GPU that `device` names by its card or its number.
+    /// Only EGL lets one choose, and other systems ignore it.
+    pub fn context_on(device: Option<&Path>, level: Option<GlLevel>) -> Result<Context> {
         crate::context::check_not_forked()?;
-        platform::open(level).map_err(|cause| {
+        #[cfg(not(any(windows, target_os = "macos")))]
+        let device = &platform::candidates(device)?;
+        platform::open(device, level).map_err(|cause| {
             let cure = advice::INSTALL_GL;
             Error::Gl(match level {
                 None => format!("no OpenGL driver works ({cause}); {cure}"),
@@ -42,7 +57,7 @@ impl Headless {
     /// A display of the requested size.
     pub fn open(request: &Request) -> Result<Self> {
         let Request { level, size, rotation, .. } = *request;
-        Ok(Self { context: Self::context(level)?, size, rotation })
+        Ok(Self { context: Self::context_on(request.device.as_deref(), level)?, size, rotation })
     }
 }
 

@@ -3,10 +3,9 @@
 
 use crate::context::{
     Binding, Context,
-    driver::{Driver, Needs},
+    driver::{Driver, Needs, windows_interfaces as interfaces},
 };
 use glisk_paint::GlLevel;
-use glutin::display::{Display, DisplayApiPreference};
 use raw_window_handle::{RawDisplayHandle, Win32WindowHandle, WindowsDisplayHandle};
 use std::{
     ffi::{CStr, c_void},
@@ -31,7 +30,7 @@ struct Hidden {
     _window: HiddenWindow,
 }
 
-pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
+pub(super) fn open(_: Option<&std::path::Path>, level: Option<GlLevel>) -> Result<Context, String> {
     let (class, style) = (windows_sys::w!("STATIC"), win32::WS_POPUP);
     // SAFETY: the class is built in, and every other argument may be null.
     let window =
@@ -51,11 +50,10 @@ pub(super) fn open(level: Option<GlLevel>) -> Result<Context, String> {
     let handle = handle.into();
 
     let system = RawDisplayHandle::Windows(WindowsDisplayHandle::new());
-    // SAFETY: the window is alive.
-    let display = unsafe { Display::new(system, DisplayApiPreference::WglThenEgl(Some(handle))) };
     let needs =
         Needs { level, surface: true, window: Some(handle), software: false, accept: &|_| true };
-    let driver = Driver::new(&display.map_err(|error| error.to_string())?, needs)?;
+    // SAFETY: the window is alive, and Windows has no connection to keep.
+    let driver = unsafe { Driver::find(system, interfaces(handle), needs) }?;
     // SAFETY: `Hidden` keeps the window for as long as the driver.
     unsafe { driver.attach(handle, [1, 1]) }?;
     let level = driver.level;

@@ -41,6 +41,10 @@ pub struct Capabilities {
     pub depth_24: bool,
     pub es3_shaders: bool,
     pub timer_queries: bool,
+    /// Whether a tiled GPU can be told not to store an attachment.
+    pub invalidation: bool,
+    /// Whether `gl_FragCoord` lacks its half pixel, as on vc4. `None` until that is measured.
+    pub whole_frag_coord: Option<bool>,
     pub max_sprite_size: f32,
     pub texture_units: u32,
 }
@@ -52,16 +56,20 @@ pub fn query(gl: &glow::Context, level: GlLevel) -> Result<(Capabilities, GlInfo
     let [renderer, version, vendor] = [glow::RENDERER, glow::VERSION, glow::VENDOR]
         .map(|name| unsafe { gl.get_parameter_string(name) });
     let has = |extension: &str| gl.supported_extensions().contains(extension);
-    let (found, es2, desktop) = (gl.version(), level == GlLevel::Es2, level == GlLevel::Gl3);
-    let least = match level {
-        GlLevel::Gl3 => (3, 3),
-        GlLevel::Es3 => (3, 0),
-        GlLevel::Es2 => (2, 0),
-    };
-    if found.is_embedded == desktop || (found.major, found.minor) < least {
+    let (es2, desktop) = (level == GlLevel::Es2, level == GlLevel::Gl3);
+    if !level.runs_on(&version) {
         return Err(Error::Gl(format!(
             "the level {} does not match this context, which is {version}",
             level.name()
+        )));
+    }
+    // SAFETY: glow gives room for the answer.
+    let precision = |kind| unsafe { gl.get_shader_precision_format(glow::FRAGMENT_SHADER, kind) };
+    // A driver that cannot report even medium precision is given the benefit of the doubt.
+    if es2 && precision(glow::MEDIUM_FLOAT).is_some() && precision(glow::HIGH_FLOAT).is_none() {
+        return Err(Error::Gl(format!(
+            "{renderer} has no high precision in fragment shaders, which Glisk needs to place \
+             pixels; set LIBGL_ALWAYS_SOFTWARE=1 to draw on the CPU instead"
         )));
     }
     let mut sprite_sizes = [0.0; 2];
@@ -88,6 +96,8 @@ pub fn query(gl: &glow::Context, level: GlLevel) -> Result<(Capabilities, GlInfo
         es3_shaders: has("GL_ARB_ES3_compatibility"),
         // llvmpipe's timer misses the work of its threads.
         timer_queries: desktop && !software,
+        invalidation: !es2 && (!desktop || has("GL_ARB_invalidate_subdata")),
+        whole_frag_coord: (!es2).then_some(false),
         max_sprite_size: sprite_sizes[1],
         texture_units: number(glow::MAX_TEXTURE_IMAGE_UNITS).min(if es2 { 8 } else { 16 }),
     };

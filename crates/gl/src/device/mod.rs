@@ -58,6 +58,8 @@ pub struct Device {
     timer: timer::Timer,
     backlog: backlog::Backlog,
     pointer_calls: host_attributes::PointerCalls,
+    /// Whether the last target bound was the context's own surface.
+    was_window: bool,
     /// The first object that the driver refused to make.
     failure: Option<String>,
 }
@@ -103,6 +105,7 @@ impl Device {
             timer,
             backlog,
             pointer_calls,
+            was_window: false,
             failure: None,
         })
     }

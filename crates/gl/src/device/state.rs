@@ -15,8 +15,6 @@ pub enum Blending {
     Add,
     /// Takes away as much as the fragment's alpha.
     Erase,
-    /// As `Erase`, and also subtracts the fragment's colour, and this share of its alpha.
-    Fade(f32),
     /// Moves this far towards the fragment.
     Mix(f32),
 }
@@ -118,26 +116,19 @@ impl Device {
     }
 
     fn set_blending(&self, blending: Blending) {
-        use glow::{
-            CONSTANT_ALPHA, FUNC_ADD, ONE, ONE_MINUS_CONSTANT_ALPHA, ONE_MINUS_SRC_ALPHA, ZERO,
-        };
+        use glow::{CONSTANT_ALPHA, ONE, ONE_MINUS_CONSTANT_ALPHA, ONE_MINUS_SRC_ALPHA, ZERO};
         self.set_enabled(glow::BLEND, blending != Blending::Replace);
-        let (equation, [color, alpha], kept, constant) = match blending {
+        let (added, kept, constant) = match blending {
             Blending::Replace => return,
-            Blending::Over => (FUNC_ADD, [ONE; 2], ONE_MINUS_SRC_ALPHA, 0.0),
-            Blending::Add => (FUNC_ADD, [ONE; 2], ONE, 0.0),
-            Blending::Erase => (FUNC_ADD, [ZERO; 2], ONE_MINUS_SRC_ALPHA, 0.0),
-            Blending::Fade(share) => {
-                (glow::FUNC_REVERSE_SUBTRACT, [ONE, CONSTANT_ALPHA], ONE_MINUS_SRC_ALPHA, share)
-            }
-            Blending::Mix(share) => {
-                (FUNC_ADD, [CONSTANT_ALPHA; 2], ONE_MINUS_CONSTANT_ALPHA, share)
-            }
+            Blending::Over => (ONE, ONE_MINUS_SRC_ALPHA, 0.0),
+            Blending::Add => (ONE, ONE, 0.0),
+            Blending::Erase => (ZERO, ONE_MINUS_SRC_ALPHA, 0.0),
+            Blending::Mix(share) => (CONSTANT_ALPHA, ONE_MINUS_CONSTANT_ALPHA, share),
         };
         // SAFETY: no memory is passed.
         unsafe {
-            self.gl.blend_equation(equation);
-            self.gl.blend_func_separate(color, kept, alpha, kept);
+            self.gl.blend_equation(glow::FUNC_ADD);
+            self.gl.blend_func(added, kept);
             self.gl.blend_color(0.0, 0.0, 0.0, constant);
         }
     }

@@ -165,11 +165,22 @@ impl Device {
             self.gl.bind_framebuffer(glow::FRAMEBUFFER, named(framebuffer));
             self.gl.viewport(0, 0, width as i32, height as i32);
         }
+        // In Mesa 22, a clear straight after this leaves the program's `gl_FragCoord` flipped as
+        // for the last framebuffer. A query makes the driver take note of the change first.
+        let is_window = framebuffer == 0;
+        if std::mem::replace(&mut self.was_window, is_window) != is_window
+            && self.info.version.contains("Mesa")
+        {
+            self.samples();
+        }
     }
 
-    /// Averages the samples of the bound target into `into`, which is then bound for drawing.
+    /// Averages the samples of the bound target into `into`, which is then bound for drawing. The
+    /// samples are discarded.
     pub fn resolve(&mut self, into: &Target, [x, y, width, height]: PixelRect) {
         let (right, top) = (x + width, y + height);
+        // The blit ends a tiled GPU's job, so depth must be given up before it.
+        self.invalidate(glow::FRAMEBUFFER, glow::DEPTH_ATTACHMENT);
         // SAFETY: no memory is passed.
         unsafe {
             self.gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, named(into.framebuffer));
@@ -185,6 +196,15 @@ impl Device {
                 glow::COLOR_BUFFER_BIT,
                 glow::NEAREST,
             );
+        }
+        self.invalidate(glow::READ_FRAMEBUFFER, glow::COLOR_ATTACHMENT0);
+    }
+
+    /// Spares a tiled GPU from storing an attachment to memory.
+    fn invalidate(&self, binding: u32, attachment: u32) {
+        if self.capabilities.invalidation {
+            // SAFETY: glow passes the slice with its length.
+            unsafe { self.gl.invalidate_framebuffer(binding, &[attachment]) }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Textures: their storage, pixels and sampling.
 
-use super::Device;
+use super::{Device, PixelRect};
 use glisk_paint::{Filter, GlLevel, Sampler, Wrap};
 use glow::{HasContext, PixelUnpackData};
 use std::cell::Cell;
@@ -120,6 +120,13 @@ impl Device {
                 data,
             )
         }
+    }
+
+    /// Copies part of the bound target to the same place in `texture`.
+    pub fn copy_to_texture(&mut self, texture: &GlTexture, [x, y, width, height]: PixelRect) {
+        self.select(self.upload_unit(), texture);
+        // SAFETY: no memory is passed.
+        unsafe { self.gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, x, y, width, height) }
     }
 
     /// Has the driver make every smaller level from the first, for pixels that only it holds.

@@ -16,11 +16,12 @@ mod smooth;
 pub use sieve::Sieve;
 pub use smooth::Scratch;
 
+use crate::Output;
 use crate::device::Device;
 use crate::resources::Resources;
 use crate::shaders::{Family, Feature, Uniform, Variant};
 use crate::surface::Surface;
-use glam::{DAffine3, DMat4, DVec2};
+use glam::{DAffine3, DMat4, DVec2, dvec2};
 use glisk_paint::list::{Action, Clip, DrawList, Op, ScaleUse, TextureUse};
 use glisk_paint::{Blend, Color, Error, Rect, Result};
 
@@ -41,6 +42,8 @@ pub struct Painter<'a> {
     list: &'a DrawList,
     /// Whether 3D is antialiased.
     smooth: bool,
+    /// The output's framebuffer, if it is not the renderer's own.
+    window: Option<u32>,
     surface: Surface,
     /// Held within the surface.
     clip: Clip,
@@ -58,8 +61,9 @@ impl<'a> Painter<'a> {
         scratch: &'a mut Scratch,
         sieve: &'a mut Sieve,
         list: &'a DrawList,
-        smooth: bool,
+        output: Output,
     ) -> Self {
+        let smooth = output.smooth || (device.capabilities.multisampling && !device.info.software);
         let (surface, clip, blend) = (Surface::whole(0, [1, 1]), Clip::default(), Blend::Normal);
         Self {
             device,
@@ -68,6 +72,7 @@ impl<'a> Painter<'a> {
             sieve,
             list,
             smooth,
+            window: output.framebuffer,
             surface,
             clip,
             blend,
@@ -141,7 +146,7 @@ impl<'a> Painter<'a> {
     /// Uses a built-in program for the current surface, clip and blend mode.
     fn use_variant(&mut self, variant: Variant) -> Result<()> {
         self.setup = None;
-        let [step, corner] = self.surface.to_picture();
+        let [step, corner] = self.fragment_to_picture();
         // Each of a batch's shapes carries its own blend mode.
         let additive = self.blend == Blend::Add && variant.family != Family::Shapes;
         let variant = Variant { clip_bands: 2 * self.clip.turned as u8, ..variant }
@@ -153,10 +158,29 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
+    /// What must be added to `gl_FragCoord` to reach the middle of its pixel.
+    fn frag_coord_offset(&self) -> DVec2 {
+        match (self.device.capabilities.whole_frag_coord, self.surface.framebuffer) {
+            // Mesa flips a window's rows by subtracting from its height, which turns the error round.
+            (Some(true), 0) => dvec2(0.5, -0.5),
+            (Some(true), _) => DVec2::splat(0.5),
+            _ => DVec2::ZERO,
+        }
+    }
+
+    /// The scale and offset from `gl_FragCoord` to the picture's pixels.
+    fn fragment_to_picture(&self) -> [DVec2; 2] {
+        let [scale, offset] = self.surface.to_picture();
+        [scale, offset + self.frag_coord_offset() * scale]
+    }
+
     fn set_common_uniforms(&mut self) {
+        if self.device.capabilities.whole_frag_coord == Some(true) {
+            self.device.set(Uniform::FragOffset, &pair([self.frag_coord_offset(), DVec2::ZERO]));
+        }
         let Rect { min, max } = self.clip.rect;
         self.device.set(Uniform::Target, &pair(self.surface.to_clip()));
-        self.device.set(Uniform::Pixels, &pair(self.surface.to_picture()));
+        self.device.set(Uniform::Pixels, &pair(self.fragment_to_picture()));
         self.device.set(Uniform::Bounds, &pair([min, max]));
         if self.clip.turned > 0 {
             self.device.set(Uniform::Clip, self.clip.bands.as_flattened());

@@ -121,6 +121,11 @@ impl Painter<'_> {
         let values = list.uniforms[draw.uniforms.clone()]
             .iter()
             .map(|(name, value)| (&list.names[name.clone()], value));
+        for (_, value) in values.clone() {
+            if let list::Uniform::Texture(used) = value {
+                self.straighten(used)?;
+            }
+        }
         let (opaque, additive) = (draw.blend.is_none(), draw.blend == Some(Blend::Add));
         let usage = Usage { clip_bands: 2 * self.clip.turned, opaque, additive };
         let declared = self.resources.use_shader(self.device, &draw.shader, usage)?;
@@ -163,7 +168,7 @@ impl Painter<'_> {
                 self.device.set_at(index, &color.to_floats()[..count])
             }
             (list::Uniform::Texture(used), Sampler { .. }) => {
-                let (texture, sampler) = self.resources.texture(self.device, used, false);
+                let (texture, sampler) = self.resources.straight_texture(self.device, used);
                 self.device.set_texture_at(index, texture, sampler);
             }
             (list::Uniform::Numbers { floats, components }, kind) => {

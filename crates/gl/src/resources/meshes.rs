@@ -4,7 +4,8 @@ use super::Resources;
 use crate::device::{Attribute, Buffer, Component, Device, Indices};
 use crate::shaders::COPIES;
 use bytemuck::cast_slice;
-use glisk_paint::list::{CheckedMesh, Version};
+use glisk_paint::list::{CheckedMesh, Version, shader_value};
+use std::borrow::Cow;
 
 /// The vertices that 16-bit indices reach, less the one that can mean "restart".
 const NARROW_VERTICES: usize = u16::MAX as usize;
@@ -174,6 +175,10 @@ impl GpuMesh {
         }
         (self.revision, self.topology) = (mesh.revision, topology);
 
+        let mut values = Cow::Borrowed(&data.values[..]);
+        if !values.iter().fold(true, |same, &value| same & (shader_value(value) == value)) {
+            values.to_mut().iter_mut().for_each(|value| *value = shader_value(*value));
+        }
         let standard: [(Column, &[u8], usize); 7] = [
             (Column::Position, cast_slice(&data.positions), 12),
             (
@@ -185,7 +190,7 @@ impl GpuMesh {
             (Column::Uv, cast_slice(&data.uvs), 8),
             (Column::SecondUv, cast_slice(&data.second_uvs), 8),
             (Column::Tangent, if needs.tangents { cast_slice(mesh.tangents()) } else { &[] }, 16),
-            (Column::Value, cast_slice(&data.values), 4),
+            (Column::Value, cast_slice(&values), 4),
         ];
         let own = data
             .attributes

@@ -62,7 +62,7 @@ impl Resources {
     pub fn sweep(&mut self, device: &mut Device, list: Option<&DrawList>) {
         let all = list.is_none();
         self.textures.sweep(all, |picture| device.delete_texture(&picture.texture));
-        self.layers.sweep(all, |layer| device.delete_target(&layer.target));
+        self.layers.sweep(all, |layer| layer.delete(device));
         self.meshes.sweep(all, |mesh| mesh.delete(device));
         self.columns.sweep(all, |buffer| device.delete_buffer(buffer));
         self.programs.sweep(all, |program| program.delete(device));

@@ -2,6 +2,7 @@
 
 use super::Resources;
 use crate::device::{Device, Format, GlTexture, Target, TargetKind};
+use crate::surface::Surface;
 use glisk_paint::list::{Page, TextureData, TextureUse, Version};
 use glisk_paint::{Sampler, Wrap};
 
@@ -12,10 +13,40 @@ pub(super) struct Picture {
 }
 
 pub(super) struct Layer {
-    pub target: Target,
+    drawn: Mipmapped,
     /// The one that it was cleared for.
     revision: usize,
+    /// The same pixels as a texture has them, once a user's shader has read them.
+    copy: Option<Mipmapped>,
+    copy_is_current: bool,
+}
+
+impl Layer {
+    pub fn delete(self, device: &mut Device) {
+        [self.drawn].iter().chain(&self.copy).for_each(|it| device.delete_target(&it.target));
+    }
+}
+
+/// A target whose mipmaps are made when they are first read.
+struct Mipmapped {
+    target: Target,
     has_mipmaps: bool,
+}
+
+impl Mipmapped {
+    fn new(device: &mut Device, size: [u32; 2]) -> Self {
+        Self { target: device.create_target(size, TargetKind::Color), has_mipmaps: false }
+    }
+
+    fn read(&mut self, device: &mut Device, mut sampler: Sampler) -> (&GlTexture, Sampler) {
+        if !device.capabilities.any_texture_size {
+            (sampler.wrap, sampler.mipmaps) = ([Wrap::Clamp; 2], false);
+        }
+        if sampler.mipmaps && !std::mem::replace(&mut self.has_mipmaps, true) {
+            device.generate_mipmaps(&mut self.target.texture);
+        }
+        (&self.target.texture, sampler)
+    }
 }
 
 /// `size` shrunk in proportion to fit the device.
@@ -34,18 +65,9 @@ impl Resources {
         used: &TextureUse,
         premultiplied: bool,
     ) -> (&GlTexture, Sampler) {
-        let (data, mut sampler) = (&*used.data, used.sampler);
+        let (data, sampler) = (&*used.data, used.sampler);
         let Some(image) = data.image() else {
-            if !device.capabilities.any_texture_size {
-                (sampler.wrap, sampler.mipmaps) = ([Wrap::Clamp; 2], false);
-            }
-            let Some((_, layer)) = self.layers.0.get_mut(&data.id) else {
-                return (self.blank(device), sampler);
-            };
-            if sampler.mipmaps && !std::mem::replace(&mut layer.has_mipmaps, true) {
-                device.generate_mipmaps(&mut layer.target.texture);
-            }
-            return (&self.layers.0[&data.id].1.target.texture, sampler);
+            return self.layer_texture(device, used, |layer| Some(&mut layer.drawn));
         };
         if image.bytes().is_empty() {
             return (self.blank(device), sampler);
@@ -88,29 +110,65 @@ impl Resources {
         (&picture.texture, sampler)
     }
 
+    /// The texture for `used` with straight alpha and its top row first. For a layer that is the
+    /// copy which [`stale_copy`](Self::stale_copy) had filled.
+    pub fn straight_texture(
+        &mut self,
+        device: &mut Device,
+        used: &TextureUse,
+    ) -> (&GlTexture, Sampler) {
+        match used.data.image() {
+            Some(_) => self.texture(device, used, false),
+            None => self.layer_texture(device, used, |layer| layer.copy.as_mut()),
+        }
+    }
+
+    fn layer_texture(
+        &mut self,
+        device: &mut Device,
+        used: &TextureUse,
+        pick: fn(&mut Layer) -> Option<&mut Mipmapped>,
+    ) -> (&GlTexture, Sampler) {
+        match self.layers.0.get_mut(&used.data.id).and_then(|(_, layer)| pick(layer)) {
+            Some(target) => target.read(device, used.sampler),
+            None => (self.blank.get_or_insert_with(|| blank(device)), used.sampler),
+        }
+    }
+
+    /// The surface of a layer's straight copy, if the caller must now fill it.
+    pub fn stale_copy(&mut self, device: &mut Device, id: usize) -> Option<Surface> {
+        let (_, layer) = self.layers.0.get_mut(&id)?;
+        if std::mem::replace(&mut layer.copy_is_current, true) {
+            return None;
+        }
+        let size = layer.drawn.target.size;
+        let copy = layer.copy.get_or_insert_with(|| Mipmapped::new(device, size));
+        copy.has_mipmaps = false;
+        Some(Surface::whole(copy.target.framebuffer, size))
+    }
+
     pub fn blank(&mut self, device: &mut Device) -> &GlTexture {
-        self.blank.get_or_insert_with(|| {
-            let mut texture = device.create_texture([1, 1], Format::Rgba);
-            device.write_texture(&mut texture, 0, Some(&[0; 4]));
-            texture
-        })
+        self.blank.get_or_insert_with(|| blank(device))
     }
 
     /// A layer's target, and whether it is new and must be cleared.
     pub fn layer(&mut self, device: &mut Device, layer: &Version<TextureData>) -> (&Target, bool) {
         let size = fitted(layer.size(), device);
-        let Layer { target, revision, has_mipmaps } =
-            self.layers.entry(layer.id, layer, || Layer {
-                target: device.create_target(size, TargetKind::Color),
-                revision: 0,
-                has_mipmaps: false,
-            });
-        if target.size != size {
-            device.delete_target(target);
-            *target = device.create_target(size, TargetKind::Color);
+        let new = |device: &mut Device| Layer {
+            drawn: Mipmapped::new(device, size),
+            revision: 0,
+            copy: None,
+            copy_is_current: false,
+        };
+        let held = self.layers.entry(layer.id, layer, || new(device));
+        if held.drawn.target.size != size {
+            std::mem::replace(held, new(device)).delete(device);
         }
-        *has_mipmaps = false;
-        (target, std::mem::replace(revision, layer.revision) != layer.revision)
+        (held.drawn.has_mipmaps, held.copy_is_current) = (false, false);
+        (
+            &held.drawn.target,
+            std::mem::replace(&mut held.revision, layer.revision) != layer.revision,
+        )
     }
 
     /// An atlas page, with every glyph so far.
@@ -154,9 +212,19 @@ impl Resources {
             textures.push(device.create_texture(size, format));
         }
         let texture = &mut textures[*used];
+        if texture.format != format {
+            let other = device.create_texture(size, format);
+            device.delete_texture(&std::mem::replace(texture, other));
+        }
         *used += 1;
         device.reshape_texture(texture, size);
         device.write_texture(texture, 0, Some(cells.unwrap_or(&self.staging)));
         texture
     }
+}
+
+fn blank(device: &mut Device) -> GlTexture {
+    let mut texture = device.create_texture([1, 1], Format::Rgba);
+    device.write_texture(&mut texture, 0, Some(&[0; 4]));
+    texture
 }

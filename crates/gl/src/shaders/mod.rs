@@ -7,7 +7,7 @@ pub mod user;
 
 use crate::device::Capabilities;
 use glisk_paint::GlLevel;
-use glisk_paint::list::{FieldDraw, Page, SceneData};
+use glisk_paint::list::{FieldDraw, NAN_VALUE, Page, SceneData};
 use std::fmt::Write;
 
 /// Copies of a mesh in one draw where there is no instancing: 96 of ES 2.0's 128 vertex uniforms.
@@ -75,6 +75,7 @@ glsl_names! {
         ColorMap = "COLOR_MAP", EmissionMap = "EMISSION_MAP", NormalMap = "NORMAL_MAP",
         OcclusionMap = "OCCLUSION_MAP", MetalMap = "METAL_MAP",
         Packed = "PACKED", Interpolate = "INTERPOLATE", Gaps = "GAPS", Samples = "SAMPLES",
+        Averaged = "AVERAGED", Fade = "FADE", Straighten = "STRAIGHTEN", FragCoord = "FRAG_COORD",
     }
 }
 
@@ -83,7 +84,7 @@ glsl_names! {
     Uniform {
         Target = "glisk_target", Bounds = "glisk_bounds", Pixels = "glisk_pixels",
         Clip = "glisk_clip", Viewport = "glisk_viewport",
-        Effect = "glisk_effect",
+        Effect = "glisk_effect", FragOffset = "glisk_frag_offset",
         Atlas = "u_atlas", Texture0 = "u_texture0", Texture1 = "u_texture1", Texture2 = "u_texture2",
         Texture3 = "u_texture3", Texture4 = "u_texture4", Texels = "u_texels", UnionDepth = "u_union_depth",
         StopColors = "u_stop_colors", StopSpans = "u_stop_spans", Rows = "u_rows",
@@ -184,6 +185,7 @@ impl Variant {
         define("ATLAS_SIZE", &format_args!("{}.0", Page::SIZE));
         define("GAP_BELOW", &format_args!("({:.1})", (FieldDraw::NAN - FieldDraw::LIMIT) / 2.0));
         define("MASK_BELOW", &format_args!("({:.1})", (FieldDraw::NAN + FieldDraw::MASKED) / 2.0));
+        define("NAN_BELOW", &format_args!("({:e})", NAN_VALUE / 2.0));
         let es2 = capabilities.level == GlLevel::Es2;
         define("FLAT", &if es2 { "" } else { "flat" });
         if capabilities.instancing {
@@ -222,16 +224,12 @@ impl std::fmt::Display for Variant {
     }
 }
 
-/// ES 2.0 lets a driver have no high precision in fragments.
+/// A driver with no high precision in fragments is refused at the start.
 const PRECISION: &str = "\
 #if defined(GL_ES) && !defined(GLISK_VERTEX)
-#if defined(GL_FRAGMENT_PRECISION_HIGH) || __VERSION__ > 100
 precision highp float;
 precision highp int;
 precision highp sampler2D;
-#else
-precision mediump float;
-#endif
 #endif
 ";
 

@@ -9,7 +9,7 @@ uniform vec3 u_mapping; // start, gain, and 1 if logarithmic
 // The fraction of the colour map, and 1 in place of NaN.
 vec2 ramp_place() {
     bool logarithmic = u_mapping.z > 0.5;
-    bool placed = logarithmic ? a_value > 0.0 : a_value >= 0.0 || a_value < 0.0;
+    bool placed = a_value > (logarithmic ? 0.0 : NAN_BELOW);
     float fraction = ((logarithmic ? log2(a_value) : a_value) - u_mapping.x) * u_mapping.y;
     return placed ? vec2(clamp(fraction, -1e4, 1e4), 0.0) : vec2(0.0, 1.0);
 }

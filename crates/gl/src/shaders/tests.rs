@@ -2,6 +2,8 @@
 //!
 //! A family has every combination of its features tried if there are no more than `GLISK_VARIANTS`
 //! (default 6). Otherwise it has the plainest, the fullest, and seeded ones up to that number.
+//!
+//! Every GL level must be there, unless `GLISK_TEST_LEVELS` lists fewer, as in `es3,es2`.
 
 use super::Feature::*;
 use super::{Family, Feature, Variant, location};
@@ -54,8 +56,8 @@ fn features(family: Family) -> &'static [Feature] {
             OcclusionMap,
             MetalMap,
         ],
-        Family::Field => &[Interpolate, Gaps, Solid],
-        Family::Fill => &[ColorMap],
+        Family::Field => &[Interpolate, Gaps, Solid, Averaged],
+        Family::Fill => &[ColorMap, Fade, Straighten, FragCoord],
     }
 }
 
@@ -103,17 +105,21 @@ fn variant(
             Variant { lights: count(SceneData::MAX_LIGHTS) as u8, ..variant }
         }
         Family::Field => variant.with(Packed, !device.capabilities.float_textures),
-        _ => variant,
+        Family::Fill => variant.with(ColorMap, wanted(Fade) || wanted(Straighten)),
+        Family::Marks => variant,
     }
 }
 
 #[test]
 #[allow(unsafe_code)]
-fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
+fn built_in_programs_compile_and_draw_at_every_level() {
     let most: u64 = std::env::var("GLISK_VARIANTS").map_or(6, |text| text.parse().unwrap());
     let mut tried = 0;
-    for context in GlLevel::ALL.into_iter().filter_map(|level| Headless::context(Some(level)).ok())
-    {
+    let listed = std::env::var("GLISK_TEST_LEVELS").ok();
+    let is_listed =
+        |level: &GlLevel| listed.as_ref().is_none_or(|list| list.contains(level.name()));
+    for level in GlLevel::ALL.into_iter().filter(is_listed) {
+        let context = Headless::context(Some(level)).unwrap();
         // SAFETY: the context is current until the next one is made.
         let mut device =
             unsafe { Device::new(|name| context.proc_address(name), context.level()) }.unwrap();
@@ -156,5 +162,5 @@ fn built_in_programs_compile_and_draw_at_every_level_that_the_driver_has() {
         }
     }
     println!("{tried} programs");
-    assert!(tried > 0, "no GL context could be made");
+    assert!(tried > 0, "GLISK_TEST_LEVELS names no level");
 }

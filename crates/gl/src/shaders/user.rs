@@ -8,7 +8,10 @@ use glisk_paint::list::ShaderFile;
 const WRAPPER: &str = include_str!("user.glsl");
 
 /// Runs ES 1.00 source at one precision, so that every level draws the same picture.
-const ALL_HIGH: &str = "#if defined(GL_FRAGMENT_PRECISION_HIGH) || !defined(GL_ES)\n#define mediump highp\n#define lowp highp\n#endif\n";
+const ALL_HIGH: &str = "#define mediump highp\n#define lowp highp\n";
+/// Gives `gl_FragCoord` the half pixel that the driver leaves out.
+const CENTERED_FRAG_COORD: &str =
+    "uniform vec4 glisk_frag_offset;\n#define gl_FragCoord (gl_FragCoord + glisk_frag_offset)\n";
 
 /// Words that ES 1.00 leaves to the user, and 3.30 keeps for itself.
 #[rustfmt::skip]
@@ -110,9 +113,11 @@ fn fit(
             "#define GLISK_EFFECT 1\n#define GLISK_IN {input}\n#define GLISK_OUT {output}\n"
         ));
     }
+    let uncentered = stage == Stage::Fragment && capabilities.whole_frag_coord == Some(true);
     // Errors at the very end, such as a missing brace, must not seem to be on a line of the user's.
     source.extend([
         COMMON,
+        if uncentered { CENTERED_FRAG_COORD } else { "" },
         "#define main glisk_user_main\n#line 1\n",
         &body,
         "#undef main\n#line 1 1\n",

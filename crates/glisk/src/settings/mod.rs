@@ -114,10 +114,12 @@ settings! {
     size: Option<[u32; 2]> = None, [u32; 2], "WxH", size;
     /// Whether frames wait for the screen's refresh
     vsync: Vsync = Vsync::On, Vsync, "on|off|adaptive", vsync;
+    /// Antialias live 3D even where that is slow: on a software renderer or ES 2.0
+    smooth: bool = false, bool, "on|off", switch;
     /// Degrees to turn picture and touch clockwise
     rotate: Rotation = Rotation::None, Rotation, "0|90|180|270", rotation;
-    /// The card or framebuffer, such as /dev/dri/card1 or /dev/fb1
-    device: Option<PathBuf> = None, impl Into<PathBuf>, "PATH", path;
+    /// The card or framebuffer, such as /dev/dri/card1 or /dev/fb1; headless, also a GPU's number
+    device: Option<PathBuf> = None, impl Into<PathBuf>, "PATH|NUMBER", path;
     /// The card's connector, such as HDMI-A-1
     connector: Option<String> = None, impl Into<String>, "NAME", word;
     /// A touch panel's matrix, as `glisk calibrate` prints it
@@ -223,6 +225,7 @@ mod tests {
             ("gl", "es2"),
             ("size", " 800 X 480\r"),
             ("vsync", "0"),
+            ("smooth", "On"),
             ("rotate", "270"),
             ("device", "/dev/dri/card1"),
             ("connector", "HDMI-A-1"),
@@ -240,6 +243,7 @@ mod tests {
         let built = (Settings::default().display(DisplayKind::Kms).gl(GlLevel::Es2))
             .size([800, 480])
             .vsync(Vsync::Off)
+            .smooth(true)
             .rotate(Rotation::Clockwise270)
             .device("/dev/dri/card1")
             .connector("HDMI-A-1")

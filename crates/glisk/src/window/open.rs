@@ -3,12 +3,18 @@
 use crate::{DisplayKind, Settings};
 use glisk_display::{Display, Headless, Request};
 use glisk_paint::{Error, Result};
+use std::path::PathBuf;
 
 pub(super) fn display(
     title: &str,
     size: [u32; 2],
     settings: &Settings,
 ) -> Result<Box<dyn Display>> {
+    // A GPU's number means nothing to a screen.
+    let names_screen = |path: &&PathBuf| glisk_display::gpu_number(path).is_none();
+    let device = settings.device.as_ref();
+    let device =
+        device.filter(|path| settings.display == DisplayKind::Headless || names_screen(path));
     let request = Request {
         title: title.into(),
         size: settings.size.unwrap_or(size),
@@ -16,12 +22,12 @@ pub(super) fn display(
         level: settings.gl,
         rotation: settings.rotate,
         fullscreen: settings.fullscreen,
-        device: settings.device.clone(),
+        device: device.cloned(),
         connector: settings.connector.clone(),
         calibration: settings.calibration,
     };
     // Naming a device or a connector names the kind of display too.
-    let device = settings.device.as_ref().map(|path| path.canonicalize().unwrap_or(path.clone()));
+    let device = device.map(|path| path.canonicalize().unwrap_or(path.clone()));
     let device = device.as_ref().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
     match settings.display {
         DisplayKind::Auto if device.as_ref().is_some_and(|name| name.starts_with("fb")) => {

@@ -16,6 +16,7 @@ pub(super) struct Stage {
     /// Dropped after the display, so that no signal finds the console half restored.
     pub interrupt: Interrupt,
     rotation: Rotation,
+    smooth: bool,
     /// The latest frame that was read back, upright.
     pixels: Image,
     /// Whether a later frame is in the renderer's memory.
@@ -36,6 +37,7 @@ impl Stage {
         Ok(Self {
             renderer,
             rotation: display.rotation(),
+            smooth: settings.smooth,
             display,
             interrupt,
             pixels: Image::default(),
@@ -94,8 +96,9 @@ impl Stage {
         let output = Output {
             framebuffer: on_surface.then_some(0),
             rotation: if on_surface { self.rotation } else { Rotation::None },
-            smooth: keep || target == Target::Nowhere,
+            smooth: self.smooth || keep || target == Target::Nowhere,
             keep: false,
+            readable: keep,
         };
         self.renderer.render(canvas.finish(), output)?;
         match target {

@@ -13,6 +13,7 @@ mod fields;
 mod fine_meshes;
 mod guest;
 mod images;
+mod imitation;
 mod levels;
 mod lighting;
 #[cfg(target_os = "linux")]

@@ -331,3 +331,31 @@ fn in_a_scene_a_shader_gets_the_matrices_and_shares_the_depth() {
         });
     });
 }
+
+#[test]
+fn a_layer_reads_as_a_texture_does() {
+    let copy = Shader::effect(
+        "uniform sampler2D map; vec4 effect(vec2 uv) { return texture2D(map, uv); }",
+    );
+    let (size, all) = ([64, 48], [0, 0, 64, 48]);
+    let paint = |canvas: &mut Canvas, top: Color| {
+        canvas.rect([0, 0, 64, 10], top);
+        canvas.circle([20, 30], 12, Color::WHITE.alpha(0.4));
+    };
+    for level in GlLevel::ALL {
+        let (mut canvas, layer, second) = (offscreen(level, size), Layer::new(), Layer::new());
+        // The second turn shows that the shader sees each change.
+        for top in [Color::RED, Color::LIME.alpha(0.5)] {
+            canvas.clear(Color::BLUE);
+            canvas.layer(&layer).clear(Color::TRANSPARENT);
+            paint(&mut canvas.layer(&layer), top);
+            canvas.layer(&second).clear(Color::TRANSPARENT);
+            canvas.layer(&second).effect(&copy, all).uniform("map", &layer);
+            canvas.effect(&copy, all).uniform("map", &second);
+            let copied = canvas.pixels().unwrap().clone();
+            canvas.clear(Color::BLUE);
+            paint(&mut canvas, top);
+            assert_alike("layer in an effect", &copied, canvas.pixels().unwrap(), 1, 0);
+        }
+    }
+}

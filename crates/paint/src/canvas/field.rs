@@ -132,7 +132,7 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
         for row in crop.min.y as usize..crop.max.y as usize {
             let first = row * self.grid.size[0] + crop.min.x as usize;
             let (cells, row_start) = (first..first + size[0], floats.len());
-            mapping.extend(floats, &self.grid.values[cells.clone()]);
+            mapping.extend(floats, &self.grid.values[cells.clone()], |fraction| fraction);
             has_gaps |= tame(&mut floats[row_start..]);
             if let Some((solid, _)) = self.mask {
                 for (cell, &solid) in floats[row_start..].iter_mut().zip(&solid[cells]) {

@@ -188,6 +188,15 @@ impl FieldDraw {
     pub const MASKED: f32 = -30_000.0;
 }
 
+/// Stands for NaN among the numbers that colour marks and meshes: a Pi 3's shaders cannot test for it.
+pub const NAN_VALUE: f32 = -3e38;
+
+/// `value` as a shader can compare it: finite, and far above [`NAN_VALUE`] unless it is NaN.
+#[inline(always)]
+pub fn shader_value(value: f32) -> f32 {
+    if value.is_nan() { NAN_VALUE } else { value.clamp(-1e38, 1e38) }
+}
+
 /// What a bulk call draws at each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MarkKind {

@@ -8,7 +8,7 @@ pub use call::MarksCall;
 use crate::args::padded;
 use crate::error::check_length;
 use crate::extremes::measure_bounds;
-use crate::list::{Column, Mapping, MarkKind, MarksDraw, ScaleUse};
+use crate::list::{Column, Mapping, MarkKind, MarksDraw, ScaleUse, shader_value};
 use crate::shared::Shared;
 use crate::{Bounds, Color, ColorScale, Point, Result, Scalar};
 use glam::{DAffine3, DVec3};
@@ -141,7 +141,8 @@ impl MarksDraw {
         self.check_count("values", values.len())?;
         scale.validate()?;
         let mapping = scale.fit(values).mapping();
-        self.values = Some(store.add(|floats| mapping.extend(floats, values), |_| ()).0);
+        self.values =
+            Some(store.add(|floats| mapping.extend(floats, values, shader_value), |_| ()).0);
         self.scale = Some(ScaleUse::new(scale, Mapping::IDENTITY));
         Ok(())
     }

@@ -178,16 +178,24 @@ impl Mapping {
         (value - self.start) * self.gain
     }
 
-    /// Appends the fractions of `values`. Taking the offset off here keeps a tiny range's detail.
-    pub(crate) fn extend<T: Scalar>(self, fractions: &mut Vec<f32>, values: &[T]) {
+    /// Appends `store` of the fraction of each of `values`. Taking the offset off here keeps a tiny
+    /// range's detail.
+    #[inline(always)]
+    pub(crate) fn extend<T: Scalar, F>(
+        self,
+        fractions: &mut Vec<F>,
+        values: &[T],
+        store: impl Fn(f32) -> F,
+    ) {
         let (start, gain) = (self.start as f32, self.gain as f32);
+        let values = values.iter().map(|value| value.to_f64());
         if self.log {
-            fractions.extend(values.iter().map(|value| self.fraction(value.to_f64()) as f32));
+            fractions.extend(values.map(|value| store(self.fraction(value) as f32)));
         } else if T::SINGLE && gain.is_normal() && start.is_finite() {
             let rounding = ((f64::from(start) - self.start) * self.gain) as f32;
-            fractions.extend(values.iter().map(|v| (v.to_f64() as f32 - start) * gain + rounding));
+            fractions.extend(values.map(|value| store((value as f32 - start) * gain + rounding)));
         } else {
-            fractions.extend(values.iter().map(|v| ((v.to_f64() - self.start) * self.gain) as f32));
+            fractions.extend(values.map(|value| store(((value - self.start) * self.gain) as f32)));
         }
     }
 }

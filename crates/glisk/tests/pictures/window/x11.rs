@@ -253,3 +253,68 @@ fn a_server_that_dies_gives_an_error_and_the_film_so_far() {
     drop(window);
     assert!(frames_in_apng(&path) >= 5);
 }
+
+/// A window's own framebuffer has no alpha, and is undefined where the window is covered.
+#[test]
+fn a_screenshot_is_not_read_from_the_window() {
+    if !on_xvfb(&[]) {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    let mut window = open("shot", Settings::default());
+    xdotool("shot", "windowmove %1 0 0");
+    let Frame { canvas, control, .. } = window.next_frame().unwrap().unwrap();
+    canvas.clear(Color::TRANSPARENT);
+    canvas.rect([0, 0, 9, 9], Color::RED);
+    control.screenshot(&path);
+    window.next_frame().unwrap();
+    let clear = Color::TRANSPARENT;
+    assert_eq!(corners_of_file(&path).1, [Color::RED, clear, clear, clear]);
+    run_until(&mut window, |frame| {
+        frame.control.screenshot(&path);
+        on_screen([0, 0], [200, 100]) == QUARTERS
+    });
+}
+
+/// Mesa's variable makes llvmpipe pass for a Pi 3's GPU.
+#[test]
+fn an_es2_window_on_a_gpu_antialiases_3d_only_when_asked() {
+    if !on_xvfb(&[("force_gl_renderer", "VC4 V3D 2.1")]) {
+        return;
+    }
+    for smooth in [false, true] {
+        let mut window = open("es2", Settings::default().gl(GlLevel::Es2).smooth(smooth));
+        assert!(!window.control().info().gl.software);
+        xdotool("es2", "windowmove %1 0 0");
+        // The top left pixel is half covered.
+        let half = MeshData::new(&[[0.5, -9.0, 0.0], [0.5, 99.0, 0.0], [99.0, 0.0, 0.0]]);
+        let (half, start) = (half.build().unwrap(), Instant::now());
+        let corner = loop {
+            let canvas = window.next_frame().unwrap().unwrap().canvas;
+            canvas.clear(Color::BLUE);
+            canvas.mesh(&half).color(Color::RED);
+            match on_screen([0, 0], [200, 100]) {
+                [corner, _, _, Color::BLUE] => break corner,
+                _ => assert!(start.elapsed() < Duration::from_secs(30)),
+            }
+        };
+        assert_eq!((100..156).contains(&corner.r), smooth, "{corner:?}");
+    }
+}
+
+#[test]
+fn a_layer_takes_shapes_of_the_kind_last_drawn_in_the_window() {
+    if !on_xvfb(&[]) {
+        return;
+    }
+    let mut window = open("layer", Settings::default());
+    xdotool("layer", "windowmove %1 0 0");
+    run_until(&mut window, |_| on_screen([0, 0], [200, 100]) == QUARTERS);
+    let (layer, start) = (Layer::new(), Instant::now());
+    window.next_frame().unwrap().unwrap().canvas.layer(&layer).rect([0, 0, 9, 9], Color::RED);
+    while on_screen([0, 0], [200, 100]) != [Color::RED, Color::BLACK, Color::BLACK, Color::BLACK] {
+        window.next_frame().unwrap().unwrap().canvas.image(&layer, [0, 0, 200, 100]);
+        assert!(start.elapsed() < Duration::from_secs(10));
+    }
+}

@@ -1,0 +1,95 @@
+//! Which of a machine's GPUs to draw on.
+
+use super::gpu_number;
+use std::path::{Path, PathBuf};
+
+/// What is known of one of EGL's devices before it is opened.
+#[derive(Clone, Default)]
+pub struct Description {
+    pub software: bool,
+    pub nvidia: bool,
+    /// The number that CUDA gives it in this process, where `CUDA_VISIBLE_DEVICES` has applied.
+    pub cuda: Option<usize>,
+    /// Its card and its render node.
+    pub nodes: Vec<PathBuf>,
+}
+
+/// The indices of the devices to try, the most wanted first. `visible` is `CUDA_VISIBLE_DEVICES`.
+pub fn rank(
+    devices: &[Description],
+    wanted: Option<&Path>,
+    visible: Option<&str>,
+    prefer_software: bool,
+) -> Result<Vec<usize>, String> {
+    let all =
+        |test: fn(&Description) -> bool| (0..devices.len()).filter(move |&i| test(&devices[i]));
+    let mut nvidia: Vec<_> = all(|device| device.nvidia).collect();
+    let mut numbered: Vec<_> = all(|device| device.cuda.is_some()).collect();
+    numbered.sort_by_key(|&index| devices[index].cuda);
+    match visible.map(str::trim) {
+        _ if !numbered.is_empty() => nvidia = numbered,
+        Some(list) if list.is_empty() || list.starts_with('-') => nvidia.clear(),
+        // With no CUDA driver to ask, its numbers are taken to be in EGL's order.
+        Some(list) => {
+            let entry = |entry: &str| nvidia.get(entry.trim().parse::<usize>().ok()?).copied();
+            let listed: Vec<_> = list.split(',').map_while(entry).collect();
+            nvidia = if listed.is_empty() { nvidia } else { listed };
+        }
+        None => {}
+    }
+    let mut order = nvidia;
+    order.extend(all(|device| !device.nvidia && !device.software));
+    if let Some(number) = wanted.and_then(gpu_number) {
+        let hidden = if visible.is_some() { " under CUDA_VISIBLE_DEVICES" } else { "" };
+        let count = order.len();
+        return (order.get(number).map(|&index| vec![index])).ok_or(format!(
+            "there is no GPU {number}: {count} can be seen{hidden}, numbered from 0"
+        ));
+    }
+    order.extend(all(|device| device.software));
+    order.sort_by_key(|&index| devices[index].software != prefer_software);
+    // A framebuffer, or a card that only drives a screen, matches nothing and changes nothing.
+    let named = |device: &Description| device.nodes.iter().any(|node| Some(&**node) == wanted);
+    order.splice(..0, devices.iter().position(named));
+    Ok(order)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An integrated GPU, three of NVIDIA's with these CUDA numbers, and llvmpipe.
+    fn first(
+        cuda: [Option<usize>; 3],
+        wanted: &str,
+        visible: Option<&str>,
+    ) -> Result<usize, String> {
+        let card = |number| Description {
+            nodes: vec![format!("/dev/dri/card{number}").into()],
+            ..Default::default()
+        };
+        let nvidia = (1..).zip(cuda).map(|(i, cuda)| Description { nvidia: true, cuda, ..card(i) });
+        let software = Description { software: true, ..Default::default() };
+        let devices: Vec<_> = [card(0)].into_iter().chain(nvidia).chain([software]).collect();
+        let wanted = Some(Path::new(wanted)).filter(|_| !wanted.is_empty());
+        rank(&devices, wanted, visible, false).map(|order| order[0])
+    }
+
+    #[test]
+    fn cudas_choice_of_gpus_is_followed() {
+        let two_visible = [Some(1), None, Some(0)];
+        assert_eq!(first(two_visible, "", Some("2,0")), Ok(3));
+        assert_eq!(first(two_visible, "1", Some("2,0")), Ok(1));
+        assert_eq!(first([None; 3], "", Some("1")), Ok(2));
+        assert_eq!(first([None; 3], "", Some("")), Ok(0));
+        assert_eq!(first([None; 3], "", Some("-1")), Ok(0));
+    }
+
+    #[test]
+    fn a_gpu_is_named_by_its_card_or_its_number() {
+        assert_eq!(first([None; 3], "/dev/dri/card2", None), Ok(2));
+        assert_eq!(first([None; 3], "/dev/fb1", None), first([None; 3], "", None));
+        assert_eq!(first([None; 3], "3", None), Ok(0));
+        assert!(first([None; 3], "4", None).unwrap_err().contains("no GPU 4"));
+    }
+}
