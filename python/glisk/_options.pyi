@@ -113,7 +113,7 @@ class Places(TypedDict, total=False):
     points: ArrayLike | None
     triangles: ArrayLike | None
 
-class MeshField(Places, Range, Solid, total=False):
+class MeshField(Places, Range, Filtered, Solid, total=False):
     edge_width: Size | None
     edge_color: Color | None
 

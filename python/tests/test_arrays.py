@@ -50,7 +50,7 @@ FORMS: dict[str, Callable[[NDArray[Any]], Any]] = {
     "__array__": Foreign,
 }
 CALLS: dict[str, Callable[[Any, Any], None]] = {
-    "field": lambda c, f: c.field(f(GRID), AREA),
+    "field": lambda c, f: c.field(f(GRID), AREA, vmax=16, interpolation="linear"),
     "points": lambda c, f: c.points(f(XY), radius=f(np.array([2.0, 4, 6])), values=f(XY[:, 0] + 0)),
     "lines": lambda c, f: c.lines(f(XY), XY[[1, 2, 0]], width=2),
     "polygon": lambda c, f: c.polygon(f(XY)),

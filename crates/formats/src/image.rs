@@ -40,10 +40,8 @@ pub(crate) fn open(bytes: &[u8]) -> Parsed<impl ImageDecoder + '_> {
 
 /// A small file can decode to gigabytes, and a decoder that cannot have them ends the process.
 pub(crate) fn check_memory(bytes: u64) -> Parsed<()> {
-    let mut trial = Vec::<u8>::new();
-    let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
-    std::hint::black_box(&trial);
-    reserved.map_err(|_| format!("there is not enough memory for {} MiB of pixels", bytes >> 20))
+    glisk_paint::check_memory("pixels", bytes.try_into().unwrap_or(usize::MAX), 1)
+        .map_err(|_| format!("there is not enough memory for {} MiB of pixels", bytes >> 20))
 }
 
 /// Decodes the rows in the order in which they are stored.

@@ -3,9 +3,13 @@
 use crate::{Save, Settings};
 use glisk_display::{Context, Headless};
 use glisk_gl::{Counts, GlInfo, Output, Renderer};
+use glisk_paint::list::DrawList;
 use glisk_paint::{Canvas, Error, GlLevel, Image, Result};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
+use std::rc::{Rc, Weak};
 
 /// The choices of [`Offscreen::with_options`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +29,8 @@ impl Default for OffscreenOptions {
 }
 
 /// A [`Canvas`] whose picture stays in memory. It needs no display server, starts black, and keeps
-/// what is drawn until it is cleared.
+/// what is drawn until it is cleared. Calls wait for a flush, which comes by itself once they hold
+/// tens of megabytes.
 ///
 /// ```
 /// use glisk::prelude::*;
@@ -37,12 +42,36 @@ impl Default for OffscreenOptions {
 /// ```
 pub struct Offscreen {
     canvas: Canvas,
+    target: Rc<RefCell<Target>>,
+    gl: GlInfo,
+    scale_factor: f64,
+    image: Image,
+}
+
+/// The picture, and what draws it.
+struct Target {
     renderer: Renderer,
     context: Context,
-    options: OffscreenOptions,
-    /// Whether the renderer holds a picture to draw over.
-    started: bool,
-    image: Image,
+    output: Output,
+    /// The first error in drawing since the last flush.
+    error: Option<Error>,
+}
+
+thread_local! {
+    /// By address. A canvas may cross threads and a GL context may not, so it holds only this key.
+    static TARGETS: RefCell<BTreeMap<usize, Weak<RefCell<Target>>>> =
+        const { RefCell::new(BTreeMap::new()) };
+}
+
+impl Target {
+    fn render(&mut self, list: &DrawList) {
+        let drawn = self.context.make_current().and_then(|()| {
+            let output = self.output;
+            self.output.keep = true;
+            self.renderer.render(list, output)
+        });
+        self.error = self.error.take().or(drawn.err());
+    }
 }
 
 impl Offscreen {
@@ -64,45 +93,60 @@ impl Offscreen {
         let renderer = crate::gpu::renderer_for(&context)?;
         let mut canvas = Canvas::default();
         canvas.begin_frame(pixels, options.scale_factor);
-        Ok(Self { canvas, renderer, context, options, started: false, image: Image::default() })
+        let gl = renderer.info().clone();
+        let output = Output { smooth: options.smooth, ..Output::default() };
+        let target = Rc::new(RefCell::new(Target { renderer, context, output, error: None }));
+        let key = Rc::as_ptr(&target).addr();
+        TARGETS.with_borrow_mut(|targets| {
+            targets.retain(|_, target| target.strong_count() > 0);
+            targets.insert(key, Rc::downgrade(&target));
+        });
+        canvas.on_overflow(move |list| {
+            let target = TARGETS.try_with(|targets| targets.borrow().get(&key)?.upgrade());
+            target.into_iter().flatten().for_each(|target| target.borrow_mut().render(list));
+        });
+        Ok(Self { canvas, target, gl, scale_factor: options.scale_factor, image: Image::default() })
     }
 
     /// The canvas itself. Unlike an `Offscreen`, it can be read in the arguments of its own calls,
     /// as in `canvas.image(&texture, canvas.area())`.
+    #[inline]
     pub fn canvas(&mut self) -> &mut Canvas {
+        // No scene can still be borrowing it.
+        self.canvas.pause_overflow(false);
         &mut self.canvas
     }
 
     /// Starts a black picture of `size`, with no transform or clip. It costs far less than a new
     /// `Offscreen`.
     pub fn reset(&mut self, size: [u32; 2]) -> Result<()> {
-        self.canvas
-            .begin_frame(pixel_size(size, self.options.scale_factor)?, self.options.scale_factor);
+        self.canvas.begin_frame(pixel_size(size, self.scale_factor)?, self.scale_factor);
         self.canvas.take_error();
-        self.started = false;
+        let target = &mut *self.target.borrow_mut();
+        (target.output.keep, target.error) = (false, None);
         Ok(())
     }
 
     /// Sends what has been drawn to the renderer, which ends any 3D scene and frees the calls'
     /// copies of their arrays. It returns the first bad argument since the last flush.
     pub fn flush(&mut self) -> Result<()> {
-        self.context.make_current()?;
-        let keep = std::mem::replace(&mut self.started, true);
-        let output = Output { smooth: self.options.smooth, keep, ..Output::default() };
-        let drawn = self.renderer.render(self.canvas.finish(), output);
+        let argument = self.canvas.take_error();
+        self.canvas.prepare_flush();
+        let target = &mut *self.target.borrow_mut();
+        target.render(self.canvas.finish());
         self.canvas.discard_drawing();
-        self.canvas.take_error().map_or(drawn, Err)
+        argument.or(target.error.take()).map_or(Ok(()), Err)
     }
 
     /// Flushes, and waits until the driver has finished: for timing.
     pub fn wait(&mut self) -> Result<()> {
-        self.flush().map(|()| self.renderer.wait())
+        self.flush().map(|()| self.target.borrow().renderer.wait())
     }
 
     /// Flushes, and reads the picture back.
     pub fn pixels(&mut self) -> Result<&Image> {
         self.flush()?;
-        self.renderer.read_pixels(&mut self.image)?;
+        self.target.borrow_mut().renderer.read_pixels(&mut self.image)?;
         Ok(&self.image)
     }
 
@@ -113,12 +157,12 @@ impl Offscreen {
 
     /// The driver in use.
     pub fn gl(&self) -> &GlInfo {
-        self.renderer.info()
+        &self.gl
     }
 
     /// What flushes have asked of the driver since this was last called.
     pub fn take_counts(&mut self) -> Counts {
-        self.renderer.take_counts()
+        self.target.borrow_mut().renderer.take_counts()
     }
 }
 
@@ -149,7 +193,8 @@ impl Deref for Offscreen {
 }
 
 impl DerefMut for Offscreen {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Canvas {
-        &mut self.canvas
+        self.canvas()
     }
 }

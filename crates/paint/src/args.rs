@@ -6,6 +6,9 @@ use glam::{DQuat, DVec2, DVec3, IVec2, Quat, UVec2, Vec2, Vec3, Vec3A};
 pub trait Scalar: Copy + Send + Sync {
     /// Whether `f32` holds every value of this type exactly.
     const SINGLE: bool;
+    /// Whether it holds only whole numbers, which in a grid are taken for classes.
+    #[doc(hidden)]
+    const INTEGER: bool = false;
 
     /// The number.
     fn to_f64(self) -> f64;
@@ -15,6 +18,7 @@ macro_rules! scalars {
     ($($number:ty: $single:literal),*) => {$(
         impl Scalar for $number {
             const SINGLE: bool = $single;
+            const INTEGER: bool = 0.5 as $number == 0 as $number;
 
             #[inline]
             fn to_f64(self) -> f64 {
@@ -27,6 +31,7 @@ scalars!(f32: true, i8: true, u8: true, i16: true, u16: true);
 scalars!(f64: false, i32: false, u32: false, i64: false, u64: false, isize: false, usize: false);
 
 impl<T: Scalar> Scalar for &T {
+    const INTEGER: bool = T::INTEGER;
     const SINGLE: bool = T::SINGLE;
 
     #[inline]

@@ -169,3 +169,14 @@ pub fn srgb_to_linear(channel: f32) -> f32 {
 pub fn linear_to_srgb(light: f32) -> f32 {
     if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
+
+impl Color {
+    /// Channels of 0 to 255 as the nearest bytes, with none of a cast's checks.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn round_channels(channels: glam::Vec4) -> [u8; 4] {
+        // Adding this leaves the nearest whole number in a float's low bits.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        (channels + ROUNDER).to_array().map(|channel| channel.to_bits() as u8)
+    }
+}

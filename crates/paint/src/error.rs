@@ -33,6 +33,14 @@ pub enum Error {
         /// The cause, with the line, offset or element.
         problem: String,
     },
+    /// A call needs more memory than the system will give.
+    #[error("{name}: there is not enough memory; it needs {} MiB", bytes >> 20)]
+    Memory {
+        /// The call or argument.
+        name: String,
+        /// How much was asked for.
+        bytes: usize,
+    },
     /// A user's shader does not compile, or does not match its uniforms or mesh.
     #[error("{0}")]
     Shader(String),
@@ -75,6 +83,28 @@ pub fn check_length(name: &str, length: usize, expected: usize, of: &str) -> Res
     }
     let entries = if length == 1 { "entry" } else { "entries" };
     Err(Error::argument(name, format!("has {length} {entries} for {expected} {of}; give one each")))
+}
+
+/// Checks that `count` things of `size` bytes could be allocated, before work that would abort the
+/// process if they could not.
+#[inline]
+pub fn check_memory(name: &str, count: usize, size: usize) -> Result<()> {
+    /// Smaller needs are not worth a system call.
+    const SMALL: usize = 32 << 20;
+    match count.saturating_mul(size) {
+        ..SMALL => Ok(()),
+        bytes => {
+            let mut trial = Vec::<u8>::new();
+            reserve(name, &mut trial, bytes).map(|()| drop(std::hint::black_box(trial)))
+        }
+    }
+}
+
+/// Makes room for `more` entries, or says that there is none.
+pub fn reserve<T>(name: &str, buffer: &mut Vec<T>, more: usize) -> Result<()> {
+    buffer.try_reserve(more).or_else(|_| buffer.try_reserve_exact(more)).map_err(|_| {
+        Error::Memory { name: name.into(), bytes: more.saturating_mul(size_of::<T>()) }
+    })
 }
 
 /// Reports a problem that the program survives: to the `log` crate if a logger is set up, and

@@ -26,6 +26,7 @@ mod scale;
 mod scene;
 mod shader;
 mod shared;
+mod snap;
 mod style;
 mod text;
 mod texture;
@@ -44,7 +45,7 @@ pub use material::{AlphaMode, Material, Pbr, TextureMap};
 pub use mesh::{Attribute, Mesh, MeshData};
 pub use model::{Model, ModelCall, Pose};
 pub use path::{FillRule, Path};
-pub use rect::Rect;
+pub use rect::{Extent, Rect};
 pub use rotation::Rotation;
 pub use scale::{ColorScale, Colormap, Ramp};
 pub use scene::{Light, ObjectCall, Scene, Vertices};
@@ -56,7 +57,7 @@ pub use texture::{Filter, Image, Sampler, Texture, Wrap};
 // For Glisk's other crates.
 #[doc(hidden)]
 pub use {
-    error::{check_length, warn},
+    error::{check_length, check_memory, reserve, warn},
     level::is_software_renderer,
     mesh::Normals,
     scene::SceneId,

@@ -176,3 +176,49 @@ impl<X: Scalar, Y: Scalar, W: Scalar, H: Scalar> From<(X, Y, W, H)> for Rect {
         Self::new(x, y, width, height)
     }
 }
+
+/// A rectangle whose axes have a direction, for placing data. Calls that take one also take a
+/// [`Rect`], or `[x, y, width, height]`, in which a negative size runs that axis backwards.
+///
+/// ```
+/// # use glisk_paint::*;
+/// let north_first = Grid::new(&[1.0, 2.0], [1, 2]);
+/// assert_eq!(north_first.value_at([10, 60], [0, 90, 360, -180]), Some(1.0));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Extent {
+    /// The corner where the first column and the first row begin.
+    pub start: DVec2,
+    /// The opposite corner.
+    pub end: DVec2,
+}
+
+impl Extent {
+    /// The region that it covers.
+    pub fn rect(self) -> Rect {
+        Rect::between(self.start, self.end)
+    }
+
+    /// Width and height, negative along an axis that runs backwards.
+    pub fn size(self) -> DVec2 {
+        self.end - self.start
+    }
+}
+
+impl From<Rect> for Extent {
+    fn from(rect: Rect) -> Self {
+        Self { start: rect.min, end: rect.max }
+    }
+}
+
+impl<T: Scalar> From<[T; 4]> for Extent {
+    fn from([x, y, width, height]: [T; 4]) -> Self {
+        (x, y, width, height).into()
+    }
+}
+
+impl<X: Scalar, Y: Scalar, W: Scalar, H: Scalar> From<(X, Y, W, H)> for Extent {
+    fn from((x, y, width, height): (X, Y, W, H)) -> Self {
+        Self { start: xy((x, y)), end: xy((x, y)) + xy((width, height)) }
+    }
+}

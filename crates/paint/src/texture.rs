@@ -103,6 +103,15 @@ pub enum Filter {
     Linear,
 }
 
+impl Filter {
+    /// The default for a grid of `T`. Between two classes there is no third, so integers are not
+    /// interpolated.
+    #[doc(hidden)]
+    pub fn for_grid_of<T: crate::Scalar>() -> Self {
+        if T::INTEGER { Self::Nearest } else { Self::Linear }
+    }
+}
+
 /// What texture coordinates outside 0 to 1 show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Wrap {

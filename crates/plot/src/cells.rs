@@ -1,7 +1,7 @@
 //! Values on stretched grids, curvilinear grids and triangle meshes.
 
 use glam::DVec2;
-use glisk_paint::{ColorScale, Error, Grid, Point, Result, Scalar, check_length, xy};
+use glisk_paint::{ColorScale, Error, Filter, Grid, Point, Result, Scalar, check_length, xy};
 
 /// How points are joined into cells.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +63,16 @@ pub trait Cells {
         false
     }
 
-    /// The value shown at `position`, if a cell lies there. It looks at every cell.
+    /// The value shown at `position` by default, if a cell lies there. It looks at every cell.
     fn value_at(&self, position: impl Point<2>) -> Option<f64> {
+        self.filtered_value_at(position, Filter::for_grid_of::<Self::Value>())
+    }
+
+    /// The value shown at `position` with that filter.
+    #[doc(hidden)]
+    fn filtered_value_at(&self, position: impl Point<2>, filter: Filter) -> Option<f64> {
         let ((topology, sampling), mut found) = (self.layout().ok()?, None);
+        let distance = |point: &&usize| self.point(**point).distance_squared(xy(position));
         let value = |index: usize| self.values()[index].to_f64();
         topology.for_each_cell(|cell, ring| {
             for pair in ring[1..].windows(2) {
@@ -75,6 +82,11 @@ pub trait Cells {
                 let weights = areas.map(|area| area / areas.iter().sum::<f64>());
                 if weights.iter().all(|weight| (0.0..=1.0).contains(weight)) {
                     found = Some(match sampling {
+                        Sampling::Points if filter == Filter::Nearest && ring.len() == 4 => {
+                            let nearest =
+                                ring.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                            nearest.map_or(f64::NAN, |&point| value(point))
+                        }
                         Sampling::Points => (0..3).map(|i| weights[i] * value(corners[i])).sum(),
                         Sampling::Cells => value(cell),
                     });

@@ -8,7 +8,7 @@ use crate::simplify::{device_axes, simplify};
 use crate::ticks::{Steps, Ticks};
 use glam::{DAffine2, DVec2};
 use glisk_paint::{
-    Canvas, Color, ColorScale, Error, Grid, Join, Origin, Rect, Result, Scalar, Size, Stroke, xy,
+    Canvas, Color, ColorScale, Error, Extent, Grid, Join, Origin, Result, Scalar, Size, Stroke, xy,
 };
 
 const MOST_CHOSEN_LEVELS: usize = 1000;
@@ -16,12 +16,12 @@ const MOST_CHOSEN_LEVELS: usize = 1000;
 /// A [`Grid`] over a rectangle, as [`Plot::contours`](crate::Plot::contours) holds it.
 pub struct PlacedGrid<'a, T> {
     grid: Grid<'a, T>,
-    rect: Rect,
+    rect: Extent,
     from_cells: DAffine2,
 }
 
 impl<'a, T> PlacedGrid<'a, T> {
-    pub(crate) fn new(canvas: &Canvas, grid: Grid<'a, T>, rect: Rect, origin: Origin) -> Self {
+    pub(crate) fn new(canvas: &Canvas, grid: Grid<'a, T>, rect: Extent, origin: Origin) -> Self {
         Self { from_cells: canvas.grid_transform(grid.size, rect, origin), grid, rect }
     }
 }
@@ -161,8 +161,7 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
         scratch!(Isolines).trace(values, topology, position, &self.levels, |level, line| {
             let color = scale.as_ref().map_or(self.stroke.color, |scale| scale.color(level));
             visit(self.canvas, Stroke { color, ..self.stroke }, level, line);
-        });
-        Ok(())
+        })
     }
 }
 

@@ -5,8 +5,8 @@
 
 use crate::cells::{Masked, Topology};
 use glam::DVec2;
-use glisk_paint::Scalar;
 use glisk_paint::list::recycle;
+use glisk_paint::{Result, Scalar, check_memory, reserve};
 
 /// The band of a value that is masked or not finite.
 const GAP: u32 = u32::MAX;
@@ -40,9 +40,13 @@ impl Isolines {
         position: impl Fn(usize) -> DVec2,
         levels: &[f64],
         mut visit: impl FnMut(f64, &[DVec2]),
-    ) {
+    ) -> Result<()> {
+        recycle(&mut self.bands);
+        reserve("contours: grid", &mut self.bands, values.values.len())?;
         self.classify(values, levels);
-        self.cut(values, topology, &position, levels);
+        self.cut(values, topology, &position, levels)?;
+        // Each piece goes on to be a point of a line, and a few shapes.
+        check_memory("contours: levels", self.pieces.len(), 256)?;
         self.link();
         let Self { pieces, line, .. } = self;
         // Open lines first, from their starts. Whatever is left goes round in loops.
@@ -71,12 +75,12 @@ impl Isolines {
                 }
             }
         }
+        Ok(())
     }
 
     fn classify<T: Scalar>(&mut self, values: Masked<T>, levels: &[f64]) {
         // A value is nearly always in the same band as the one before.
         let (mut band, mut low, mut high) = (0, f64::NAN, f64::NAN);
-        recycle(&mut self.bands);
         self.bands.extend(values.iter().map(|value| {
             if !(low <= value && value < high) {
                 if !value.is_finite() {
@@ -96,14 +100,22 @@ impl Isolines {
         topology: Topology,
         position: impl Fn(usize) -> DVec2,
         levels: &[f64],
-    ) {
+    ) -> Result<()> {
         let Self { bands, pieces, .. } = self;
         recycle(pieces);
+        let mut room = Ok(());
         let mut cut_cell = |ring: &[usize]| {
             let of_corners = ring.iter().map(|&corner| bands[corner]);
             let (low, high) = of_corners.fold((GAP, 0), |(l, h), band| (l.min(band), h.max(band)));
-            if high == GAP {
+            if high == GAP || room.is_err() {
                 return;
+            }
+            let most = 2 * (high - low) as usize;
+            if pieces.capacity() - pieces.len() < most {
+                room = reserve("contours: levels", pieces, most.max(pieces.len()));
+                if room.is_err() {
+                    return;
+                }
             }
             let clockwise = |&[a, b, c]: &[usize; 3]| {
                 (position(b) - position(a)).perp_dot(position(c) - position(a)) < 0.0
@@ -136,6 +148,7 @@ impl Isolines {
                 cut_cell(ring);
             }
         });
+        room
     }
 
     fn link(&mut self) {

@@ -1,7 +1,7 @@
 //! The calls that this crate adds to the canvas.
 
 use crate::*;
-use glisk_paint::{Camera2D, Canvas, ColorScale, Grid, Origin, Rect, Scalar};
+use glisk_paint::{Camera2D, Canvas, ColorScale, Extent, Grid, Origin, Rect, Scalar};
 
 /// Scientific views on a [`Canvas`]. Each call returns its options, and draws when they are dropped.
 ///
@@ -42,7 +42,7 @@ pub trait Plot: AsMut<Canvas> {
     fn contours<'a, T: Scalar>(
         &'a mut self,
         grid: Grid<'a, T>,
-        rect: impl Into<Rect>,
+        rect: impl Into<Extent>,
     ) -> ContoursCall<'a, PlacedGrid<'a, T>> {
         let canvas = self.as_mut();
         let grid = PlacedGrid::new(canvas, grid, rect.into(), Origin::LeastY);
@@ -67,7 +67,7 @@ pub trait Plot: AsMut<Canvas> {
     fn quiver<'a, T: Scalar>(
         &'a mut self,
         vectors: VectorGrid<'a, T>,
-        rect: impl Into<Rect>,
+        rect: impl Into<Extent>,
     ) -> QuiverCall<'a, T> {
         QuiverCall::new(self.as_mut(), vectors, rect.into())
     }
@@ -76,7 +76,7 @@ pub trait Plot: AsMut<Canvas> {
     fn streamlines<'a, T: Scalar>(
         &'a mut self,
         vectors: VectorGrid<'a, T>,
-        rect: impl Into<Rect>,
+        rect: impl Into<Extent>,
     ) -> StreamlinesCall<'a, T> {
         StreamlinesCall::new(self.as_mut(), vectors, rect.into())
     }

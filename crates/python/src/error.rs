@@ -1,7 +1,7 @@
 //! Glisk's errors as Python's exceptions.
 
 use glisk::Error;
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::io;
 
@@ -12,6 +12,7 @@ pub fn raise(error: Error) -> PyErr {
         Error::Argument { .. } | Error::Format { .. } | Error::Shader(_) => {
             PyValueError::new_err(message)
         }
+        Error::Memory { .. } => PyMemoryError::new_err(message),
         // From the number Python picks the subclass, such as FileNotFoundError.
         Error::Io { path, source } => match source.raw_os_error().filter(|_| cfg!(unix)) {
             Some(number) => {
@@ -32,4 +33,9 @@ pub fn unlocked<T: Send>(
     let result = py.detach(work);
     py.check_signals()?;
     result.map_err(raise)
+}
+
+/// Raises `MemoryError` unless `count` things of `size` bytes could be allocated. Rust would abort.
+pub fn check_memory(name: &str, count: usize, size: usize) -> PyResult<()> {
+    glisk::check_memory(name, count, size).map_err(raise)
 }

@@ -6,7 +6,7 @@ use crate::convert::{
     Colors, Convert, Floats, Keywords, Object, Options, Rows, Sizes, Triple, Values, apply, args,
     either, options, parse, wrapped,
 };
-use crate::error::raise;
+use crate::error::{check_memory, raise};
 use crate::scale::ScaleOptions;
 use crate::scene::{PyScene, corners};
 use glisk::{Color, ColorScale, Marks, MarksCall, Material, check_length};
@@ -242,6 +242,7 @@ impl PyMarks {
 fn positions<'py>(value: &Object<'py>, name: &str) -> PyResult<(Floats<'py>, bool)> {
     let numbers = Floats::convert(value, name)?;
     numbers.expect(matches!(numbers.shape(), [_, 2 | 3] | [0]), name, "(n, 2) or (n, 3)")?;
+    check_memory(name, numbers.count(), 4)?;
     let flat = numbers.shape().last() != Some(&3);
     Ok((numbers, flat))
 }
@@ -271,6 +272,7 @@ impl PyMarks {
     fn spheres(centers: &Object, options: Option<&Keywords>) -> PyResult<Self> {
         Self::keep("spheres", options, || {
             args!(centers: Rows<3>);
+            check_memory("centers", centers.count(), 12)?;
             Ok(either!(centers.get(), centers => Marks::spheres(centers)))
         })
     }

@@ -73,7 +73,7 @@ impl Convert<'_> for Value {
             return Ok(Self::Ready(Uniform::Integer(integer)));
         }
         let numbers = Floats::convert(value, name)?;
-        let mut all = numbers.to_vec();
+        let mut all = numbers.to_vec(name)?;
         let components = match *numbers.shape() {
             [rows @ 2..=4, side] | [_, rows @ 2..=4, side] if rows == side => {
                 for matrix in all.chunks_mut(side * side) {

@@ -108,6 +108,39 @@ fn an_array_is_points_or_a_field() {
 }
 
 #[test]
+fn a_large_field_keeps_its_thin_lines_and_a_small_one_its_classes() {
+    let sandbox = Sandbox::new();
+    let lines = Vec::from_iter((0..2000 * 2000).map(|i| u8::from(i % 100 == 50)));
+    sandbox.write("lines.npy", npy("(2000, 2000)", &lines));
+    sandbox.write("classes.npy", npy("(2, 2)", &[0, 9, 9, 0]));
+    let row = |name: &str, y: u32| {
+        let image = sandbox.render(&format!("{name} --as field --cmap hot --size 600x400"));
+        Vec::from_iter((124..448).map(|x| image.pixel(x, y)))
+    };
+    let (lines, mut classes) = (row("lines.npy", 200), row("classes.npy", 120));
+    // White in one cell of six. A line comes every hundred cells.
+    let peaks = Vec::from_iter((0..lines.len()).filter(|&x| lines[x].b > 15));
+    assert!(peaks.len() == 20 && peaks.windows(2).all(|pair| pair[1] - pair[0] <= 17), "{peaks:?}");
+    assert!(lines.iter().all(|color| color.b < 50));
+    classes.retain(|color| color.r > 100 && color.b < 50);
+    assert_eq!(classes, []);
+}
+
+#[test]
+fn a_texture_outside_a_models_folder_is_read_only_when_asked_for() {
+    let sandbox = Sandbox::new();
+    let red = Image::from_fn([4, 4], |_, _| Color::RED).to_png().unwrap();
+    sandbox.write("private/red.png", red);
+    sandbox.write("a/b/leaf.mtl", "newmtl leaf\nKd 1 1 1\nmap_Kd ../../private/red.png\n");
+    let leaf = "mtllib leaf.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl leaf\nf 1/1 2/1 3/1\n";
+    sandbox.write("a/b/leaf.obj", leaf);
+    let outcome = sandbox.run("render a/b/leaf.obj -o out.png");
+    assert!(outcome.stderr.contains("--search"), "{}", outcome.stderr);
+    assert_eq!(count(&sandbox.image("out.png"), is_red), 0);
+    assert!(count(&sandbox.render("a/b/leaf.obj --search private"), is_red) > 1000);
+}
+
+#[test]
 fn a_picture_may_be_larger_than_the_gl_limit() {
     let image =
         Sandbox::new().render("box.obj --gl es2 --size 2500x700 --view left --orthographic");

@@ -27,8 +27,9 @@ pub(super) fn candidates(wanted: Option<&Path>) -> glisk_paint::Result<Candidate
         Err(cause) => return Ok(Err(cause.clone())),
     };
     let number = wanted.filter(|wanted| super::gpu_number(wanted).is_some());
+    // Any other device, such as a framebuffer, is a screen that this run does not use.
     let node = wanted
-        .filter(|_| number.is_none())
+        .filter(|path| path.starts_with("/dev/dri"))
         .map(|path| path.canonicalize().map_err(|error| Error::io(path, error)));
     let node = node.transpose()?;
     let visible = std::env::var("CUDA_VISIBLE_DEVICES").ok();

@@ -48,7 +48,7 @@ pub fn rank(
     }
     order.extend(all(|device| device.software));
     order.sort_by_key(|&index| devices[index].software != prefer_software);
-    // A framebuffer, or a card that only drives a screen, matches nothing and changes nothing.
+    // A card that only drives a screen matches nothing and changes nothing.
     let named = |device: &Description| device.nodes.iter().any(|node| Some(&**node) == wanted);
     order.splice(..0, devices.iter().position(named));
     Ok(order)

@@ -4,8 +4,8 @@
 use super::Painter;
 use crate::device::{Blending, Format, GlTexture, Raster};
 use crate::shaders::{Family, Feature, Uniform, Variant};
-use glam::{DMat2, DVec2, dvec2};
-use glisk_paint::list::FieldDraw;
+use glam::{DVec2, dvec2};
+use glisk_paint::list::{Clip, FieldColors, FieldDraw, snapped};
 use glisk_paint::{Blend, Filter, Rect, Result, xy};
 use std::ops::Range;
 
@@ -13,18 +13,34 @@ impl Painter<'_> {
     pub(super) fn field(&mut self, field: &FieldDraw) -> Result<()> {
         let capabilities = self.device.capabilities;
         let linear = field.filter == Filter::Linear;
-        let by_hand = linear && (field.has_gaps || !capabilities.float_filtering);
+        let hard = snapped(Rect::between([0, 0], field.size), field.placement);
+        if let Some(pixels) = hard {
+            self.confine(Clip { rect: self.clip.rect.intersection(pixels), ..self.clip });
+        }
+        let (variant, opaque) = match &field.colors {
+            FieldColors::Mapped { scale, has_gaps, .. } => (
+                Variant::new(Family::Field)
+                    .with(Feature::Packed, !capabilities.float_textures)
+                    .with(
+                        Feature::Interpolate,
+                        linear && (*has_gaps || !capabilities.float_filtering),
+                    )
+                    .with(Feature::Gaps, *has_gaps),
+                scale.ramp.data.is_opaque() && !has_gaps,
+            ),
+            FieldColors::Averaged { opaque } => {
+                (Variant::new(Family::Field).with(Feature::Averaged, true), *opaque)
+            }
+        };
+        // Then every pixel is painted over or left alone, and nothing need blend.
         let solid =
-            self.covers_whole_pixels(field) && field.scale.ramp.data.is_opaque() && !field.has_gaps;
-        self.use_variant(
-            Variant::new(Family::Field)
-                .with(Feature::Packed, !capabilities.float_textures)
-                .with(Feature::Interpolate, by_hand)
-                .with(Feature::Gaps, field.has_gaps)
-                .with(Feature::Solid, solid),
-        )?;
-        self.set_scale(&field.scale);
-        self.device.set(Uniform::Color, &field.mask_color.to_floats());
+            hard.is_some() && opaque && self.clip.turned == 0 && self.blend == Blend::Normal;
+        let by_hand = variant.has(Feature::Interpolate);
+        self.use_variant(variant.with(Feature::Solid, solid))?;
+        if let FieldColors::Mapped { scale, mask_color, .. } = &field.colors {
+            self.set_scale(scale);
+            self.device.set(Uniform::Color, &mask_color.to_floats());
+        }
         self.device.set_raster(Raster::flat(if solid {
             Blending::Replace
         } else {
@@ -41,39 +57,29 @@ impl Painter<'_> {
             self.field_tile(
                 field,
                 [columns, rows],
+                hard.is_some(),
                 if linear && !by_hand { GlTexture::LINEAR } else { GlTexture::NEAREST },
             );
         }
         Ok(())
     }
 
-    /// Whether every pixel is inside or outside the field, and painted over: then nothing need blend.
-    fn covers_whole_pixels(&self, field: &FieldDraw) -> bool {
-        let DMat2 { x_axis, y_axis } = field.placement.matrix2;
-        let shown = Rect::between([0, 0], field.size)
-            .transformed(field.placement)
-            .intersection(self.clip.rect);
-        let on_grid =
-            [shown.min, shown.max].iter().all(|corner| corner.abs_diff_eq(corner.round(), 1e-3));
-        on_grid
-            && x_axis.y == 0.0
-            && y_axis.x == 0.0
-            && self.clip.turned == 0
-            && self.blend == Blend::Normal
-    }
-
     fn field_tile(
         &mut self,
         field: &FieldDraw,
         own: [Range<usize>; 2],
+        hard_edges: bool,
         sampler: glisk_paint::Sampler,
     ) {
         let (axes, size) = (field.placement.matrix2, xy(field.size));
         let cell_pixels =
             axes.determinant().abs() / dvec2(axes.y_axis.length(), axes.x_axis.length());
-        // The field's own edges get half a pixel more to fade across, and its seams do not.
+        // The field's own edges get half a pixel more to fade across, and its seams do not. Hard
+        // edges lie a pixel further out, and the clip cuts them.
+        let beyond = f64::from(hard_edges);
         let [start, end] = [xy([own[0].start, own[1].start]), xy([own[0].end, own[1].end])];
-        let fringe = |edge: glam::BVec2| DVec2::select(edge, 0.499 / cell_pixels, DVec2::ZERO);
+        let fringe =
+            |edge: glam::BVec2| DVec2::select(edge, (0.499 + beyond) / cell_pixels, DVec2::ZERO);
         let drawn = Rect {
             min: start - fringe(start.cmpeq(DVec2::ZERO)),
             max: end + fringe(end.cmpeq(size)),
@@ -90,14 +96,15 @@ impl Painter<'_> {
             (xy([columns.start, rows.start]), [columns.len() as u32, rows.len() as u32]);
         let cells = &self.list.floats[field.cells.clone()]
             [rows.start * field.size[0]..rows.end * field.size[0]];
-        let floats = self.device.capabilities.float_textures;
-        let as_they_are =
-            (floats && columns.len() == field.size[0]).then(|| bytemuck::cast_slice(cells));
+        let averaged = matches!(field.colors, FieldColors::Averaged { .. });
+        let floats = self.device.capabilities.float_textures && !averaged;
+        let as_they_are = ((floats || averaged) && columns.len() == field.size[0])
+            .then(|| bytemuck::cast_slice(cells));
         if as_they_are.is_none() {
             let staging = &mut self.resources.staging;
             staging.clear();
             for row in cells.chunks_exact(field.size[0]).map(|row| &row[columns.clone()]) {
-                match floats {
+                match floats || averaged {
                     true => staging.extend_from_slice(bytemuck::cast_slice(row)),
                     false => staging.extend(row.iter().flat_map(|&fraction| fixed_point(fraction))),
                 }
@@ -113,7 +120,8 @@ impl Painter<'_> {
         self.device.set(Uniform::Cells, &stored.map(|side| side as f32));
         let [a, b, c, d] = drawn.corners().map(|cell| {
             let (pixel, uv) = (field.placement.transform_point2(cell), (cell - first) / xy(stored));
-            let (before, after) = (cell * cell_pixels, (size - cell) * cell_pixels);
+            let (before, after) =
+                (cell * cell_pixels + 2.0 * beyond, (size - cell) * cell_pixels + 2.0 * beyond);
             [pixel.x, pixel.y, uv.x, uv.y, before.x, before.y, after.x, after.y]
                 .map(|number| number as f32)
         });

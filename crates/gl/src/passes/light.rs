@@ -5,11 +5,18 @@ use super::{Painter, matrix};
 use crate::device::{GlTexture, TargetKind};
 use crate::shaders::{Feature, Uniform, Variant};
 use crate::surface::Surface;
-use glam::{DMat4, DVec2, DVec3, Vec4};
-use glisk_paint::list::{Clip, Look, SceneData};
-use glisk_paint::{Color, Result};
+use glam::{DMat4, DVec2, DVec3, Vec3, Vec4};
+use glisk_paint::list::{Clip, LightUse, Look, SceneData};
+use glisk_paint::{Color, Material, Result};
 
 const SHADOW_SIZE: u32 = 2048;
+
+/// The light on what is coloured by value, in a scene that sets none. The two add up to 1.
+const AMBIENT: f32 = 0.25;
+const HEADLIGHT: LightUse = LightUse {
+    place: [0.0, 0.0, 1.0, 0.0],
+    power: [1.0 - AMBIENT, 1.0 - AMBIENT, 1.0 - AMBIENT, 0.0],
+};
 
 impl Painter<'_> {
     /// Uses `variant`, lit by the scene if there is a `look` that is not unlit.
@@ -22,9 +29,17 @@ impl Painter<'_> {
         let Some(look) = look.filter(|look| !look.unlit) else { return self.use_variant(variant) };
         let scene = view.scene;
         let shadow = scene.shadow.filter(|_| self.device.capabilities.depth_textures);
+        // What is coloured by value shows the colour bar's own colour where it faces the eye.
+        let true_color = scene.default_lighting && variant.has(Feature::Values);
+        let shines = look.specular != Color::BLACK
+            && !(true_color && look.specular == Material::default().specular);
+        let (scene_lights, [sky, ground]) = match true_color {
+            true => (&[HEADLIGHT][..], [Vec3::splat(AMBIENT); 2]),
+            false => (&scene.lights[..], [scene.sky, scene.ground]),
+        };
         let variant = Variant { lights: scene.lights.len() as u8, ..variant }
             .with(Feature::Pbr, look.pbr.is_some())
-            .with(Feature::Specular, look.pbr.is_none() && look.specular != Color::BLACK)
+            .with(Feature::Specular, look.pbr.is_none() && shines)
             .with(Feature::PointLights, scene.lights.iter().any(|light| light.place[3] != 0.0))
             .with(Feature::Shadow, shadow.is_some());
         self.use_variant(variant)?;
@@ -39,12 +54,12 @@ impl Painter<'_> {
         let mut lights = [[[0.0; 4]; 2]; SceneData::MAX_LIGHTS];
         lights
             .iter_mut()
-            .zip(&scene.lights)
+            .zip(scene_lights)
             .for_each(|(packed, light)| *packed = [light.place, light.power]);
         self.device.set(Uniform::Lights, lights.as_flattened().as_flattened());
         self.device.set(Uniform::Up, &scene.up.to_array());
-        self.device.set(Uniform::Sky, &(scene.sky * linear(look.ambient)).to_array());
-        self.device.set(Uniform::Ground, &(scene.ground * linear(look.ambient)).to_array());
+        self.device.set(Uniform::Sky, &(sky * linear(look.ambient)).to_array());
+        self.device.set(Uniform::Ground, &(ground * linear(look.ambient)).to_array());
         self.device.set(Uniform::Finish, &finish.to_array());
         self.device.set(Uniform::Emission, &linear(look.emission).to_array());
         if let Some(shadow) = shadow {

@@ -23,8 +23,9 @@ const MATRICES: [Uniform; 5] =
 
 impl Painter<'_> {
     pub(super) fn effect(&mut self, draw: &ShadedDraw, placement: DAffine2) -> Result<()> {
-        let around = Rect::new(0, 0, 1, 1).transformed(placement);
-        let around = Rect { min: around.min.floor(), max: around.max.ceil() };
+        let unit = Rect::new(0, 0, 1, 1);
+        let (hard, around) = (list::snapped(unit, placement), unit.transformed(placement));
+        let around = hard.unwrap_or(Rect { min: around.min.floor(), max: around.max.ceil() });
         let (to_uv, shown) = (placement.inverse(), self.clip.rect.intersection(around));
         let size = padded(&draw.size.as_vec2().to_array());
         // A mistake in the shader is reported even while the effect is out of view.
@@ -33,7 +34,9 @@ impl Painter<'_> {
             return Ok(());
         }
         self.set_common_uniforms();
-        self.device.set(Uniform::Effect, &rows(to_uv).map(|[x, y, _]| 1.0 / x.hypot(y)));
+        let [across, down] = rows(to_uv).map(|[x, y, _]| 1.0 / x.hypot(y));
+        let edges = if hard.is_some() { [0.0, 0.0, 1.0] } else { [across, down, 0.5] };
+        self.device.set(Uniform::Effect, &edges);
         self.device.set_raster(Raster::flat(Blending::Over));
         let [a, b, c, d] = shown.corners().map(|pixel| {
             let uv = to_uv.transform_point2(pixel);

@@ -1,4 +1,5 @@
-// One tile of a scalar field. The texture holds fractions of the colour map.
+// One tile of a scalar field. The texture holds fractions of the colour map, or if it is
+// AVERAGED, premultiplied colours.
 
 varying vec2 v_uv;
 varying vec4 v_edges; // pixels inside each of the field's four edges
@@ -32,7 +33,7 @@ float fraction_at(vec2 uv) {
 #endif
 }
 
-void main() {
+vec4 mapped_color() {
 #ifdef INTERPOLATE
     vec2 cell = v_uv * u_cells - 0.5, corner = floor(cell), part = cell - corner;
     vec4 uvs = (corner.xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / u_cells.xyxy;
@@ -54,8 +55,20 @@ void main() {
     color = own > GAP_BELOW ? color : own > MASK_BELOW ? u_nan_color : u_color;
 #endif
 #ifndef SOLID
+    color.rgb *= color.a;
+#endif
+    return color;
+}
+
+void main() {
+#ifdef AVERAGED
+    vec4 color = texture2D(u_texture0, v_uv);
+#else
+    vec4 color = mapped_color();
+#endif
+#ifndef SOLID
     vec2 inside = max(clamp(v_edges.xy + 0.5, 0.0, 1.0) + clamp(v_edges.zw + 0.5, 0.0, 1.0) - 1.0, 0.0);
-    color = glisk_finish(vec4(color.rgb, 1.0) * color.a * inside.x * inside.y);
+    color = glisk_finish(color * inside.x * inside.y);
 #endif
     gl_FragColor = color;
 }

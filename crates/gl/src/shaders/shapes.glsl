@@ -93,6 +93,15 @@ void framed(float kind) {
         vec3 texel = u_texels[TEXTURES > 1 ? int(a_kind.y) : 0];
         v_detail = vec4(a_second.z, 0.5 + (a_second.w - 0.5) * texel.z, a_third / halves * vec2(1.0, texel.z));
         v_choice.zw = max(a_third - texel.xy, 0.0);
+#ifndef UPRIGHT
+        // An axis-aligned image has hard edges, so that tiles leave no seam: measured in far smaller
+        // units, its edge fades over next to nothing.
+        bool hard = dot(abs(v_normals.xz), abs(v_normals.yw)) < 1e-6 && min(halves.x, halves.y) >= 1.0;
+        float unit = hard ? 512.0 : 1.0;
+        v_normals *= unit;
+        v_frame.zw *= unit;
+        v_detail.zw /= unit;
+#endif
     }
 #endif
 #ifdef UPRIGHT

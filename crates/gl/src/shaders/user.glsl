@@ -5,11 +5,11 @@
 GLISK_IN vec4 a_corner_data; // the pixel and the UV
 GLISK_OUT vec2 glisk_uv;
 GLISK_OUT vec4 glisk_edges; // how much of a pixel is inside each edge
-uniform vec2 glisk_effect; // the pixels across u and across v
+uniform vec3 glisk_effect; // the pixels across u and across v, and the coverage on an edge
 
 void main() {
     glisk_uv = a_corner_data.zw;
-    glisk_edges = vec4(glisk_uv, 1.0 - glisk_uv) * glisk_effect.xyxy + 0.5;
+    glisk_edges = vec4(glisk_uv, 1.0 - glisk_uv) * glisk_effect.xyxy + glisk_effect.z;
     gl_Position = glisk_place(a_corner_data.xy, 0.0);
 }
 

@@ -14,17 +14,23 @@ const ALONG_EDGES: u8 = 28;
 
 type Draw = Box<dyn Fn(&mut Canvas)>;
 
-/// Where no ramp is exact: how many pixels may be over [`ALONG_EDGES`], and what none may be over.
+/// Where no ramp is exact: how many pixels may be over [`ALONG_EDGES`], what none may be over, and
+/// how many square pixels of area may be lost or gained, beyond an eighth of the whole.
 struct Outliers {
     pixels: usize,
     worst: u8,
+    area: f64,
 }
 
+/// A shape with no corner. One of a pixel or two is curved within a single ramp.
+const SMOOTH: Outliers = Outliers { pixels: 2, worst: 44, area: 0.02 };
 /// A fringe gives a half to the pixel on a corner, of which a sharp corner covers a tenth.
-const CORNERS: Outliers = Outliers { pixels: 16, worst: 104 };
+const CORNERS: Outliers = Outliers { pixels: 16, worst: 104, area: 0.02 };
+/// A triangle within a pixel or two is all corners.
+const SLIVERS: Outliers = Outliers { area: 0.2, ..CORNERS };
 /// Where a stroke runs along its own edge, both ramps paint: a half twice is three quarters. The
 /// blunt tip of a sharp turn in a line under two pixels wide is not antialiased.
-const SELF_TOUCHING: Outliers = Outliers { pixels: 100, worst: 144 };
+const SELF_TOUCHING: Outliers = Outliers { pixels: 100, worst: 144, area: 0.1 };
 
 #[track_caller]
 fn check(name: &str, count: u64, corners: Outliers, make: impl Fn(&mut Rng) -> (Draw, Image)) {
@@ -35,6 +41,9 @@ fn check(name: &str, count: u64, corners: Outliers, make: impl Fn(&mut Rng) -> (
             let (name, image) = (format!("{name} {seed}"), easel.draw(draw));
             assert_alike(&name, &image, truth, ALONG_EDGES, corners.pixels);
             assert_alike(&name, &image, truth, corners.worst, 0);
+            // A shape of a pixel or two is within those bounds even when it is missing.
+            let (drawn, area) = (ink(&image), ink(truth));
+            assert!((drawn - area).abs() <= area / 8.0 + corners.area, "{name}: {drawn} of {area}");
         }
     }
 }
@@ -84,7 +93,7 @@ fn case(draw: impl Fn(&mut Canvas) + 'static, truth: Image) -> (Draw, Image) {
 
 #[test]
 fn circles_cover_their_area() {
-    check("circle", 40, CORNERS, |rng| {
+    check("circle", 40, SMOOTH, |rng| {
         let (center, radius) = (place(rng), length(rng));
         let truth = filled(&[&curve(center, DVec2::splat(radius), 0.0, TAU)]);
         case(move |canvas| canvas.circle(center, radius, WHITE), truth)
@@ -117,7 +126,7 @@ fn rectangles_cover_their_area_square_or_rounded() {
 
 #[test]
 fn triangles_cover_their_area_even_as_slivers() {
-    check("triangle", 60, CORNERS, |rng| {
+    check("triangle", 60, SLIVERS, |rng| {
         let a = place(rng);
         let b = a + point(rng, -1.0, 1.0) * length(rng) * 2.0;
         let c = a.lerp(b, between(rng, -0.5, 1.5)) + point(rng, -1.0, 1.0) * length(rng);

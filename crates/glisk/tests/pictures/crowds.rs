@@ -3,14 +3,33 @@
 use crate::support::*;
 use glisk::glam::{DAffine3, DMat3};
 use glisk::prelude::*;
-use glisk::{Light, OffscreenOptions};
+use glisk::{GlLevel, Light, OffscreenOptions};
 
 /// With hard edges, as in a software renderer's window.
-fn live_picture(draw: impl FnOnce(&mut Canvas)) -> Image {
-    let options = OffscreenOptions { smooth: false, ..Default::default() };
+fn live(draw: impl FnOnce(&mut Canvas)) -> Offscreen {
+    let options = OffscreenOptions { smooth: false, gl: Some(GlLevel::Gl3), ..Default::default() };
     let mut canvas = Offscreen::with_options([256, 192], options).unwrap();
     draw(&mut canvas);
-    canvas.pixels().unwrap().clone()
+    canvas
+}
+
+fn live_picture(draw: impl FnOnce(&mut Canvas)) -> Image {
+    live(draw).pixels().unwrap().clone()
+}
+
+/// The picture, having checked that a software renderer traced its cubes, and that no other did.
+/// Traced cubes need no buffer for a mesh, so one drawn afterwards has to upload its own.
+fn traced_picture(draw: impl FnOnce(&mut Canvas)) -> Image {
+    let mut canvas = live(draw);
+    let image = canvas.pixels().unwrap().clone();
+    let [first, second] = [(); 2].map(|()| {
+        canvas.take_counts();
+        canvas.scene(Camera::default()).cube([0, 0, 0], 1);
+        canvas.flush().unwrap();
+        canvas.take_counts().bytes_uploaded
+    });
+    assert_eq!(first > second, canvas.gl().software, "{first} bytes, then {second}");
+    image
 }
 
 fn spread(rng: &mut fastrand::Rng, reach: f64) -> DVec3 {
@@ -31,7 +50,7 @@ fn traced_cubes_look_like_meshes_however_they_are_squashed() {
         let askew = squash == onto_a_slope;
         for unlit in [askew, true] {
             let [traced, meshes] = [false, true].map(|own| {
-                live_picture(|canvas| {
+                let draw = |canvas: &mut Canvas| {
                     let mut scene = canvas.scene(Camera::perspective([0, 9, 60], [0; 3]).fov(0.25));
                     let mut rng = fastrand::Rng::with_seed(2);
                     // A ball among them shows that the depths are right.
@@ -49,7 +68,8 @@ fn traced_cubes_look_like_meshes_however_they_are_squashed() {
                         cube.color(Color::hex(rng.u32(..1 << 24) | 0x404040));
                         unlit.then(|| cube.unlit());
                     }
-                })
+                };
+                if own { live_picture(draw) } else { traced_picture(draw) }
             });
             assert!(ink(&meshes) > 2000.0);
             assert_alike(
@@ -65,7 +85,7 @@ fn traced_cubes_look_like_meshes_however_they_are_squashed() {
 
 #[test]
 fn a_wall_of_small_cubes_has_no_cracks() {
-    let wall = live_picture(|canvas| {
+    let wall = traced_picture(|canvas| {
         let mut scene = canvas.scene(Camera::perspective([7, 5, 70], [0; 3]).fov(0.3));
         for (x, y) in (-20..20).flat_map(|x| (-15..15).map(move |y| (x, y))) {
             scene.cube([x, y, 0], 1).unlit().color(Color::RED);

@@ -38,8 +38,10 @@ fn a_dense_mesh_looks_exactly_as_its_pieces_do() {
         let offset = DVec3::splat(offset);
         let data = sheet(offset);
         let corners = || data.indices.iter().map(|&corner| corner as usize);
-        let unindexed = MeshData::new(&Vec::from_iter(corners().map(|i| data.positions[i])))
-            .colors(&Vec::from_iter(corners().map(|i| data.colors[i])));
+        let unindexed = MeshData::new(&Vec::from_iter(
+            corners().map(|i| data.origin + data.positions[i].as_dvec3()),
+        ))
+        .colors(&Vec::from_iter(corners().map(|i| data.colors[i])));
         let (wholes, pieces) =
             ([data.clone(), unindexed].map(|it| it.build().unwrap()), pieces(&data));
         let options = OffscreenOptions { smooth, ..Default::default() };

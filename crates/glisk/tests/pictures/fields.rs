@@ -82,7 +82,8 @@ fn values_are_interpolated_first_and_coloured_after() {
         }
     });
     for mut easel in Easel::each(SIZE) {
-        let image = easel.draw(|c| _ = c.field(Grid::new(&[0, 1, 2, 6], [2, 2]), ALL, &scale));
+        let image =
+            easel.draw(|c| _ = c.field(Grid::new(&[0.0, 1.0, 2.0, 6.0], [2, 2]), ALL, &scale));
         assert_alike("bilinear", &image, &truth, 3, 0);
     }
 }

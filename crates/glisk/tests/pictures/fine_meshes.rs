@@ -60,7 +60,8 @@ fn a_plane_is_exact_on_a_large_offset_and_uploads_only_its_pixels() {
     }
 }
 
-/// Added to black, a mesh has the same colours, and always goes as triangles.
+/// Added to black, a mesh has the same colours, and goes as triangles. `scale_factor` must make
+/// every cell at least a pixel wide.
 #[track_caller]
 fn assert_as_triangles(name: &str, scale_factor: f64, draw: impl Fn(&mut Canvas)) {
     let options = OffscreenOptions { scale_factor, ..Default::default() };
@@ -87,29 +88,29 @@ fn outlines_holes_and_masks_look_as_they_do_in_triangles() {
         let (values, solid) = (on_grid(size, holed), on_grid(size, |at| at.x + at.y > 1.5));
         let (grid, stretched) =
             (Grid::new(&values, size), |grid| StretchedGrid::new(grid, &xs, &ys));
-        assert_as_triangles("curvilinear", 1.5, |c| {
+        assert_as_triangles("curvilinear", 2.0, |c| {
             c.mesh_field(CurvilinearGrid::new(grid, &points), &scale).mask(&solid, Color::BLACK);
         });
-        assert_as_triangles("stretched", 1.0, |c| _ = c.mesh_field(stretched(grid), &scale));
-        assert_as_triangles("turned and clipped", 1.0, |c| {
+        assert_as_triangles("stretched", 1.5, |c| _ = c.mesh_field(stretched(grid), &scale));
+        assert_as_triangles("turned and clipped", 1.5, |c| {
             c.clip([5, 7, 200, 160]).rotate(0.1).mesh_field(stretched(grid), &scale);
         });
     }
     let values = on_grid(POINTS, holed);
-    assert_as_triangles("triangles", 1.0, |c| {
+    assert_as_triangles("triangles", 2.0, |c| {
         c.mesh_field(TriangleMesh::new(&values, &points, &triangles), &scale);
     });
 }
 
 #[test]
 fn large_flat_cells_among_fine_ones_keep_smooth_borders() {
-    // The last two columns and rows take more than half of each side.
-    let spread = |share: f64| share * 0.4 + 0.6 * ((share - 0.988) / 0.012).max(0.0);
+    // The last two columns and rows take two fifths of each side.
+    let spread = |share: f64| share * 0.6 + 0.4 * ((share - 0.988) / 0.012).max(0.0);
     let points = on_grid([170; 2], |at| bent(at.map(spread)));
     let values = on_grid([169; 2], |at| if at.min_element() > 0.999 { 1.0 } else { 0.3 });
     let mesh = CurvilinearGrid::new(Grid::new(&values, [169; 2]), &points);
     let scale = ColorScale::new(Colormap::Gray, 0..=1);
-    assert_as_triangles("large cells", 1.0, |c| _ = c.mesh_field(mesh, &scale));
+    assert_as_triangles("large cells", 3.5, |c| _ = c.mesh_field(mesh, &scale));
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn a_translucent_stroke_is_even_where_it_turns_and_crosses() {
             let count = rng.usize(3..9);
             let reach = if rng.bool() { 38.0 } else { 8.0 };
             let corners = points(&mut rng, count, 32.0 - reach, 32.0 + reach);
-            let mut pen = Stroke::new(between(&mut rng, 1.0, 12.0), HALF)
+            let width = between(&mut rng, 1.0, 12.0);
+            let mut pen = Stroke::new(width, HALF)
                 .join([Join::Miter, Join::Round, Join::Bevel][rng.usize(..3)])
                 .cap([Cap::Butt, Cap::Round, Cap::Square][rng.usize(..3)]);
             pen.dash = (rng.u8(..4) == 0).then_some([9.0, 3.0]);
@@ -26,7 +27,13 @@ fn a_translucent_stroke_is_even_where_it_turns_and_crosses() {
             assert!(brightest(&image) <= 129, "seed {seed} reaches {}", brightest(&image));
             if reach > 8.0 && pen.dash.is_none() {
                 let truth = dimmed(&skia_stroke(SIZE, &skia_path(&[&corners], closed), pen), 0.5);
-                assert_alike(&format!("translucent stroke {seed}"), &image, &truth, 68, 0);
+                // Half of the bound on opaque edges, but for a few pixels at each crossing. In a
+                // stroke under two pixels wide, the tip of a sharp turn is not antialiased.
+                let (name, thin) = (format!("translucent stroke {seed}"), width < 2.0);
+                assert_alike(&name, &image, &truth, 14, if thin { 40 } else { 2 * count });
+                assert_alike(&name, &image, &truth, if thin { 64 } else { 52 }, 0);
+                let lost = (ink(&image) - ink(&truth)).abs();
+                assert!(lost < if thin { 4.0 } else { 1.5 }, "{name}: {lost} pixels");
             }
         }
     }

@@ -318,7 +318,8 @@ fn a_thousand_solids_in_turn_take_few_draw_calls() {
     });
 }
 
-/// Within 8 of 255, but for three pixels in a hundred: ES 2.0 smooths edges in another way.
+/// ES 2.0 smooths edges in another way, which can put one of a pixel's four samples on the other
+/// side. Away from edges there is no allowance.
 #[test]
 fn all_levels_draw_a_busy_scene_alike() {
     let checks =
@@ -340,7 +341,15 @@ fn all_levels_draw_a_busy_scene_alike() {
             scene.icosahedron([0, 0, 0], 0.6).wireframe(1);
         });
     for (level, image) in others {
-        assert_alike(&format!("busy scene {level:?}"), &image, &first, 8, 576);
+        let name = format!("busy scene {level:?}");
+        assert_alike(&name, &image, &first, if level == GlLevel::Es2 { 48 } else { 2 }, 0);
+        assert_alike(&name, &image, &first, 8, 460);
+        for (x, y) in (1..159).flat_map(|x| (1..119).map(move |y| (x, y))) {
+            let own = first.pixel(x, y);
+            let round = (0..9).map(|i| first.pixel(x - 1 + i % 3, y - 1 + i / 3));
+            let contrast = round.map(|other| distance(own, other)).max().unwrap();
+            assert_pixel(&image, [x, y], own, 4 + contrast / 2);
+        }
     }
 }
 

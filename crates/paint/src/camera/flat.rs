@@ -1,7 +1,7 @@
 //! The 2D camera.
 
 use super::Gesture;
-use crate::{Error, Input, Point, Rect, Result, Scalar, xy};
+use crate::{Error, Extent, Input, Point, Rect, Result, Scalar, xy};
 use glam::{DAffine2, DVec2, dvec2};
 
 /// Shows part of a 2D world, with y up, in a rectangle of the canvas. Coordinates stay exact far
@@ -19,7 +19,7 @@ use glam::{DAffine2, DVec2, dvec2};
 pub struct Camera2D {
     /// The world point in the middle of the viewport.
     pub center: DVec2,
-    /// Logical pixels in a world unit, along x and y.
+    /// Logical pixels in a world unit, along x and y. Negative along an axis that runs backwards.
     pub scale: DVec2,
     /// Where it shows.
     pub viewport: Rect,
@@ -28,19 +28,23 @@ pub struct Camera2D {
 }
 
 impl Camera2D {
-    /// Shows all of `world` in its true proportions.
-    pub fn fit(world: impl Into<Rect>, viewport: impl Into<Rect>) -> Self {
-        let (world, viewport) = (world.into(), viewport.into());
+    /// Shows all of `world` in its true proportions. A negative width or height runs that axis
+    /// backwards.
+    pub fn fit(world: impl Into<Extent>, viewport: impl Into<Rect>) -> Self {
+        let (extent, viewport) = (world.into(), viewport.into());
+        let world = extent.rect();
         let size = if world.size() == DVec2::ZERO { DVec2::ONE } else { world.size() };
-        let scale = DVec2::splat((pixels(viewport) / size).min_element());
+        let scale = (pixels(viewport) / size).min_element() * extent.size().signum();
         Self { center: world.center(), scale, viewport, fitted: Some(size) }
     }
 
-    /// Shows exactly `world`, with x and y scaled apart, as in a chart. A side of no length gets one.
-    pub fn stretch(world: impl Into<Rect>, viewport: impl Into<Rect>) -> Self {
+    /// Shows exactly `world`, with x and y scaled apart, as in a chart. A side of no length gets
+    /// one, and a negative one runs that axis backwards.
+    pub fn stretch(world: impl Into<Extent>, viewport: impl Into<Rect>) -> Self {
         let (world, viewport) = (world.into(), viewport.into());
         let size = DVec2::select(world.size().cmpeq(DVec2::ZERO), DVec2::ONE, world.size());
-        Self { center: world.center(), scale: pixels(viewport) / size, viewport, fitted: None }
+        let center = world.rect().center();
+        Self { center, scale: pixels(viewport) / size, viewport, fitted: None }
     }
 
     /// Moves to another viewport, as after a resize or a new layout. It keeps the user's pan and
@@ -114,7 +118,7 @@ impl Camera2D {
         Err(Error::argument("camera", problem))
     }
 
-    fn axes(&self) -> DVec2 {
+    pub(crate) fn axes(&self) -> DVec2 {
         dvec2(self.scale.x, -self.scale.y)
     }
 }

@@ -78,8 +78,9 @@ impl Ray {
 
     /// The nearest triangle of `mesh`, placed by `transform`, from either side.
     pub fn hit_mesh(self, mesh: &Mesh, transform: impl Transform3) -> Option<Hit> {
-        let (mesh, local) =
-            (mesh.drawable().ok()?, self.transformed(transform.to_affine().inverse()));
+        let mesh = mesh.drawable().ok()?;
+        let placed = transform.to_affine() * DAffine3::from_translation(mesh.data.origin);
+        let local = self.transformed(placed.inverse());
         local.hit_bounds(mesh.bounds)?;
         let hits = mesh.data.triangles().enumerate().filter_map(|(triangle, corners)| {
             let distance = local.hit_triangle(

@@ -125,10 +125,14 @@ impl Canvas {
     #[cold]
     #[inline(never)]
     fn add_unusual_shape(&mut self, shape: Shape, gradient: Option<&Gradient>) {
+        // An image relies on the texture that was just bound to the open batch.
+        let paused = self.pause_overflow(true);
+        self.pause_overflow(paused || shape.kind == ShapeKind::Image as u8);
         self.add_pieces(gradient, |canvas| {
             canvas.list.shapes.push(shape);
             false
         });
+        self.pause_overflow(paused);
     }
 
     /// Paints the shapes that `build` appends. If it returns true they may overlap, and each pixel
@@ -138,7 +142,7 @@ impl Canvas {
         gradient: Option<&Gradient>,
         build: impl FnOnce(&mut Self) -> bool,
     ) {
-        let start = self.list.shapes.len();
+        let start = self.checkpoint().list.shapes.len();
         let union = build(self);
         let end = self.list.shapes.len();
         if start == end {

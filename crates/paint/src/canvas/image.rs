@@ -4,8 +4,9 @@ use super::Canvas;
 use super::batch::Placement;
 use super::sheet::Sheet;
 use super::state::State;
-use crate::error::check_length;
+use crate::error::{check_length, reserve};
 use crate::list::{Shape, ShapeKind};
+use crate::snap;
 use crate::{Color, Error, Filter, Point, Rect, Sampler, Scalar, Texture, Wrap, xy};
 use glam::{DMat2, DVec2, dvec2};
 use std::ops::Range;
@@ -107,8 +108,22 @@ impl<'a> Picture<'a> {
 /// The axes of a picture of half size `half`, turned by `angle`, under `state`'s transform.
 #[inline]
 fn picture_axes(state: &State, half: DVec2, angle: f64) -> DMat2 {
-    let half = DMat2::from_diagonal(dvec2(half.x, if state.y_up { -half.y } else { half.y }));
+    let half = DMat2::from_diagonal(half * state.flip);
     state.transform.matrix2 * if angle == 0.0 { half } else { DMat2::from_angle(angle) * half }
+}
+
+/// A picture with those half axes. An axis-aligned one has hard edges, which are kept off the
+/// centres of pixels: there, rounding would decide whether neighbours overlap or leave a gap.
+#[inline(always)]
+fn place(mut center: DVec2, mut axes: DMat2) -> Placement {
+    let reach = axes.x_axis.abs() + axes.y_axis.abs();
+    let edges = [center - reach, center + reach];
+    let [low, high] = edges.map(snap::off_center);
+    if [low, high] != edges && snap::is_axis_aligned(axes) && reach.min_element() >= 1.0 {
+        (center, axes) =
+            (low.midpoint(high), DMat2::from_diagonal((high - low) / 2.0 / reach) * axes);
+    }
+    Placement::new(center, axes.x_axis, axes.y_axis)
 }
 
 macro_rules! picture_options {
@@ -163,8 +178,7 @@ impl Drop for ImageCall<'_> {
     fn drop(&mut self) {
         let (canvas, mut picture) = (&mut *self.canvas, self.picture);
         let axes = picture_axes(&canvas.state, self.rect.size() * self.flip * 0.5, self.angle);
-        let placement =
-            Placement::new(canvas.state.place(self.rect.center()), axes.x_axis, axes.y_axis);
+        let placement = place(canvas.state.place(self.rect.center()), axes);
         if placement.is_within(f64::INFINITY)
             && placement.shows(&canvas.state)
             && let Some(slot) =
@@ -215,6 +229,8 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
     }
 
     fn store<T: Scalar>(&mut self, numbers: &[T]) -> Range<usize> {
+        let room = reserve("sprites", &mut self.canvas.list.floats, numbers.len());
+        let numbers = self.canvas.check(room).map_or(&[][..], |()| numbers);
         let floats = &mut self.canvas.list.floats;
         floats.extend(numbers.iter().map(|number| number.to_f64() as f32));
         floats.len() - numbers.len()..floats.len()
@@ -237,6 +253,10 @@ impl<P: Point<2>> Drop for SpritesCall<'_, P> {
                 return;
             }
         }
+        let room = reserve("sprites: centers", &mut canvas.list.shapes, self.centers.len());
+        if canvas.check(room).is_none() {
+            return;
+        }
         let (unit, pixel) = (canvas.state.unit, canvas.state.pixel);
         let half = self.size.unwrap_or(picture.source.size() * pixel / unit) * 0.5;
         let scales = &canvas.list.floats[self.scales.clone().unwrap_or_default()];
@@ -248,7 +268,7 @@ impl<P: Point<2>> Drop for SpritesCall<'_, P> {
                     each.as_ref().map_or(all, |each| f64::from(canvas.list.floats[each.start + i]))
                 });
             let axes = picture_axes(&canvas.state, half * scale, angle);
-            let placement = Placement::new(canvas.state.place(center), axes.x_axis, axes.y_axis);
+            let placement = place(canvas.state.place(center), axes);
             if placement.is_within(f64::INFINITY) && placement.shows(&canvas.state) {
                 let tint = self.tints.map_or(picture.tint, |tints| tints[i]);
                 picture.add(canvas, placement, slot, tint);
@@ -262,7 +282,7 @@ impl Canvas {
     #[inline]
     pub fn image<'a>(&'a mut self, texture: &'a Texture, rect: impl Into<Rect>) -> ImageCall<'a> {
         ImageCall {
-            picture: Picture::new(self, texture),
+            picture: Picture::new(self.checkpoint(), texture),
             canvas: self,
             rect: rect.into(),
             angle: 0.0,
@@ -276,7 +296,7 @@ impl Canvas {
         texture: &'a Texture,
         centers: &'a [P],
     ) -> SpritesCall<'a, P> {
-        let picture = Picture::new(self, texture);
+        let picture = Picture::new(self.checkpoint(), texture);
         SpritesCall {
             canvas: self,
             picture,

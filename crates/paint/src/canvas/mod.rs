@@ -6,6 +6,7 @@ mod fill;
 mod image;
 mod layer;
 mod outline;
+mod overflow;
 mod round;
 mod shapes;
 mod sheet;
@@ -58,6 +59,7 @@ pub struct Canvas {
     pub(crate) atlas: Atlas,
     outline: outline::Outline,
     stroker: stroke::Stroker,
+    averager: field::Averager,
     pub(crate) filler: fill::Filler,
     pub(crate) solids: crate::scene::SolidCache,
     pub(crate) scene_count: usize,
@@ -65,6 +67,7 @@ pub struct Canvas {
     pub(crate) frame: u64,
     pub(crate) scratch_meshes: Vec<Mesh>,
     pub(crate) scratch_mesh_count: usize,
+    overflow: Option<Box<overflow::Overflow>>,
 }
 
 impl Canvas {
@@ -95,12 +98,21 @@ impl Canvas {
     /// Forgets everything drawn, and keeps the transforms, clips and blend mode.
     #[doc(hidden)]
     pub fn discard_drawing(&mut self) {
-        let list = &mut self.list;
+        self.overflow.iter_mut().for_each(|overflow| overflow.forget());
         // The pools are trimmed to what was used, so a second call would empty them.
-        let used = list.ops.len() + list.floats.len() + list.uniforms.len();
+        let used = self.list.ops.len() + self.list.floats.len() + self.list.uniforms.len();
         if used + self.scratch_mesh_count == 0 {
             return;
         }
+        if self.outline.end_frame() {
+            (self.outline, self.stroker, self.filler) = Default::default();
+        }
+        self.discard_list();
+    }
+
+    /// Empties the list, and leaves alone the outline that a call may be working on.
+    fn discard_list(&mut self) {
+        let list = &mut self.list;
         recycle(&mut list.ops);
         recycle(&mut list.clips);
         recycle(&mut list.shapes);
@@ -109,9 +121,6 @@ impl Canvas {
         recycle(&mut list.floats);
         recycle(&mut list.uniforms);
         list.names.clear();
-        if self.outline.end_frame() {
-            (self.outline, self.stroker, self.filler) = Default::default();
-        }
         list.scenes.truncate(self.scene_count);
         list.scenes.iter_mut().for_each(|scene| scene.reset());
         self.scratch_meshes.truncate(self.scratch_mesh_count);
@@ -131,7 +140,7 @@ impl Canvas {
 
     /// The first bad argument since this was last called.
     pub fn take_error(&mut self) -> Option<Error> {
-        self.error.take()
+        self.error.take().or_else(|| self.overflow.as_mut()?.take_error())
     }
 
     /// Keeps an error for whoever shows the frame, and gives a success back. For calls built on the
@@ -159,7 +168,7 @@ impl Canvas {
     pub fn clear(&mut self, color: Color) {
         self.state.background = Some(color);
         self.state.on_light = color.a >= 128 && color.is_light();
-        self.add_op(Action::Clear(color));
+        self.checkpoint().add_op(Action::Clear(color));
     }
 
     /// The colour of the last [`clear`](Self::clear) in this scope or one round it, else black.
@@ -172,7 +181,7 @@ impl Canvas {
     /// [`Layer`] each frame it leaves trails, which fade to nothing at all.
     pub fn fade(&mut self, amount: impl Scalar) {
         if amount.to_f64() > 0.0 {
-            self.add_op(Action::Fade(amount.to_f64().min(1.0) as f32));
+            self.checkpoint().add_op(Action::Fade(amount.to_f64().min(1.0) as f32));
         }
     }
 
@@ -206,7 +215,7 @@ impl Canvas {
         self.list.ops[index..].rotate_left(1);
         self.close_batch();
         let count = self.list.ops.len();
-        draw(self);
+        self.uninterrupted(draw);
         let added = self.list.ops.len() - count;
         self.list.ops[index..count].rotate_right(1);
         self.list.ops[index..].rotate_right(added);

@@ -7,6 +7,7 @@ use super::Canvas;
 use super::batch::{HUGE, Placement};
 use super::outline::{Outline, clip_segment};
 use super::stroke::hairline;
+use crate::error::check_memory;
 use crate::list::{Shape, ShapeKind};
 use crate::{Cap, Error, FillRule, Join, Paint, Path, Point, Rect, Scalar, Stroke, xy};
 use glam::DVec2;
@@ -18,6 +19,9 @@ pub const HEAD_WIDTHS: [f64; 2] = [3.0, 2.5];
 pub const HEAD_PIXELS: f64 = 3.0;
 /// The squares of a wider stroke's lengths, in pixels, would overflow `f32`.
 const WIDEST: f64 = 1e15;
+
+/// The memory that a point of a jagged outline can take, once its buffers have grown to hold it.
+const POINT_BYTES: usize = 640;
 
 impl Canvas {
     /// A circle. Its radius is in the same units as its centre.
@@ -137,6 +141,9 @@ impl Canvas {
     /// Lines through `points`. A point that is not finite leaves a gap.
     #[inline(never)]
     pub fn polyline<'a, P: Point<2>>(&mut self, points: &[P], paint: impl Into<Paint<'a>>) {
+        if self.check(check_memory("polyline: points", points.len(), POINT_BYTES)).is_none() {
+            return;
+        }
         self.outlined(Paint { filled: false, ..paint.into() }, FillRule::EvenOdd, |outline| {
             outline.lines(points);
             outline.end_contour(false);
@@ -145,7 +152,8 @@ impl Canvas {
 
     /// A closed shape through `points`. It may be concave or cross itself; for holes use a [`Path`].
     pub fn polygon<'a, P: Point<2>>(&mut self, points: &[P], paint: impl Into<Paint<'a>>) {
-        if points.iter().all(|&point| xy(point).is_finite()) {
+        let fits = self.check(check_memory("polygon: points", points.len(), POINT_BYTES)).is_some();
+        if fits && points.iter().all(|&point| xy(point).is_finite()) {
             self.outlined(paint.into(), FillRule::NonZero, |outline| {
                 outline.lines(points);
                 outline.end_contour(true);

@@ -17,8 +17,11 @@ pub(crate) struct State {
     pub pixel: f64,
     /// Whether the transform keeps circles round.
     pub similar: bool,
-    /// Whether a camera turned y upwards, which text and images undo.
-    pub y_up: bool,
+    /// -1 along an axis that cameras have reversed, as they usually do y, and otherwise 1. Text and
+    /// images undo it.
+    pub flip: DVec2,
+    /// Whether the coordinates are a camera's.
+    pub in_view: bool,
     pub clip: Clip,
     /// The clip's greatest corner and the negative of its least, for testing shapes against.
     pub limits: Vec4,
@@ -36,6 +39,7 @@ impl State {
         let target_size = UVec2::from(size).as_dvec2();
         let clip = Clip { rect: Rect { min: DVec2::ZERO, max: target_size }, ..Clip::default() };
         let mut state = Self { pixel: scale, clip, layer, target_size, ..Self::default() };
+        state.flip = DVec2::ONE;
         state.confine(clip.rect);
         state.apply(DAffine2::from_scale(DVec2::splat(scale)));
         state
@@ -79,11 +83,14 @@ impl State {
     /// The directions of right and down for things that stay upright under a camera.
     #[inline]
     pub fn upright(&self) -> DMat2 {
-        let DMat2 { x_axis, y_axis } = self.transform.matrix2;
-        match (self.y_up, self.similar) {
-            (true, false) => DMat2::from_cols(x_axis.normalize(), -y_axis.normalize()),
-            (true, true) => DMat2::from_cols(x_axis, -y_axis) / self.unit,
-            (false, _) => self.transform.matrix2 * self.unit.recip(),
+        let matrix = self.transform.matrix2;
+        if !self.in_view {
+            return matrix * self.unit.recip();
+        }
+        let (right, down) = (matrix.x_axis * self.flip.x, matrix.y_axis * self.flip.y);
+        match self.similar {
+            true => DMat2::from_cols(right, down) / self.unit,
+            false => DMat2::from_cols(right.normalize(), down.normalize()),
         }
     }
 
@@ -165,7 +172,8 @@ impl Canvas {
         self.check(camera.validate());
         self.clip(camera.viewport);
         self.state.apply(camera.transform());
-        self.state.y_up = !self.state.y_up;
+        self.state.flip *= camera.axes().signum();
+        self.state.in_view = true;
         self
     }
 
@@ -221,8 +229,7 @@ impl Canvas {
         let valid = rect.size().is_finite() && !rect.is_empty();
         let outer = if valid { rect.transformed(transform) } else { Rect::default() };
         self.close_batch();
-        let along_an_axis = |axis: DVec2| axis.abs().min_element() <= 1e-9 * axis.length();
-        if outer.is_empty() || (along_an_axis(x_axis) && along_an_axis(y_axis)) {
+        if outer.is_empty() || crate::snap::is_axis_aligned(transform.matrix2) {
             self.state.confine(Rect { min: outer.min.round(), max: outer.max.round() });
             return self;
         }

@@ -10,6 +10,7 @@ pub use crate::mesh::CheckedMesh;
 pub use crate::scale::Mapping;
 pub use crate::shader::{ShaderFile, ShaderSource, Uniform};
 pub use crate::shared::Version;
+pub use crate::snap::snapped;
 pub use crate::text::atlas::Page;
 pub use crate::texture::TextureData;
 pub use scene::*;
@@ -163,7 +164,7 @@ impl ScaleUse {
 /// The visible part of a scalar field.
 #[derive(Debug)]
 pub struct FieldDraw {
-    /// Each cell's fraction of the colour map, row by row, in [`DrawList::floats`].
+    /// A number for each cell, row by row, in [`DrawList::floats`].
     pub cells: Range<usize>,
     /// Columns and rows.
     pub size: [usize; 2],
@@ -171,12 +172,27 @@ pub struct FieldDraw {
     pub placement: DAffine2,
     /// Between cell centres.
     pub filter: Filter,
-    /// The colours.
-    pub scale: ScaleUse,
-    /// The colour of masked cells.
-    pub mask_color: Color,
-    /// Whether any cell is [`NAN`](Self::NAN) or [`MASKED`](Self::MASKED).
-    pub has_gaps: bool,
+    /// What the numbers are.
+    pub colors: FieldColors,
+}
+
+/// How a [`FieldDraw`]'s numbers become colours.
+#[derive(Debug)]
+pub enum FieldColors {
+    /// They are fractions of a colour map.
+    Mapped {
+        /// The colours.
+        scale: ScaleUse,
+        /// The colour of masked cells.
+        mask_color: Color,
+        /// Whether any cell is [`FieldDraw::NAN`] or [`FieldDraw::MASKED`].
+        has_gaps: bool,
+    },
+    /// Their bytes are premultiplied colours: the means of cells too small to draw one by one.
+    Averaged {
+        /// Whether every alpha is 255.
+        opaque: bool,
+    },
 }
 
 impl FieldDraw {

@@ -174,6 +174,8 @@ pub struct SceneData {
     pub ground: Vec3,
     /// The lights.
     pub lights: Vec<LightUse>,
+    /// Whether the user has set no light, ambient or other.
+    pub default_lighting: bool,
     /// The first light's shadow.
     pub shadow: Option<Shadow>,
     /// The materials.

@@ -34,10 +34,13 @@ impl<'a> MarksCall<'a> {
     ) -> Self {
         let near = match scene {
             Some(scene) => scene.to_view.inverse().translation,
-            None => canvas.visible_area().center().extend(0.0),
+            None => canvas.checkpoint().visible_area().center().extend(0.0),
         };
-        let draw = MarksDraw::new(kind, &mut Store::Frame(&mut canvas.list.floats), starts, near);
-        let mut call = Self { canvas, scene, draw: Some(draw), color: None, material: None };
+        let mut store = Store::Frame(&mut canvas.list.floats);
+        let room = store.make_room("positions", N * starts.len());
+        let draw = room.map(|()| MarksDraw::new(kind, &mut store, starts, near));
+        let draw = canvas.check(draw);
+        let mut call = Self { canvas, scene, draw, color: None, material: None };
         if let Some(ends) = ends {
             call.edit(|draw, store| draw.set_ends(store, ends));
         }
@@ -130,13 +133,14 @@ impl Drop for MarksCall<'_> {
                     Size::Pixels(size * state.pixel)
                 });
                 let list = &mut self.canvas.list;
-                list.scenes[scene.index].add_marks(
+                let added = list.scenes[scene.index].add_marks(
                     draw,
                     scene.to_view * from_stored,
                     self.material,
                     state.blend,
                     &mut list.floats,
                 );
+                self.canvas.check(added);
             }
             None if draw.kind == MarkKind::Sphere => {
                 self.canvas.check::<()>(Err(Error::argument("marks", "spheres need a 3D scene")));
@@ -168,7 +172,7 @@ impl Canvas {
 
     /// Marks that were kept.
     pub fn marks(&mut self, marks: &Marks) -> MarksCall<'_> {
-        MarksCall::kept(self, None, marks)
+        MarksCall::kept(self.checkpoint(), None, marks)
     }
 }
 

@@ -6,7 +6,7 @@ mod call;
 pub use call::MarksCall;
 
 use crate::args::padded;
-use crate::error::check_length;
+use crate::error::{check_length, check_memory, reserve};
 use crate::extremes::measure_bounds;
 use crate::list::{Column, Mapping, MarkKind, MarksDraw, ScaleUse, shader_value};
 use crate::shared::Shared;
@@ -20,6 +20,14 @@ enum Store<'a> {
 }
 
 impl Store<'_> {
+    /// Makes sure that a column of `floats` can be added. `name` is its argument's.
+    fn make_room(&mut self, name: &str, floats: usize) -> Result<()> {
+        match self {
+            Self::Frame(frame) => reserve(name, frame, floats),
+            Self::Kept => check_memory(name, floats, 4),
+        }
+    }
+
     /// Adds the column that `fill` appends, and shows it to `measure`.
     fn add<R>(
         &mut self,
@@ -110,6 +118,7 @@ impl MarksDraw {
         ends: &[P],
     ) -> Result<()> {
         self.check_count("ends", ends.len())?;
+        store.make_room("ends", N * self.count)?;
         let (column, bounds) = store.add_points(ends, self.origin, !self.bounds.is_empty());
         (self.ends, self.bounds) = (Some(column), self.bounds.union(bounds));
         Ok(())
@@ -117,6 +126,7 @@ impl MarksDraw {
 
     fn set_sizes<T: Scalar>(&mut self, store: &mut Store, sizes: &[T]) -> Result<()> {
         self.check_count(if self.ends.is_some() { "widths" } else { "radii" }, sizes.len())?;
+        store.make_room("sizes", self.count)?;
         let fill =
             |floats: &mut Vec<f32>| floats.extend(sizes.iter().map(|size| size.to_f64() as f32));
         let (column, greatest) = store.add(fill, |floats| measure_bounds::<1>(floats).max.x);
@@ -126,6 +136,7 @@ impl MarksDraw {
 
     fn set_colors(&mut self, store: &mut Store, colors: &[Color]) -> Result<()> {
         self.check_count("colors", colors.len())?;
+        store.make_room("colors", self.count)?;
         let bits = colors.iter().map(|color| f32::from_ne_bytes(color.to_array()));
         self.colors = Some(store.add(|floats| floats.extend(bits), |_| ()).0);
         self.translucent_colors = colors.iter().fold(255, |alpha, color| alpha & color.a) < 255;
@@ -139,6 +150,7 @@ impl MarksDraw {
         scale: &ColorScale,
     ) -> Result<()> {
         self.check_count("values", values.len())?;
+        store.make_room("values", self.count)?;
         scale.validate()?;
         let mapping = scale.fit(values).mapping();
         self.values =

@@ -3,8 +3,8 @@
 use super::Mesh;
 use crate::error::check_length;
 use crate::list::recycle;
-use crate::{Color, Error, Point, Result, Scalar, xy, xyz};
-use glam::{Vec2, Vec3, Vec4};
+use crate::{Bounds, Color, Error, Point, Result, Scalar, xy, xyz};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 /// An attribute of the user's own, for a [`Shader`](crate::Shader).
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +20,10 @@ pub struct Attribute {
 /// A mesh's arrays. Each optional one is empty or has an entry for every position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MeshData {
-    /// The vertices.
+    /// The vertices, less `origin`.
     pub positions: Vec<Vec3>,
+    /// Zero, unless the positions given lie so far from zero that `f32` would lose their detail.
+    pub origin: DVec3,
     /// Three for each triangle, counter-clockwise from the front. If empty, every three positions
     /// are a triangle.
     pub indices: Vec<u32>,
@@ -48,6 +50,7 @@ impl Default for MeshData {
     fn default() -> Self {
         Self {
             positions: Vec::new(),
+            origin: DVec3::ZERO,
             indices: Vec::new(),
             normals: Vec::new(),
             crease_angle: 50f32.to_radians(),
@@ -61,7 +64,12 @@ impl Default for MeshData {
     }
 }
 
-pub(super) fn singles<P: Point<3>>(points: &[P]) -> impl Iterator<Item = Vec3> {
+/// Whether `f32` positions round `point`, of a mesh `size` across, would be out by over 1e-5 of it.
+pub(crate) fn is_far(point: DVec3, size: f64) -> bool {
+    point.is_finite() && point.abs().max_element() > 256.0 * size.max(1.0 / 16.0)
+}
+
+fn singles<P: Point<3>>(points: &[P]) -> impl Iterator<Item = Vec3> {
     points.iter().map(|&point| xyz(point).as_vec3())
 }
 
@@ -69,7 +77,27 @@ impl MeshData {
     /// Starts from positions in any form. The other arrays are set in the same way, and
     /// [`build`](Self::build) makes the mesh.
     pub fn new<P: Point<3>>(positions: &[P]) -> Self {
-        Self { positions: singles(positions).collect(), ..Self::default() }
+        let mut data = Self::default();
+        data.replace_positions(positions);
+        data
+    }
+
+    /// Sets `positions` and `origin`.
+    #[doc(hidden)]
+    pub fn replace_positions<P: Point<3>>(&mut self, positions: &[P]) {
+        let size = || Bounds::around(positions).size();
+        let far = |first: &DVec3| {
+            !P::SINGLE && is_far(*first, 0.0) && is_far(*first, size().max_element())
+        };
+        let origin = positions
+            .iter()
+            .map(xyz)
+            .find(|point| point.is_finite())
+            .filter(far)
+            .unwrap_or_default();
+        self.origin = origin;
+        self.positions.clear();
+        self.positions.extend(positions.iter().map(|point| (xyz(point) - origin).as_vec3()));
     }
 
     /// Sets the indices.
@@ -117,6 +145,7 @@ impl MeshData {
     /// Empties every array, and keeps its memory unless that is far more than it held.
     pub fn clear(&mut self) {
         recycle(&mut self.positions);
+        self.origin = DVec3::ZERO;
         recycle(&mut self.indices);
         recycle(&mut self.normals);
         recycle(&mut self.colors);

@@ -7,15 +7,15 @@ mod normals;
 mod solids;
 mod surface;
 
+pub(crate) use data::is_far;
 pub use data::{Attribute, MeshData};
 pub use normals::Normals;
 pub(crate) use solids::{Detail, Solid, ring, torus};
 
-use crate::error::check_length;
+use crate::error::{check_length, check_memory};
 use crate::shared::{Shared, Version};
 use crate::{Bounds, Marks, Point, Result, Scalar};
-use data::singles;
-use glam::Vec4;
+use glam::{DAffine3, DVec3, Vec4};
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
@@ -24,7 +24,7 @@ use std::sync::{Arc, OnceLock};
 pub struct CheckedMesh {
     /// The arrays.
     pub data: MeshData,
-    /// The box round the positions.
+    /// The box round the stored positions, which leaves out their origin.
     pub bounds: Bounds,
     /// A hash of the indices, so that a mesh that only moves need not upload them again.
     pub topology: u64,
@@ -43,12 +43,19 @@ pub struct CheckedMesh {
     normals: OnceLock<Normals>,
     tangents: OnceLock<Vec<Vec4>>,
     edges: OnceLock<Marks>,
+    absolute: OnceLock<Mesh>,
 }
 
 impl CheckedMesh {
+    fn admit(data: &MeshData) -> Result<()> {
+        data.validate()?;
+        // The renderer computes missing normals, and has no way to fail.
+        check_memory("mesh", if data.normals.is_empty() { data.triangle_count() } else { 0 }, 64)
+    }
+
     fn check(&mut self) -> Result<()> {
         let data = std::mem::take(&mut self.data);
-        let result = data.validate();
+        let result = Self::admit(&data);
         *self = Self {
             bounds: Bounds::of(data.positions.iter().copied()),
             topology: rustc_hash::FxBuildHasher.hash_one((&data.indices, data.positions.len())),
@@ -76,8 +83,11 @@ impl CheckedMesh {
         self.tangents.get_or_init(|| normals::tangents(&self.data))
     }
 
-    pub(crate) fn edges(&self) -> &Marks {
-        self.edges.get_or_init(|| edges::lines(&self.data, self.quads))
+    pub(crate) fn edges(&self) -> Result<&Marks> {
+        if self.edges.get().is_none() {
+            check_memory("wireframe", self.data.triangle_count(), 192)?;
+        }
+        Ok(self.edges.get_or_init(|| edges::lines(&self.data, self.quads)))
     }
 }
 
@@ -117,8 +127,7 @@ impl Mesh {
         self.update(|data| {
             data.normals.clear();
             data.tangents.clear();
-            data.positions.clear();
-            data.positions.extend(singles(positions));
+            data.replace_positions(positions);
         })
     }
 
@@ -134,7 +143,23 @@ impl Mesh {
 
     /// The box round the positions.
     pub fn bounds(&self) -> Bounds {
-        self.current().bounds
+        let mesh = self.current();
+        mesh.bounds.transformed(DAffine3::from_translation(mesh.data.origin))
+    }
+
+    /// The same mesh with no origin, for users' shaders and skins, which know of none.
+    pub(crate) fn absolute(&self) -> Self {
+        let mesh = self.current();
+        let add_origin = || {
+            let mut copy = CheckedMesh { data: mesh.data.clone(), ..CheckedMesh::default() };
+            let origin = std::mem::take(&mut copy.data.origin);
+            copy.data.positions.iter_mut().for_each(|at| *at = (at.as_dvec3() + origin).as_vec3());
+            // An error comes again when it is drawn.
+            let _ = copy.check();
+            Self(Shared::new(copy))
+        };
+        if mesh.data.origin == DVec3::ZERO { self } else { mesh.absolute.get_or_init(add_origin) }
+            .clone()
     }
 
     /// The arrays as they are now.
@@ -147,7 +172,7 @@ impl Mesh {
     pub(crate) fn drawable(&self) -> Result<Arc<Version<CheckedMesh>>> {
         let mesh = self.current();
         if !mesh.valid {
-            mesh.data.validate()?;
+            CheckedMesh::admit(&mesh.data)?;
         }
         Ok(mesh)
     }

@@ -1,8 +1,12 @@
 //! Meshes over grids: height surfaces, and any other sheet of points.
 
-use super::{Mesh, MeshData};
-use crate::{Error, Grid, Point, Rect, Result, Scalar};
-use glam::{DVec2, Vec3, dvec2, vec3};
+use super::{Mesh, MeshData, is_far};
+use crate::error::{check_memory, reserve};
+use crate::{Error, Extent, Grid, Point, Result, Scalar};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, dvec2, dvec3, vec3};
+
+/// For each vertex of a grid: its position, normal, UV, value and six indices.
+const GRID_BYTES: usize = 12 + 12 + 8 + 4 + 24;
 
 /// Two triangles for each cell between `row` of a grid of vertices and the row before. Each starts
 /// with the cell's diagonal.
@@ -29,6 +33,7 @@ impl MeshData {
             );
             return Err(Error::argument("mesh: grid", problem));
         }
+        check_memory("mesh: grid", points.len(), GRID_BYTES)?;
         let mut data = Self::new(points);
         data.connect_grid(size);
         Ok(data)
@@ -40,14 +45,26 @@ impl MeshData {
     pub fn set_surface<T: Scalar>(
         &mut self,
         heights: Grid<T>,
-        area: impl Into<Rect>,
+        area: impl Into<Extent>,
     ) -> Result<()> {
         heights.validate("surface: heights")?;
         let (area, [columns, rows]) = (area.into(), heights.size);
         let step = (area.size() / steps(heights.size)).as_vec2();
+        let count = heights.values.len();
+        // Growing buffer by buffer, the last could fail when gigabytes had been written.
+        check_memory("surface: heights", count.saturating_sub(self.positions.len()), GRID_BYTES)?;
         self.clear();
-        self.values.extend(heights.values.iter().map(|height| height.to_f64() as f32));
-        let (corner, values) = (area.min.as_vec2(), &self.values);
+        [&mut self.positions, &mut self.normals]
+            .into_iter()
+            .try_for_each(|buffer| reserve("surface: heights", buffer, count))?;
+        let heights_f64 = || heights.values.iter().map(|height| height.to_f64());
+        let first = heights_f64().find(|height| height.is_finite()).unwrap_or_default();
+        let far =
+            |point: DVec3| Some(point).filter(|&at| is_far(at, area.size().abs().max_element()));
+        let level = far(DVec3::Y * first).filter(|_| !T::SINGLE).unwrap_or_default();
+        self.origin = level + far(dvec3(area.start.x, 0.0, area.start.y)).unwrap_or_default();
+        self.values.extend(heights_f64().map(|height| (height - level.y) as f32));
+        let (corner, values) = ((area.start - self.origin.xz()).as_vec2(), &self.values);
         // From both neighbours where it has them, and else from one.
         let slope = |before: f32, here: f32, after: f32, spacing: f32| match after - before {
             rise if rise.is_finite() => rise * (0.5 / spacing),
@@ -71,10 +88,22 @@ impl MeshData {
             }));
         }
         self.connect_grid(heights.size);
+        if level.y != 0.0 {
+            self.values
+                .iter_mut()
+                .zip(heights_f64())
+                .for_each(|(value, height)| *value = height as f32);
+        }
+        // With one axis backwards the triangles would face down.
+        if step.x * step.y < 0.0 {
+            self.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|corners| corners.swap(0, 1));
+        }
         Ok(())
     }
 
     fn connect_grid(&mut self, [columns, rows]: [usize; 2]) {
+        self.uvs.reserve_exact(self.positions.len());
+        self.indices.reserve_exact(6 * self.positions.len());
         let (positions, scale) = (&self.positions, steps([columns, rows]).recip());
         for row in 0..rows.min(positions.len()) {
             let uv = |column: u32| (dvec2(column.into(), row as f64) * scale).as_vec2();
@@ -86,10 +115,14 @@ impl MeshData {
         }
         let numbers: &[f32] = bytemuck::cast_slice(positions);
         if !numbers.iter().fold(true, |finite, number| finite & number.is_finite()) {
-            let whole = |corners: &&[u32]| {
-                corners.iter().all(|&corner| positions[corner as usize].is_finite())
-            };
-            self.indices = self.indices.chunks(3).filter(whole).flatten().copied().collect();
+            let (triangles, mut kept) = (self.indices.as_chunks_mut::<3>().0, 0);
+            for next in 0..triangles.len() {
+                triangles[kept] = triangles[next];
+                kept += usize::from(
+                    triangles[next].iter().all(|&at| positions[at as usize].is_finite()),
+                );
+            }
+            self.indices.truncate(3 * kept);
         }
         // With no indices the positions would be read as loose triangles.
         if self.indices.is_empty() && !positions.is_empty() {
@@ -104,7 +137,7 @@ fn steps(size: [usize; 2]) -> DVec2 {
 
 impl Mesh {
     /// A height surface; see [`MeshData::set_surface`].
-    pub fn surface<T: Scalar>(heights: Grid<T>, area: impl Into<Rect>) -> Result<Self> {
+    pub fn surface<T: Scalar>(heights: Grid<T>, area: impl Into<Extent>) -> Result<Self> {
         let mut data = MeshData::default();
         data.set_surface(heights, area)?;
         data.build()

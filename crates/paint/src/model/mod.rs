@@ -76,7 +76,12 @@ impl From<usize> for ClipId<'_> {
 
 impl Model {
     /// Checks that every number in `data` refers to something.
-    pub fn new(data: ModelData) -> Result<Self> {
+    pub fn new(mut data: ModelData) -> Result<Self> {
+        for part in &mut data.parts {
+            if let Geometry::Triangles(mesh, Some(_)) = &mut part.geometry {
+                *mesh = mesh.absolute();
+            }
+        }
         check::check(&data).map_err(|problem| Error::argument("model", problem))?;
         let mut rest = NodeStates::default();
         rest.reset(&data);

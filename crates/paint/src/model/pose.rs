@@ -192,7 +192,9 @@ impl NodeStates {
                 visit(&posed.positions, None, at.transform);
             }
             Geometry::Triangles(mesh, _) => {
-                visit(&mesh.current().data.positions, Some(mesh.bounds()), at.transform);
+                let mesh = mesh.current();
+                let transform = at.transform * DAffine3::from_translation(mesh.data.origin);
+                visit(&mesh.data.positions, Some(mesh.bounds), transform);
             }
             Geometry::Points(vertices) | Geometry::Lines(vertices) => {
                 visit(&vertices.positions, None, at.transform);

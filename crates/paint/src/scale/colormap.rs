@@ -73,6 +73,14 @@ impl Colormap {
         self.texture().current().image().map_or(Color::TRANSPARENT, |image| image.pixel(entry, 0))
     }
 
+    /// Its 256 colours, premultiplied, with channels of 0 to 255.
+    #[doc(hidden)]
+    pub fn premultiplied(&self) -> [glam::Vec4; 256] {
+        let texture = self.texture().current();
+        let colors = texture.image().map_or(&[Color::TRANSPARENT; 256][..], Image::pixels);
+        std::array::from_fn(|entry| glam::Vec4::from(colors[entry].to_premultiplied()) * 255.0)
+    }
+
     /// The map as a picture of 256 by 1 pixels.
     #[doc(hidden)]
     pub fn texture(&self) -> &Texture {

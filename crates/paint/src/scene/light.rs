@@ -17,7 +17,8 @@ enum Kind {
     WithEye(DVec3),
 }
 
-/// A source of light. A scene with none is lit from over the viewer's left shoulder.
+/// A source of light. A scene with none is lit from over the viewer's left shoulder, except that
+/// what is coloured by value is lit from the eye.
 ///
 /// ```
 /// # use glisk_paint::*;
@@ -111,6 +112,7 @@ impl Scene<'_> {
             "only one light can cast a shadow, and not a point light".into()
         } else {
             scene.recording.shadow |= light.shadow;
+            scene.default_lighting = false;
             scene.lights.insert(if light.shadow { 0 } else { scene.lights.len() }, placed);
             return;
         };
@@ -121,12 +123,12 @@ impl Scene<'_> {
     /// Each is the colour that a white surface would show.
     pub fn ambient(&mut self, sky: Color, ground: Color) {
         let scene = self.data_mut();
-        (scene.sky, scene.ground) = (linear(sky), linear(ground));
+        (scene.sky, scene.ground, scene.default_lighting) = (linear(sky), linear(ground), false);
     }
 
     /// Sets an even white ambient light, on the scale of [`Light::intensity`].
     pub fn ambient_level(&mut self, level: impl Scalar) {
         let (level, scene) = (Vec3::splat((level.to_f64() as f32).max(0.0)), self.data_mut());
-        (scene.sky, scene.ground) = (level, level);
+        (scene.sky, scene.ground, scene.default_lighting) = (level, level, false);
     }
 }

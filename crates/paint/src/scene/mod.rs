@@ -64,7 +64,7 @@ impl Canvas {
         let viewport = camera.viewport.unwrap_or(self.area()).transformed(self.state.transform);
         let valid = self.check(camera.validate()).is_some();
         let view = if valid { camera.view() } else { DAffine3::NAN };
-        let index = self.add_scene(viewport, camera.lens(viewport.size()));
+        let index = self.checkpoint().add_scene(viewport, camera.lens(viewport.size()));
         self.list.scenes[index].look_from(&camera, view);
         Scene { id: SceneId { frame: self.frame, index, to_view: view }, canvas: self }
     }
@@ -72,14 +72,15 @@ impl Canvas {
     /// Goes on with a scene of this frame, where the [`Scene`] itself could not be held.
     #[doc(hidden)]
     pub fn resume_scene(&mut self, id: SceneId) -> Option<Scene<'_>> {
-        let open = id.frame == self.frame && !self.list.scenes.get(id.index)?.recording.finished;
-        open.then_some(Scene { canvas: self, id })
+        let canvas = self.with_list(id.frame)?;
+        let open = !canvas.list.scenes.get(id.index)?.recording.finished;
+        open.then_some(Scene { canvas, id })
     }
 
     /// Draws `mesh` flat and unlit in the canvas's coordinates, ignoring z. With
     /// [`color_by`](ObjectCall::color_by) it shows values on any triangles or grid.
     pub fn mesh<'a>(&'a mut self, mesh: &'a Mesh) -> ObjectCall<'a> {
-        let id = self.flat_scene();
+        let id = self.checkpoint().flat_scene();
         let mut call = ObjectCall::new(self, id, source::Source::Mesh(mesh), DAffine3::IDENTITY);
         call.unlit();
         call
@@ -122,6 +123,7 @@ impl Scene<'_> {
 
     /// The canvas underneath. What is drawn on it paints over the whole scene.
     pub fn canvas(&mut self) -> &mut Canvas {
+        self.canvas.pause_overflow(true);
         self.canvas
     }
 

@@ -4,7 +4,7 @@ use super::SceneId;
 use super::look::tint;
 use super::record::GroupKey;
 use super::source::{SolidCache, Source, arrow_parts};
-use crate::error::check_length;
+use crate::error::{check_length, check_memory};
 use crate::list::{Look, MapUse, ScaleUse, SceneData, TextureUse};
 use crate::mesh::Solid;
 use crate::{
@@ -169,11 +169,15 @@ impl<'a> ObjectCall<'a> {
     /// Draws a copy for each of `transforms`, with the options given so far. `colors` is empty or
     /// has one for each.
     pub fn instances<T: Transform3>(&mut self, transforms: &[T], colors: &[Color]) {
-        self.drawn = true;
+        if !std::mem::replace(&mut self.drawn, true) {
+            self.add_origin();
+        }
         let result = self.look().and_then(|look| {
             if !colors.is_empty() {
                 check_length("instances: colors", colors.len(), transforms.len(), "transforms")?;
             }
+            // Each is kept as an instance and an item, and then sorted into a copy.
+            check_memory("instances: transforms", transforms.len(), 384)?;
             let (shared, local) = (self.to_view, self.local());
             let (turn, mut copies) = (singles(shared.matrix3), transforms.iter().enumerate());
             if self.style.as_ref().is_some_and(|style| style.wireframe.is_some()) {
@@ -196,6 +200,14 @@ impl<'a> ObjectCall<'a> {
     #[inline(always)]
     fn local(&self) -> Mat3A {
         self.rotation.map_or(self.shape, |rotation| rotation * self.shape)
+    }
+
+    /// Moves it to the origin of a mesh that is far from zero. Call it once, after every option.
+    #[inline(always)]
+    fn add_origin(&mut self) {
+        if let Some(origin) = self.source.origin() {
+            self.position(self.local().as_dmat3() * origin);
+        }
     }
 
     /// From the source's coordinates to view space.
@@ -290,7 +302,7 @@ impl<'a> ObjectCall<'a> {
         let mut add = |source: &Source, to_view: DAffine3| {
             let mesh = source.finest(&mut canvas.solids).drawable();
             let Some(mesh) = canvas.check(mesh) else { return };
-            let edges = mesh.edges();
+            let Some(edges) = canvas.check(mesh.edges()) else { return };
             if edges.len() > FEW_EDGES {
                 let id = SceneId { frame: canvas.frame, index, to_view };
                 let width = match stroke.width {
@@ -386,9 +398,11 @@ fn is_uniform(axes: Mat3A) -> bool {
 
 impl Drop for ObjectCall<'_> {
     fn drop(&mut self) {
-        if !self.drawn
-            && let Err(error) = self.look().and_then(|look| self.add(look, None))
-        {
+        if self.drawn {
+            return;
+        }
+        self.add_origin();
+        if let Err(error) = self.look().and_then(|look| self.add(look, None)) {
             self.canvas.check::<()>(Err(error));
         }
     }

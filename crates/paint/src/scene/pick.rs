@@ -18,7 +18,7 @@ impl Scene<'_> {
     pub fn label<'a>(&'a mut self, text: &'a str, point: impl Point<3>) -> TextCall<'a> {
         let in_view = |at: &DVec2| self.data().viewport.contains(self.canvas.state.place(*at));
         let position = self.project(point).filter(in_view).unwrap_or(DVec2::NAN);
-        let mut call = self.canvas.text(text, position);
+        let mut call = self.canvas.text_in_place(text, position);
         call.size(14).centered();
         call
     }

@@ -2,6 +2,7 @@
 
 use super::light::{GROUND, SKY};
 use super::look::tint;
+use crate::error::reserve;
 use crate::list::{
     CheckedMesh, Column, Group, Instance, Lens, Look, MarkKind, MarksDraw, SceneData, ShadedDraw,
     Subject, Version, recycle,
@@ -103,7 +104,7 @@ impl SceneData {
 
     pub(super) fn begin(&mut self, viewport: Rect, lens: Lens) {
         (self.viewport, self.lens, self.flat, self.shadow) = (viewport, lens, false, None);
-        (self.sky, self.ground) = (SKY, GROUND);
+        (self.sky, self.ground, self.default_lighting) = (SKY, GROUND, true);
         self.looks.push(Look::new(&Material::default()));
         let (recording, half) = (&mut self.recording, lens.half_size.as_vec2());
         recording.sides =
@@ -266,7 +267,7 @@ impl SceneData {
         material: Option<(usize, [f32; 4])>,
         blend: Blend,
         floats: &mut Vec<f32>,
-    ) {
+    ) -> Result<()> {
         let look = material.map_or(Self::PLAIN, |(look, _)| look);
         if let Some((_, color)) = material {
             let [r, g, b, a] = (Vec4::from(color) * Vec4::from(draw.color.to_floats())).into();
@@ -283,6 +284,8 @@ impl SceneData {
             MarkKind::Line | MarkKind::Arrow => false,
         };
         if translucent && order_shows && blend == Blend::Normal {
+            // The order, and a copy of each column.
+            reserve("positions", floats, 8 * draw.count)?;
             sort_far_to_near(&mut draw, to_view, floats);
         }
         let (bounds, greatest) = (draw.bounds.transformed(to_view), f64::from(draw.greatest_size));
@@ -305,6 +308,7 @@ impl SceneData {
                 depth as f32,
             );
         }
+        Ok(())
     }
 
     pub(crate) fn add_shaded(&mut self, draw: ShadedDraw, to_view: DAffine3) {

@@ -45,7 +45,10 @@ impl<'a> Vertices<'a> {
     /// Adds a vertex. Every three are a triangle.
     pub fn vertex(&mut self, position: impl Point<3>) -> &mut Self {
         let data = &mut *self.data;
-        data.positions.push(xyz(position).as_vec3());
+        if data.positions.is_empty() && crate::mesh::is_far(xyz(position), 0.0) {
+            data.origin = xyz(position);
+        }
+        data.positions.push((xyz(position) - data.origin).as_vec3());
         data.colors.push(self.color);
         data.uvs.push(self.uv);
         data.normals.push(self.normal.unwrap_or_default());

@@ -57,6 +57,17 @@ impl Source<'_> {
         }
     }
 
+    /// The point of its own coordinates from which its mesh's positions are measured.
+    #[inline(always)]
+    pub fn origin(&self) -> Option<DVec3> {
+        let mesh = match self {
+            Self::Mesh(mesh) => mesh,
+            Self::Owned(mesh) => mesh,
+            _ => return None,
+        };
+        Some(mesh.current().data.origin).filter(|origin| *origin != DVec3::ZERO)
+    }
+
     /// Its mesh at full detail.
     pub fn finest<'m>(&'m self, cache: &'m mut SolidCache) -> &'m Mesh {
         self.mesh(cache, || f32::NAN)

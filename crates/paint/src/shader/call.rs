@@ -36,7 +36,7 @@ impl<'a> ShadedCall<'a> {
     fn new(canvas: &'a mut Canvas, place: Place<'a>, shader: &Shader, mesh: Option<&Mesh>) -> Self {
         let (shader, first) = (shader.current(), canvas.list.uniforms.len());
         let mesh = match (shader.files.len(), mesh) {
-            (2, Some(mesh)) => mesh.drawable().map(Some),
+            (2, Some(mesh)) => mesh.absolute().drawable().map(Some),
             (1, None) => Ok(None),
             (_, Some(_)) => {
                 Err(Error::argument("shaded: shader", "is an effect; draw it with `effect`"))
@@ -111,12 +111,10 @@ impl Drop for ShadedCall<'_> {
             }
             Place::Effect(rect) => {
                 let size = rect.size();
-                let (top, height) =
-                    if state.y_up { (rect.max.y, -size.y) } else { (rect.min.y, size.y) };
                 let unit = DAffine2::from_scale_angle_translation(
-                    dvec2(size.x, height),
+                    size * state.flip,
                     0.0,
-                    dvec2(rect.min.x, top),
+                    DVec2::select(state.flip.cmplt(DVec2::ZERO), rect.max, rect.min),
                 );
                 let placement = state.transform * unit;
                 if placement.inverse().is_finite() {
@@ -136,12 +134,12 @@ impl Canvas {
     /// The vertex shader may read `position`, `normal`, `color`, `uv`, `value` and the mesh's own
     /// attributes.
     pub fn shaded(&mut self, shader: &Shader, mesh: &Mesh) -> ShadedCall<'_> {
-        ShadedCall::new(self, Place::Canvas, shader, Some(mesh))
+        ShadedCall::new(self.checkpoint(), Place::Canvas, shader, Some(mesh))
     }
 
     /// Fills `rect` with an effect. `uniform vec2 u_size`, if declared, is the rectangle's size.
     pub fn effect(&mut self, shader: &Shader, rect: impl Into<Rect>) -> ShadedCall<'_> {
-        ShadedCall::new(self, Place::Effect(rect.into()), shader, None)
+        ShadedCall::new(self.checkpoint(), Place::Effect(rect.into()), shader, None)
     }
 }
 

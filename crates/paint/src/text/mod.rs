@@ -8,6 +8,7 @@ mod wrap;
 
 pub use font::Font;
 
+use crate::snap::round;
 use crate::{Canvas, Color, Point, Scalar, Size, xy};
 use atlas::StrikeKey;
 use font::{Face, Spacing};
@@ -113,7 +114,7 @@ impl Drop for TextCall<'_> {
         let (origin, size, mut axes) =
             (state.place(self.position), state.pixels(self.size), state.upright());
         if self.angle != 0.0 {
-            axes *= DMat2::from_angle(if state.y_up { -self.angle } else { self.angle });
+            axes *= DMat2::from_angle(self.angle * state.flip.element_product());
         }
         if !(size >= 0.25 && size.is_finite() && origin.is_finite() && axes.is_finite()) {
             return;
@@ -142,7 +143,7 @@ impl Drop for TextCall<'_> {
                     color: self.color,
                 };
                 if size > LARGEST_IN_ATLAS {
-                    line.fill(self.canvas)
+                    self.canvas.uninterrupted(|canvas| line.fill(canvas))
                 } else {
                     line.stamp(self.canvas)
                 }
@@ -216,13 +217,6 @@ impl Line<'_> {
     }
 }
 
-/// Rounds by adding a number so large that no fraction is left: `round` is a library call on x86-64.
-#[inline]
-fn round(vector: DVec2) -> DVec2 {
-    const SHIFT: f64 = 1.5 * (1u64 << 52) as f64;
-    (vector + SHIFT) - SHIFT
-}
-
 impl Canvas {
     /// Draws `text`, which may have several lines. It stays upright under a 2D camera.
     ///
@@ -233,6 +227,16 @@ impl Canvas {
     /// ```
     #[inline]
     pub fn text<'a>(&'a mut self, text: &'a str, position: impl Point<2>) -> TextCall<'a> {
+        self.checkpoint().text_in_place(text, position)
+    }
+
+    /// As [`text`](Self::text), with no checkpoint: a scene's label must not end the scene.
+    #[inline]
+    pub(crate) fn text_in_place<'a>(
+        &'a mut self,
+        text: &'a str,
+        position: impl Point<2>,
+    ) -> TextCall<'a> {
         TextCall {
             color: self.ink(),
             canvas: self,

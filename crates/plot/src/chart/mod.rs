@@ -14,7 +14,9 @@ use crate::scratch::{Scratch, scratch};
 use block::{BLOCK, Block};
 use glam::DVec2;
 use glisk_paint::list::recycle;
-use glisk_paint::{Camera2D, Canvas, Color, Error, Rect, Result, Scalar, check_length, xy};
+use glisk_paint::{
+    Camera2D, Canvas, Color, Error, Rect, Result, Scalar, check_length, check_memory, xy,
+};
 use smallvec::SmallVec;
 use std::ops::{Range, RangeInclusive};
 
@@ -166,7 +168,12 @@ impl<'a> ChartCall<'a> {
 
     axes_options!();
 
-    fn copy(&mut self, name: &'a str, points: impl Iterator<Item = DVec2>) -> &mut Self {
+    fn copy(&mut self, name: &'a str, points: impl ExactSizeIterator<Item = DVec2>) -> &mut Self {
+        // A copy, and in a scatter plot two more.
+        if let Err(error) = check_memory("chart: ys", points.len(), 48) {
+            self.keep(Err(error));
+            return self.add(name, Source::Copied { samples: 0..0, blocks: 0..0 });
+        }
         let Copies { samples, blocks } = &mut *self.copies;
         let (start, first_block) = (samples.len(), blocks.len());
         samples.extend(points);

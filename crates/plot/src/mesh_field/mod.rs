@@ -2,17 +2,22 @@
 //!
 //! Large cells become triangles. Cells of a few pixels are sampled here instead, and drawn as one
 //! field: that costs about as much as listing their triangles, and leaves the GPU nothing to do.
+//! Cells thinner than a pixel could fall between samples, and so are averaged by area.
 
+mod average;
 mod placed;
 mod raster;
 mod triangles;
 
-use crate::cells::{Cells, Masked};
+use crate::cells::{Cells, Masked, Sampling, Topology};
 use crate::scratch::scratch;
+use average::Average;
 use glam::{DAffine2, DVec2};
 use glisk_paint::list::recycle;
-use glisk_paint::{Blend, Canvas, Color, ColorScale, Colormap, Filter, Grid, Rect, Result, Size};
-use placed::Placed;
+use glisk_paint::{
+    Blend, Canvas, Color, ColorScale, Colormap, Filter, Grid, Rect, Result, Size, check_memory,
+};
+use placed::{Averaged, Placed};
 use raster::Raster;
 use triangles::Triangles;
 
@@ -23,11 +28,13 @@ pub struct MeshFieldCall<'a, C: Cells> {
     scale: &'a ColorScale,
     mask: Option<(&'a [bool], Color)>,
     edges: Option<(Size, Color)>,
+    filter: Filter,
 }
 
 #[derive(Default)]
 struct Work {
     placed: Placed,
+    average: Average,
     raster: Raster,
     triangles: Triangles,
     ends: [Vec<DVec2>; 2],
@@ -35,7 +42,21 @@ struct Work {
 
 impl<'a, C: Cells> MeshFieldCall<'a, C> {
     pub(crate) fn new(canvas: &'a mut Canvas, cells: C, scale: &'a ColorScale) -> Self {
-        Self { canvas, cells, scale, mask: None, edges: None }
+        Self {
+            canvas,
+            cells,
+            scale,
+            mask: None,
+            edges: None,
+            filter: Filter::for_grid_of::<C::Value>(),
+        }
+    }
+
+    /// For a grid with values at its points: a crisp cell round each point (the default for
+    /// integers), or numbers interpolated between them. Triangles always interpolate.
+    pub fn filter(&mut self, filter: Filter) -> &mut Self {
+        self.filter = filter;
+        self
     }
 
     /// Paints `color` in the cells that touch a value for which `solid` is true.
@@ -51,9 +72,18 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
     }
 
     fn draw(&mut self) -> Result<()> {
-        let (cells, layout) = (&self.cells, self.cells.layout()?);
+        let cells = &self.cells;
+        let (layout, dual) = match (cells.layout()?, self.filter) {
+            ((Topology::Quads(size), Sampling::Points), Filter::Nearest) if !size.contains(&0) => {
+                ((Topology::Quads(size.map(|side| side + 1)), Sampling::Cells), Some(size))
+            }
+            (layout, _) => (layout, None),
+        };
+        let point =
+            |index| dual.map_or_else(|| cells.point(index), |size| dual_point(cells, size, index));
         let values = Masked::new(cells.values(), self.mask.map(|mask| mask.0), "mesh_field: mask")?;
         self.scale.validate()?;
+        check_memory("mesh_field: values", values.values.len(), 32)?;
         let view = self.canvas.visible_area();
         let to_device = DAffine2::from_scale(DVec2::splat(self.canvas.scale_factor()))
             * self.canvas.current_transform();
@@ -63,15 +93,16 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
             return Ok(());
         }
         // The view's middle comes off in `f64`, so `f32` pixels lose nothing that could be seen.
-        let place =
-            |index| to_pixels.transform_point2(cells.point(index) - view.center()).as_vec2();
+        let place = |index| to_pixels.transform_point2(point(index) - view.center()).as_vec2();
+        let canvas = Rect::between([0, 0], self.canvas.size() * self.canvas.scale_factor());
         let mut pixels = self.canvas.scope();
         pixels.translate(view.center()).transform(to_pixels.inverse());
-        let shown = pixels.visible_area();
+        // Under an extreme transform, rounding can make the visible area larger than the canvas.
+        let shown = pixels.visible_area().intersection(canvas);
         let shown = Rect { min: shown.min.round(), max: shown.max.round() };
 
         let mut work = scratch!(Work);
-        let Work { placed, raster, triangles, ends } = &mut *work;
+        let Work { placed, average, raster, triangles, ends } = &mut *work;
         let upright = to_pixels.matrix2.x_axis.y == 0.0 && to_pixels.matrix2.y_axis.x == 0.0;
         let topology = placed.set_points(layout, upright && cells.is_rectilinear(), shown, place);
         placed.set_values(values, values.fit(self.scale).mapping());
@@ -79,15 +110,20 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
         let map = &self.scale.map;
         // The raster overlaps the triangles along its rim, and so must hide them.
         let hides = pixels.current_blend() == Blend::Normal && is_opaque(map);
+        let blanks = [self.scale.nan_color, self.mask.map_or(Color::TRANSPARENT, |mask| mask.1)];
+        let others = average.survey(placed, topology, hides);
         let raster =
-            (hides && placed.is_fine() && raster.paint(placed, topology)).then_some(raster);
+            (hides && placed.is_fine(others) && raster.paint(placed, topology)).then_some(&*raster);
         let whole_map =
             ColorScale { nan_color: Color::TRANSPARENT, ..ColorScale::new(map.clone(), 0..=1) };
-        let blanks = [self.scale.nan_color, self.mask.map_or(Color::TRANSPARENT, |mask| mask.1)];
         let outlined = self.edges.is_some();
-        let look = triangles::Look { scale: &whole_map, blanks, outlined };
-        triangles.draw(&mut pixels, placed, topology, raster.as_deref(), look);
-        if let Some(raster) = raster {
+        if others > 0 || outlined {
+            let look = triangles::Look { scale: &whole_map, blanks, outlined };
+            triangles.draw(&mut pixels, placed, topology, raster, look);
+        }
+        if placed.averaged != Averaged::None {
+            average.draw(&mut pixels, placed, topology, raster, map, blanks);
+        } else if let Some(raster) = raster {
             let grid = Grid::new(&raster.fractions, raster.size);
             pixels.field(grid, placed.covered, &whole_map).filter(Filter::Nearest);
         }
@@ -97,7 +133,7 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
             for (end, points) in ends.iter_mut().enumerate() {
                 recycle(points);
                 let corners = triangles.edges.iter().map(|edge| placed.number_of(edge[end]));
-                points.extend(corners.map(|corner| cells.point(corner)));
+                points.extend(corners.map(point));
             }
             self.canvas.lines(&ends[0], &ends[1]).width(width).color(color);
         }
@@ -110,6 +146,17 @@ impl<C: Cells> Drop for MeshFieldCall<'_, C> {
         let result = self.draw();
         self.canvas.check(result);
     }
+}
+
+/// A corner of the cells round a grid's points, of which there is one more column and row. Those
+/// on the grid's edge stay on it.
+fn dual_point(cells: &impl Cells, [columns, rows]: [usize; 2], index: usize) -> DVec2 {
+    let beside = |corner: usize, count: usize| [corner.saturating_sub(1), corner.min(count - 1)];
+    let [left, right] = beside(index % (columns + 1), columns);
+    let middle =
+        |row: usize| cells.point(row * columns + left).midpoint(cells.point(row * columns + right));
+    let [above, below] = beside(index / (columns + 1), rows).map(middle);
+    above.midpoint(below)
 }
 
 fn is_opaque(map: &Colormap) -> bool {

@@ -13,6 +13,17 @@ pub const LIMIT: f32 = 1e4;
 /// Cells are fine when so many points show, with no more than so many pixels to each.
 const FINE_POINTS: usize = 20_000;
 const FINE_PIXELS: f64 = 16.0;
+/// A cell narrower than this, in pixels, can lie between their centres.
+const THIN: f32 = 0.99;
+
+/// The cells that are averaged, and so left out of the triangles.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Averaged {
+    #[default]
+    None,
+    Thin,
+    All,
+}
 
 #[derive(Default)]
 pub struct Placed {
@@ -26,6 +37,7 @@ pub struct Placed {
     pub covered: Rect,
     /// How many of the points are in view.
     pub in_view: usize,
+    pub averaged: Averaged,
     /// The columns and rows of points that were kept, and how many columns there were.
     window: Option<([Range<usize>; 2], usize)>,
 }
@@ -104,10 +116,15 @@ impl Placed {
         }
     }
 
-    /// Whether the cells in view are many, and a few pixels each.
-    pub fn is_fine(&self) -> bool {
+    /// Whether the cells in view are many, and the `sampled` among them have a few pixels each.
+    pub fn is_fine(&self, sampled: usize) -> bool {
         self.in_view >= FINE_POINTS
-            && self.covered.size().element_product() <= self.in_view as f64 * FINE_PIXELS
+            && self.covered.size().element_product() <= sampled as f64 * FINE_PIXELS
+    }
+
+    #[inline(always)]
+    pub fn averages(&self, cell: &Cell) -> bool {
+        self.averaged == Averaged::All || (self.averaged == Averaged::Thin && cell.is_thin())
     }
 
     /// The number that a kept point has in the whole mesh.
@@ -131,6 +148,7 @@ impl Placed {
                 true => Vec4::splat(self.fractions[cell]),
                 false => ring.map(|corner| self.fractions[corner]).into(),
             },
+            is_triangle: ring[3] == ring[0],
             bounds: Vec4::from((low.min(low.zwxy()).xy(), high.max(high.zwxy()).xy())),
         }
     }
@@ -140,6 +158,7 @@ pub struct Cell {
     pub xs: Vec4,
     pub ys: Vec4,
     pub fractions: Vec4,
+    is_triangle: bool,
     /// Left, top, right and bottom.
     pub bounds: Vec4,
 }
@@ -151,6 +170,31 @@ impl Cell {
     #[inline(always)]
     pub fn has_finite_corners(&self) -> bool {
         (self.xs + self.ys).is_finite()
+    }
+
+    /// Whether any of it lies within `area`: left, top, right and bottom.
+    #[inline(always)]
+    pub fn shows_in(&self, area: Vec4) -> bool {
+        (self.bounds.xy().cmplt(area.zw()) & self.bounds.zw().cmpgt(area.xy())).all()
+            && self.has_finite_corners()
+    }
+
+    /// In square pixels: half the cross product of the diagonals.
+    #[inline(always)]
+    pub fn area(&self) -> f32 {
+        let [xs, ys] = [self.xs, self.ys].map(|of| of.xy() - of.zw());
+        0.5 * xs.perp_dot(ys).abs()
+    }
+
+    /// The longer side of its bounds.
+    #[inline(always)]
+    pub fn length(&self) -> f32 {
+        (self.bounds.zw() - self.bounds.xy()).max_element()
+    }
+
+    #[inline(always)]
+    pub fn is_thin(&self) -> bool {
+        self.area() < self.length() * if self.is_triangle { THIN / 2.0 } else { THIN }
     }
 
     #[inline(always)]

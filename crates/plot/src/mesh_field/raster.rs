@@ -76,7 +76,7 @@ impl Raster {
 
     #[inline(always)]
     fn paint_cell(&mut self, cell: &Cell, corners: usize, flat: bool) {
-        let Cell { xs, ys, fractions, bounds } = *cell;
+        let Cell { xs, ys, fractions, bounds, .. } = *cell;
         let [columns, rows] = self.pixels_in(bounds);
         if columns.is_empty() || rows.is_empty() || !(xs + ys + fractions).is_finite() {
             return;

@@ -3,7 +3,7 @@
 use super::placed::{Cell, LIMIT, Placed, SOLID};
 use super::raster::Raster;
 use crate::cells::Topology;
-use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4};
 use glisk_paint::list::recycle;
 use glisk_paint::{Canvas, Color, ColorScale, MeshData};
 
@@ -39,7 +39,7 @@ impl Triangles {
         if raster.is_some_and(|raster| raster.is_whole) && !look.outlined {
             return;
         }
-        let (least, most) = (placed.covered.min.as_vec2(), placed.covered.max.as_vec2());
+        let covered = Vec4::from((placed.covered.min.as_vec2(), placed.covered.max.as_vec2()));
         let shares_points =
             !placed.flat && raster.is_none() && placed.in_view * 4 >= placed.points.len();
         let mesh = canvas.scratch_mesh(|data| {
@@ -54,13 +54,15 @@ impl Triangles {
                 #[inline(always)]
                 |number, ring| {
                     let cell = placed.cell(number, ring);
-                    let shows = cell.bounds.xy().cmplt(most) & cell.bounds.zw().cmpgt(least);
-                    if !shows.all() || !cell.has_finite_corners() {
+                    if !cell.shows_in(covered) {
                         return;
                     }
                     if look.outlined {
                         let pairs = ring.iter().zip(ring.iter().cycle().skip(1));
                         edges.extend(pairs.map(|(&a, &b)| [a.min(b), a.max(b)]));
+                    }
+                    if placed.averages(&cell) {
+                        return;
                     }
                     if !cell.fractions.is_finite() {
                         let solid = cell.fractions.cmpeq(Vec4::splat(SOLID)).any();

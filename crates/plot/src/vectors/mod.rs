@@ -9,13 +9,17 @@ pub use streamlines::StreamlinesCall;
 
 use crate::cells::extent;
 use crate::ink::{check_least, default_ink};
-use glam::{DAffine2, DMat2, DVec2, dvec2};
+use glam::{DAffine2, DMat2, DVec2};
 use glisk_paint::{
-    Canvas, Color, ColorScale, Grid, Origin, Rect, Result, Scalar, Size, check_length, xy,
+    Canvas, Color, ColorScale, Error, Extent, Grid, Origin, Rect, Result, Scalar, Size,
+    check_length, xy,
 };
 
-/// Vectors in rows, each at the centre of its cell. `u` points towards later columns and `v`
-/// towards later rows, wherever the [`Origin`] puts those.
+/// The largest picture. A tiny scale factor could otherwise ask for endless lines.
+const MOST_PIXELS: f64 = (1 << 28) as f64;
+
+/// Vectors in rows, each at the centre of its cell. `u` is along x and `v` along y of the
+/// coordinates that they are drawn in, whatever the order of the rows.
 ///
 /// ```
 /// # use glisk_plot::VectorGrid;
@@ -46,11 +50,11 @@ impl<'a, T: Scalar> VectorGrid<'a, T> {
         Self { components: Components::Paired(vectors), size }
     }
 
-    /// The vector in the cell at `point`, when the grid covers `rect` from its least y.
+    /// The vector in the cell at `point`, when the grid covers `rect` from its y.
     pub fn value_at(
         &self,
         point: impl glisk_paint::Point<2>,
-        rect: impl Into<Rect>,
+        rect: impl Into<Extent>,
     ) -> Option<DVec2> {
         self.validate().ok()?;
         let [column, row] = Grid::<T>::new(&[], self.size).cell_at(point, rect)?;
@@ -82,7 +86,7 @@ impl<'a, T: Scalar> VectorGrid<'a, T> {
 /// A vector grid, and the options that both of its views have.
 struct VectorView<'a, T> {
     grid: VectorGrid<'a, T>,
-    rect: Rect,
+    rect: Extent,
     origin: Origin,
     mask: Option<&'a [bool]>,
     /// In pixels.
@@ -103,7 +107,7 @@ struct Placement {
 }
 
 impl<'a, T: Scalar> VectorView<'a, T> {
-    fn new(canvas: &Canvas, grid: VectorGrid<'a, T>, rect: Rect, spacing: f64) -> Self {
+    fn new(canvas: &Canvas, grid: VectorGrid<'a, T>, rect: Extent, spacing: f64) -> Self {
         let (origin, width, color) = (Origin::LeastY, Size::Pixels(1.0), default_ink(canvas));
         Self { grid, rect, origin, mask: None, spacing, width, color, scale: None }
     }
@@ -118,13 +122,18 @@ impl<'a, T: Scalar> VectorView<'a, T> {
         let to_pixels = canvas.current_transform();
         let from_cells = canvas.grid_transform(self.grid.size, self.rect, self.origin);
         let cells_to_pixels = to_pixels * from_cells;
-        let rows_run = DMat2::from_diagonal(dvec2(1.0, from_cells.matrix2.y_axis.y.signum()));
+        let screen = canvas.on_screen(self.rect.rect());
         let placement = Placement {
             cells_to_pixels,
             pixels_to_cells: cells_to_pixels.inverse(),
-            turn: to_pixels.matrix2 * rows_run,
-            shown: canvas.visible_area().intersection(self.rect).transformed(to_pixels),
+            turn: to_pixels.matrix2,
+            shown: screen,
         };
+        if screen.size().element_product() > MOST_PIXELS {
+            let problem =
+                format!("can cover at most {MOST_PIXELS} logical pixels, got {}", screen.size());
+            return Err(Error::argument("vector grid", problem));
+        }
         let shows =
             cells > 0 && placement.pixels_to_cells.is_finite() && !placement.shown.is_empty();
         Ok(shows.then_some(placement))

@@ -5,7 +5,7 @@ use crate::ink::check_least;
 use crate::scratch::scratch;
 use glam::{DVec2, dvec2};
 use glisk_paint::list::recycle;
-use glisk_paint::{Canvas, Color, ColorScale, Origin, Rect, Result, Scalar, Size, xy};
+use glisk_paint::{Canvas, Color, ColorScale, Extent, Origin, Result, Scalar, Size, xy};
 
 /// The options of [`Plot::quiver`](crate::Plot::quiver). It draws when dropped.
 pub struct QuiverCall<'a, T: Scalar> {
@@ -22,7 +22,7 @@ struct Arrows {
 }
 
 impl<'a, T: Scalar> QuiverCall<'a, T> {
-    pub(crate) fn new(canvas: &'a mut Canvas, grid: VectorGrid<'a, T>, rect: Rect) -> Self {
+    pub(crate) fn new(canvas: &'a mut Canvas, grid: VectorGrid<'a, T>, rect: Extent) -> Self {
         Self { view: VectorView::new(canvas, grid, rect, 28.0), canvas, reference: None }
     }
 

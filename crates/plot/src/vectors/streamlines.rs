@@ -6,7 +6,7 @@ use crate::scratch::{Scratch, scratch};
 use crate::simplify::{device_axes, simplify};
 use glam::DVec2;
 use glisk_paint::list::recycle;
-use glisk_paint::{Canvas, Color, ColorScale, Origin, Rect, Result, Scalar, Size, Stroke, xy};
+use glisk_paint::{Canvas, Color, ColorScale, Extent, Origin, Result, Scalar, Size, Stroke, xy};
 
 /// Samples along a line from one arrowhead to the next.
 const HEAD_INTERVAL: usize = 70;
@@ -20,7 +20,7 @@ pub struct StreamlinesCall<'a, T: Scalar> {
 }
 
 impl<'a, T: Scalar> StreamlinesCall<'a, T> {
-    pub(crate) fn new(canvas: &'a mut Canvas, grid: VectorGrid<'a, T>, rect: Rect) -> Self {
+    pub(crate) fn new(canvas: &'a mut Canvas, grid: VectorGrid<'a, T>, rect: Extent) -> Self {
         let view = VectorView::new(canvas, grid, rect, 18.0);
         Self { canvas, view, arrowheads: true, traced: false }
     }

@@ -86,11 +86,11 @@ fn a_sink_and_noise_both_end() {
 }
 
 #[test]
-fn the_other_origin_mirrors_the_flow() {
+fn the_flow_keeps_its_direction_under_either_origin() {
     let slope = |origin| {
         let line = traced(|_| dvec2(2.0, 1.0), |call| _ = call.origin(origin)).remove(0);
         (line[line.len() - 1] - line[0]).normalize()
     };
     assert!(slope(Origin::Lower).abs_diff_eq(dvec2(2.0, 1.0).normalize(), 1e-9));
-    assert!(slope(Origin::Upper).abs_diff_eq(dvec2(2.0, -1.0).normalize(), 1e-9));
+    assert!(slope(Origin::Upper).abs_diff_eq(dvec2(2.0, 1.0).normalize(), 1e-9));
 }

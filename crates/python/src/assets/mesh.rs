@@ -5,9 +5,9 @@ use crate::convert::{
     Colors, Convert, Floats, Indices, Keywords, Named, Object, Rows, Table, Triple, Values, args,
     either, options, parse, wrapped,
 };
-use crate::error::raise;
+use crate::error::{check_memory, raise};
 use crate::scene::corners;
-use glisk::{Attribute, Mesh, MeshData, Rect, Scalar};
+use glisk::{Attribute, Extent, Mesh, MeshData, Scalar};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -50,9 +50,23 @@ fn refill_vectors<const N: usize, T: From<[f32; N]>>(target: &mut Vec<T>, rows: 
 }
 
 impl MeshArrays<'_> {
+    /// Raises unless there is memory for a copy of every array.
+    pub fn check_memory(&self) -> PyResult<()> {
+        let pairs = [&self.uvs, &self.second_uvs].into_iter().flatten().map(|rows| &rows.0);
+        let triples = [&self.positions, &self.normals].into_iter().flatten().map(|rows| &rows.0);
+        let own = self.attributes.iter().flat_map(|named| &named.0).map(|(_, column)| &column.0);
+        let floats = (pairs.chain(triples).chain(own))
+            .chain(self.tangents.iter().map(|rows| &rows.0))
+            .chain(self.values.iter().map(|values| &values.0));
+        let count = floats.map(Floats::count).sum::<usize>()
+            + self.indices.as_ref().map_or(0, |indices| indices.get().len())
+            + self.colors.as_ref().map_or(0, |colors| colors.get().len());
+        check_memory("mesh", count, 4)
+    }
+
     pub fn fill(&self, data: &mut MeshData) {
         if let Some(positions) = &self.positions {
-            refill(&mut data.positions, &positions.0, From::<[f32; 3]>::from);
+            either!(positions.get(), positions => data.replace_positions(positions));
             data.normals.clear();
             data.tangents.clear();
         }
@@ -128,6 +142,7 @@ solids! {
 
 impl PyMesh {
     fn build(mut data: MeshData, arrays: MeshArrays) -> PyResult<Self> {
+        arrays.check_memory()?;
         arrays.fill(&mut data);
         data.build().map(Self).map_err(raise)
     }
@@ -172,7 +187,7 @@ impl PyMesh {
 
     /// Makes this mesh what `surface` would return, for a surface that moves.
     fn set_surface(&self, heights: &Object, area: &Object) -> PyResult<()> {
-        args!(heights: Table, area: Rect);
+        args!(heights: Table, area: Extent);
         let mut made = Ok(());
         let updated = self.0.update(|data| {
             made = either!(heights.get(), heights => data.set_surface(heights, area));
@@ -180,10 +195,17 @@ impl PyMesh {
         made.and(updated).map_err(raise)
     }
 
-    /// A copy of the vertices, as a float32 array of shape (n, 3).
-    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        let positions = &self.0.current().data.positions;
-        PyArray1::from_slice(py, bytemuck::cast_slice(positions)).reshape([positions.len(), 3])
+    /// A copy of the vertices, of shape (n, 3): float32, or float64 for a mesh so far from zero that
+    /// float32 would lose its detail.
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let MeshData { positions, origin, .. } = &self.0.current().data;
+        check_memory("positions", positions.len(), 12)?;
+        let stored = PyArray1::<f32>::from_slice(py, bytemuck::cast_slice(positions));
+        let stored = stored.reshape([positions.len(), 3])?.into_any();
+        match origin.to_array() {
+            [0.0, 0.0, 0.0] => Ok(stored),
+            origin => stored.add(PyArray1::from_slice(py, &origin)),
+        }
     }
 
     /// Each triangle's three vertices, as a uint32 array of shape (m, 3).
@@ -197,6 +219,7 @@ impl PyMesh {
     #[pyo3(signature = (**arrays))]
     fn update(&self, arrays: Option<&Keywords>) -> PyResult<()> {
         let arrays: MeshArrays = parse("update", arrays)?;
+        arrays.check_memory()?;
         self.0.update(|data| arrays.fill(data)).map_err(raise)
     }
 }

@@ -4,7 +4,7 @@ use crate::class::{assign, attribute, getters};
 use crate::convert::{Object, Pair, args, options, wrapped};
 use crate::geometry::PyRect;
 use crate::window::PyInput;
-use glisk::{Camera2D, Rect, glam::DVec2};
+use glisk::{Camera2D, Extent, Rect, glam::DVec2};
 use pyo3::prelude::*;
 
 /// Shows part of a 2D world, with y up, in a rectangle of the canvas; see `Canvas.view`. Make one
@@ -33,14 +33,14 @@ impl PyCamera2D {
     /// Shows all of the rectangle `world` in its true proportions.
     #[staticmethod]
     fn fit(world: &Object, viewport: &Object) -> PyResult<Self> {
-        args!(world: Rect, viewport: Rect);
+        args!(world: Extent, viewport: Rect);
         Ok(Self(Camera2D::fit(world, viewport)))
     }
 
     /// Shows exactly `world`, with x and y scaled apart, as in a chart.
     #[staticmethod]
     fn stretch(world: &Object, viewport: &Object) -> PyResult<Self> {
-        args!(world: Rect, viewport: Rect);
+        args!(world: Extent, viewport: Rect);
         Ok(Self(Camera2D::stretch(world, viewport)))
     }
 

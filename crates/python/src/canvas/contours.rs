@@ -5,7 +5,7 @@ use super::field::Placing;
 use crate::convert::{Convert, Keywords, Mask, Object, Table, apply, args, either, options, parse};
 use crate::error::raise;
 use crate::scale::ScaleOptions;
-use glisk::{Cells, Color, ColorScale, ContoursCall, Plot, Rect, Size, glam::DVec2};
+use glisk::{Cells, Color, ColorScale, ContoursCall, Extent, Plot, Size, glam::DVec2};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -63,7 +63,7 @@ impl PyCanvas {
         trace: bool,
     ) -> PyResult<Vec<(f64, Vec<DVec2>)>> {
         let (lines, placing, scale): (Isolines, Placing, ScaleOptions) = parse(call, options)?;
-        args!(grid: Table, rect: Rect);
+        args!(grid: Table, rect: Extent);
         let (mask, scale, mut found) = (Mask::over(&lines.mask, &grid.0)?, scale.given()?, vec![]);
         let traced = self.0.draw(|canvas| {
             either!(grid.get(), grid => {

@@ -3,7 +3,7 @@
 use super::PyCanvas;
 use crate::convert::{Floats, Keywords, Mask, Object, Table, apply, args, either, options, parse};
 use crate::scale::ScaleOptions;
-use glisk::{Color, Filter, Origin, Rect, glam::DVec2};
+use glisk::{Color, Extent, Filter, Origin, glam::DVec2};
 use pyo3::prelude::*;
 
 options! {
@@ -21,7 +21,7 @@ options! {
     pub struct Placing { origin: Origin }
 }
 options! {
-    struct Sampling { interpolation: Filter }
+    pub struct Sampling { interpolation: Filter }
 }
 #[pymethods]
 impl PyCanvas {
@@ -30,7 +30,8 @@ impl PyCanvas {
     ///
     /// `cmap` is a name, a list of colours, a matplotlib Colormap or a ColorScale. Options: vmin,
     /// vmax, log, symmetric, nan_color (for NaN and masked numbers), interpolation ("linear",
-    /// "nearest"), origin ("upper", "lower"), and mask with mask_color for solid cells.
+    /// or "nearest", which is the default for integers and booleans), origin ("upper", "lower"), and
+    /// mask with mask_color for solid cells. A negative size in `rect` runs that axis backwards.
     #[pyo3(signature = (grid, rect, cmap=None, **options))]
     fn field(
         &self,
@@ -41,13 +42,14 @@ impl PyCanvas {
     ) -> PyResult<()> {
         let (scale, sampling, placing, solid): (ScaleOptions, Sampling, Placing, Solid) =
             parse("field", options)?;
-        args!(grid: Table, rect: Rect);
+        args!(grid: Table, rect: Extent);
         let (scale, solid) = (scale.with_cmap(cmap)?.scale()?, solid.over(&grid.0)?);
+        let grid_filter = grid.0.default_filter();
         self.draw(|canvas| {
             either!(grid.get(), grid => {
                 let mut call = canvas.field(grid, rect, &scale);
                 apply!(call, placing; origin);
-                sampling.interpolation.map(|filter| call.filter(filter));
+                call.filter(sampling.interpolation.unwrap_or(grid_filter));
                 solid.map(|(mask, color)| call.mask(mask, color));
             })
         })
@@ -64,7 +66,7 @@ impl PyCanvas {
         options: Option<&Keywords>,
     ) -> PyResult<Option<f64>> {
         let Placing { origin } = parse("value_at", options)?;
-        args!(grid: Table, rect: Rect, point: DVec2);
+        args!(grid: Table, rect: Extent, point: DVec2);
         let origin = origin.unwrap_or_default();
         self.0.draw(
             |canvas| either!(grid.get(), grid => canvas.grid_value(grid, rect, origin, point)),

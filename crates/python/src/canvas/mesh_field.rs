@@ -1,7 +1,7 @@
 //! Fields on stretched grids, curvilinear grids and triangles.
 
 use super::PyCanvas;
-use super::{contours::Isolines, field::Solid};
+use super::{contours::Isolines, field::Sampling, field::Solid};
 use crate::convert::{
     Convert, Floats, Indices, Keywords, Mask, Object, args, either, options, parse, shape_text,
 };
@@ -35,7 +35,7 @@ impl<'py> Places<'py> {
             (Some(x), Some(y), None) => {
                 let (xs, ys) = (Floats::convert(&x, "x")?, Floats::convert(&y, "y")?);
                 if on_grid && xs.shape().len() == 1 && ys.shape().len() == 1 {
-                    return Ok(Layout::Stretched(xs.to_vec(), ys.to_vec()));
+                    return Ok(Layout::Stretched(xs.to_vec("x")?, ys.to_vec("y")?));
                 }
                 ys.expect(xs.shape() == ys.shape(), "y", &shape_text(xs.shape()))?;
                 ("x, y", xs.paired(ys, "y")?)
@@ -87,7 +87,8 @@ impl PyCanvas {
     /// For `values` of shape (rows, columns), give x and y (1D or 2D), or points of shape (rows,
     /// columns, 2). With one more row and column they are the cells' corners. With triangles, of
     /// shape (n, 3), `values` has an entry for each point or each triangle. Other options: cmap,
-    /// vmin, vmax, log, symmetric, nan_color, mask, mask_color, edge_width and edge_color.
+    /// vmin, vmax, log, symmetric, nan_color, mask, mask_color, edge_width, edge_color, and for a
+    /// grid interpolation, as in `field`.
     #[pyo3(signature = (values, cmap=None, **options))]
     fn mesh_field(
         &self,
@@ -95,8 +96,12 @@ impl PyCanvas {
         cmap: Option<&Object>,
         options: Option<&Keywords>,
     ) -> PyResult<()> {
-        let (places, scale, solid, edges): (Places, ScaleOptions, Solid, Edges) =
-            parse("mesh_field", options)?;
+        let (places, scale, solid, (edges, sampling)): (
+            Places,
+            ScaleOptions,
+            Solid,
+            (Edges, Sampling),
+        ) = parse("mesh_field", options)?;
         args!(values: Floats);
         let (layout, solid) = (places.layout(&values)?, solid.over(&values)?);
         let scale = scale.with_cmap(cmap)?.scale()?;
@@ -104,6 +109,7 @@ impl PyCanvas {
         self.draw(|canvas| {
             with_cells!(values, layout, cells => {
                 let mut call = canvas.mesh_field(cells, &scale);
+                call.filter(sampling.interpolation.unwrap_or(values.default_filter()));
                 solid.map(|(mask, color)| call.mask(mask, color));
                 width.map(|width| call.edges(width, edges.edge_color.unwrap_or(Color::BLACK)));
             })
@@ -122,7 +128,7 @@ impl PyCanvas {
         let places: Places = parse("mesh_value_at", options)?;
         args!(values: Floats, point: DVec2);
         let layout = places.layout(&values)?;
-        with_cells!(values, layout, cells => cells.layout().map(|_| cells.value_at(point)))
+        with_cells!(values, layout, cells => cells.layout().map(|_| cells.filtered_value_at(point, values.default_filter())))
             .map_err(raise)
     }
 

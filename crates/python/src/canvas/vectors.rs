@@ -5,7 +5,7 @@ use super::contours::{Line, line_array};
 use crate::convert::{Keywords, Mask, Object, Table, apply, args, either, options, parse};
 use crate::error::raise;
 use crate::scale::ScaleOptions;
-use glisk::{Color, Origin, Plot, Rect, Size, VectorGrid, glam::DVec2};
+use glisk::{Color, Extent, Origin, Plot, Size, VectorGrid, glam::DVec2};
 use pyo3::prelude::*;
 
 options! {
@@ -21,7 +21,7 @@ options! {
 /// Starts Rust's `$method` as `$call`, gives it the shared options, and runs `$body`.
 macro_rules! vector_call {
     ($this:ident.$method:ident($u:ident, $v:ident, $rect:ident), $view:ident, $scale:ident, $call:ident => $body:expr) => {{
-        args!($u: Table, $v: Table, $rect: Rect);
+        args!($u: Table, $v: Table, $rect: Extent);
         let (size, mask, scale) = ($u.size(), Mask::over(&$view.mask, &$u.0)?, $scale.given()?);
         let (mut u, mut v) = ($u.0, $v.0);
         let both = u.with(&mut v, "v")?;
@@ -59,7 +59,7 @@ impl PyCanvas {
 #[pymethods]
 impl PyCanvas {
     /// Arrows over `rect`, thinned to about 28 pixels apart. `u` and `v` have shape (rows,
-    /// columns), and point towards later columns and later rows.
+    /// columns), and are along x and y, whatever the order of the rows.
     ///
     /// Options: spacing (pixels), reference (the length that just fills the gap; by default the
     /// longest), width, color, mask and origin. Any of cmap, vmin, vmax and log colours by length.

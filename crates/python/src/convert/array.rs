@@ -3,7 +3,8 @@
 
 use super::numbers::Numbers;
 use super::{Convert, Object, reword, shape_text, wrong_type, wrong_value};
-use glisk::Grid;
+use crate::error::check_memory;
+use glisk::{Filter, Grid};
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
@@ -71,16 +72,21 @@ macro_rules! either {
 pub(crate) use either;
 
 /// Numbers of any shape. Masked ones have become NaN.
-pub struct Floats<'py>(Either<Numbers<'py, f32>, Numbers<'py, f64>>);
+pub struct Floats<'py>(
+    Either<Numbers<'py, f32>, Numbers<'py, f64>>,
+    /// Whether they were integers or booleans.
+    bool,
+);
 
 impl<'py> Convert<'py> for Floats<'py> {
     fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
-        if let Some(numbers) = Numbers::from_list(value) {
-            return Ok(Self(Either::Double(numbers)));
+        if let Some((numbers, whole)) = Numbers::from_list(value) {
+            return Ok(Self(Either::Double(numbers), whole));
         }
         let array = real_array(value, name)?;
         let dtype = array.dtype();
-        let single = dtype.itemsize() <= if dtype.kind() == b'f' { 4 } else { 2 };
+        let whole = dtype.kind() != b'f';
+        let single = dtype.itemsize() <= if whole { 2 } else { 4 };
         let array = if is_masked(&array)? {
             let floats = array.call_method1("astype", (if single { "f4" } else { "f8" },))?;
             floats.call_method1("filled", (f64::NAN,))?
@@ -90,18 +96,27 @@ impl<'py> Convert<'py> for Floats<'py> {
         if single {
             let gathered = Numbers::gather(&array, |number: f32| number);
             let numbers = gathered.map_or_else(|| contiguous(&array).map(Numbers::Lent), Ok)?;
-            return Ok(Self(Either::Single(numbers)));
+            return Ok(Self(Either::Single(numbers), whole));
         }
         let gathered = Numbers::gather(&array, |number: f64| number)
             .or_else(|| Numbers::gather(&array, |number: i64| number as f64));
         let numbers = gathered.map_or_else(|| contiguous(&array).map(Numbers::Lent), Ok)?;
-        Ok(Self(Either::Double(numbers)))
+        Ok(Self(Either::Double(numbers), whole))
     }
 }
 
 impl<'py> Floats<'py> {
     pub fn shape(&self) -> &[usize] {
         either!(&self.0, array => array.shape())
+    }
+
+    pub fn count(&self) -> usize {
+        self.shape().iter().product()
+    }
+
+    /// How Rust would draw a grid of the type that they had.
+    pub fn default_filter(&self) -> Filter {
+        if self.1 { Filter::for_grid_of::<i64>() } else { Filter::for_grid_of::<f64>() }
     }
 
     pub fn get(&self, index: usize) -> f64 {
@@ -145,8 +160,8 @@ impl<'py> Floats<'py> {
             return Err(wrong_shape(name, &shape_text(self.shape()), other.shape()));
         }
         if matches!(self.0, Either::Single(_)) != matches!(other.0, Either::Single(_)) {
-            self.widen();
-            other.widen();
+            self.widen(name)?;
+            other.widen(name)?;
         }
         Ok(match (&self.0, &other.0) {
             (Either::Single(a), Either::Single(b)) => Either::Single((a.get(), b.get())),
@@ -165,21 +180,26 @@ impl<'py> Floats<'py> {
             Numbers::Owned { values: pairs.into_flattened(), shape }
         }
         let shape = [self.shape(), &[2]].concat();
-        Ok(Self(match self.with(&mut other, name)? {
+        let both = self.with(&mut other, name)?;
+        either!(both, (a, _) => check_memory(name, 2, size_of_val(a))?);
+        let pairs = match both {
             Either::Single(both) => Either::Single(pair(both, shape)),
             Either::Double(both) => Either::Double(pair(both, shape)),
-        }))
+        };
+        Ok(Self(pairs, false))
     }
 
-    fn widen(&mut self) {
+    fn widen(&mut self, name: &str) -> PyResult<()> {
         if let Either::Single(_) = self.0 {
-            let (values, shape) = (self.to_vec(), self.shape().into());
+            let (values, shape) = (self.to_vec(name)?, self.shape().into());
             self.0 = Either::Double(Numbers::Owned { values, shape });
         }
+        Ok(())
     }
 
-    pub fn to_vec(&self) -> Vec<f64> {
-        either!(self.flat(), numbers => numbers.iter().copied().map(glisk::Scalar::to_f64).collect())
+    pub fn to_vec(&self, name: &str) -> PyResult<Vec<f64>> {
+        check_memory(name, self.count(), 8)?;
+        Ok(either!(self.flat(), all => all.iter().copied().map(glisk::Scalar::to_f64).collect()))
     }
 }
 
@@ -305,6 +325,7 @@ impl<'py> Convert<'py> for Indices<'py> {
             return Err(wrong_type(name, "integers", &array));
         }
         let (wide, mut bits) = (contiguous::<i64>(&array)?, 0);
+        check_memory(name, wide.len(), 4)?;
         let narrow = |&index: &i64| {
             bits |= index;
             index as u32

@@ -3,7 +3,7 @@
 use super::{Convert, Floats, Object, Values, args, for_each_item, wrong_value};
 use crate::geometry::PyRect;
 use glisk::glam::{DAffine2, DAffine3, DMat3, DMat4, DQuat, DVec2, DVec3};
-use glisk::{Bounds, Rect, Size};
+use glisk::{Bounds, Extent, Rect, Size};
 use pyo3::prelude::*;
 use std::ops::{Range, RangeInclusive};
 
@@ -11,6 +11,8 @@ use std::ops::{Range, RangeInclusive};
 pub type Pair = (f64, f64);
 /// A 3D point as Python gets it back.
 pub type Triple = (f64, f64, f64);
+
+const RECTANGLE: &str = "a rectangle (x, y, width, height)";
 
 #[inline]
 fn numbers<const N: usize>(value: &Object, name: &str, expected: &str) -> PyResult<[f64; N]> {
@@ -44,9 +46,16 @@ impl Convert<'_> for Rect {
     fn convert(value: &Object, name: &str) -> PyResult<Self> {
         match value.cast_exact::<PyRect>() {
             Ok(rect) => Ok(rect.get().0),
-            Err(_) => {
-                numbers::<4>(value, name, "a rectangle (x, y, width, height)").map(Self::from)
-            }
+            Err(_) => numbers::<4>(value, name, RECTANGLE).map(Self::from),
+        }
+    }
+}
+
+impl Convert<'_> for Extent {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        match value.cast_exact::<PyRect>() {
+            Ok(rect) => Ok(rect.get().0.into()),
+            Err(_) => numbers::<4>(value, name, RECTANGLE).map(Self::from),
         }
     }
 }

@@ -166,9 +166,15 @@ macro_rules! wrapped {
 }
 pub(crate) use wrapped;
 
+/// In a list that is read item by item. A broadcast array or a `range` can be of any length.
+const MOST_ITEMS: usize = 1 << 24;
+
 impl<'py, T: Convert<'py>> Convert<'py> for Vec<T> {
     fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
         let length = sequence_length(value).ok_or_else(|| wrong_type(name, "a list", value))?;
+        if length > MOST_ITEMS {
+            return Err(wrong_value(name, format!("at most {MOST_ITEMS} items"), value));
+        }
         (0..length).map(|index| T::convert(&value.get_item(index)?, name)).collect()
     }
 }

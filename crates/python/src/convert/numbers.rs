@@ -36,6 +36,8 @@ impl<T: Element + Copy + Default> Numbers<'_, T> {
         if array.is_c_contiguous() || !array.is_aligned() || !array.strides().iter().all(regular) {
             return None;
         }
+        // numpy then makes the copy, and raises `MemoryError`.
+        glisk::check_memory("", array.len(), size_of::<T>()).ok()?;
         let array = array.try_readonly().ok().filter(|array| array.ndim() == 2)?;
         let table = array.as_array().into_dimensionality::<Ix2>().ok()?;
         let [down, across] = [0, 1].map(|axis| table.stride_of(Axis(axis)).unsigned_abs());
@@ -86,22 +88,30 @@ fn transposed<S: Copy, T: Copy + Default>(
 }
 
 impl Numbers<'_, f64> {
-    /// A list or tuple of plain numbers, or of equal rows of them. `None` for anything else.
-    pub fn from_list(list: &Object) -> Option<Self> {
-        let (mut values, mut width) = (Vec::new(), None);
+    /// A list or tuple of plain numbers, or of equal rows of them, and whether all are integers.
+    /// `None` for anything else.
+    pub fn from_list(list: &Object) -> Option<(Self, bool)> {
+        let (mut values, mut width, mut whole) = (Vec::new(), None, true);
+        let mut push = |values: &mut Vec<f64>, item: &Object| {
+            let number = number(item)?;
+            whole &= !item.is_exact_instance_of::<PyFloat>();
+            (values.len() < values.capacity() || values.try_reserve(1).is_ok())
+                .then(|| values.push(number))
+        };
         let length = each_item(list, |item| {
-            if width.is_none()
-                && let Some(number) = number(item)
-            {
-                values.push(number);
+            if width.is_none() && push(&mut values, item).is_some() {
                 return Some(());
             }
             // Rows cannot follow numbers.
             (width.is_some() || values.is_empty()).then_some(())?;
-            let count = each_item(item, |item| number(item).map(|number| values.push(number)))?;
+            let count = each_item(item, |item| push(&mut values, item))?;
+            // A short list can repeat one long row beyond any memory.
+            if width.is_none() {
+                values.try_reserve_exact(count.checked_mul(list.len().ok()? - 1)?).ok()?;
+            }
             (*width.get_or_insert(count) == count).then_some(())
         })?;
-        Some(Self::Owned { values, shape: [length].into_iter().chain(width).collect() })
+        Some((Self::Owned { values, shape: [length].into_iter().chain(width).collect() }, whole))
     }
 }
 

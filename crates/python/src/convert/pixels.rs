@@ -2,7 +2,7 @@
 
 use super::array::{Array, contiguous, is_masked, real_array, slice, wrong_shape};
 use super::{Convert, Floats, Object, either, wrong_value};
-use crate::{error::raise, offscreen::PyOffscreen};
+use crate::{error::check_memory, error::raise, offscreen::PyOffscreen};
 use glisk::{Color, Image, Scalar};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray3, PyArrayDyn, PyReadonlyArrayDyn};
@@ -43,6 +43,7 @@ impl<'py> Colors<'py> {
     fn read(array: &Array<'py>, channels: usize, name: &str) -> PyResult<Self> {
         if array.cast::<PyArrayDyn<u8>>().is_ok() && !is_masked(array)? {
             let bytes = contiguous::<u8>(array)?;
+            check_memory(name, array.len() / channels, 4)?;
             return Ok(match channels {
                 4 => Self::Lent(bytes),
                 _ => Self::Owned(from_bytes(slice(&bytes), channels)),
@@ -52,6 +53,7 @@ impl<'py> Colors<'py> {
         // Floats overshoot by rounding, and are clamped; far beyond 1 they were meant as bytes.
         let (full, range) = if whole { (255.0, 0.0..=255.0) } else { (1.0, -1.0..=2.0) };
         let (numbers, mut stray) = (Floats::convert(array, name)?, None);
+        check_memory(name, numbers.count() / channels, channels + 4)?;
         if let Some(bytes) = either!(numbers.flat(), numbers => to_bytes(numbers, full, &range)) {
             return Ok(Self::Owned(from_bytes(&bytes, channels)));
         }

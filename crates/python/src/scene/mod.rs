@@ -29,6 +29,8 @@ pub struct PyScene {
     id: SceneId,
     /// The transforms that open scopes go back to.
     saved: Vec<SceneId>,
+    /// Keeps an Offscreen from ending the scene when it flushes by itself.
+    _hold: Option<Arc<()>>,
 }
 
 impl PyScene {
@@ -55,8 +57,9 @@ impl PyCanvas {
     /// Starts a 3D scene, seen by a Camera or an Orbit. It paints over earlier 2D calls.
     fn scene(&self, camera: &Object) -> PyResult<PyScene> {
         args!(camera: Camera);
-        let id = self.0.draw(|canvas| canvas.scene(camera).id())?;
-        Ok(PyScene { handle: self.0.clone(), id, saved: Vec::new() })
+        let (id, _hold) =
+            self.0.draw(|canvas| (canvas.scene(camera).id(), canvas.hold_scenes()))?;
+        Ok(PyScene { handle: self.0.clone(), id, saved: Vec::new(), _hold })
     }
 }
 

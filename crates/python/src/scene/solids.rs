@@ -159,6 +159,7 @@ impl PyScene {
         let style = Style::new("triangles", color, None)?;
         args!(positions: Rows<3>);
         let arrays = MeshArrays { positions: Some(positions), ..arrays };
+        arrays.check_memory()?;
         self.draw(|scene| {
             let mesh = scene.scratch_mesh(|data| arrays.fill(data));
             style.apply(scene.mesh(&mesh));

@@ -1,15 +1,23 @@
 //! Scalar fields: grids of numbers, coloured on the GPU.
 
+mod average;
+mod cells;
+
+pub(super) use average::Averager;
+
 use super::Canvas;
-use crate::error::check_length;
-use crate::list::{Action, FieldDraw, Mapping, ScaleUse};
-use crate::{Color, ColorScale, Error, Filter, Point, Rect, Result, Scalar, xy};
+use crate::error::{check_length, reserve};
+use crate::list::{Action, FieldColors, FieldDraw, Mapping, ScaleUse};
+use crate::{Color, ColorScale, Error, Extent, Filter, Point, Rect, Result, Scalar, xy};
+use average::Layout;
+use cells::Cells;
 use glam::{DAffine2, DVec2};
 
 /// Which edge of its rectangle a grid's first row lies along.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
-    /// The least y: the top in pixels, as `imshow`; the bottom under a camera, as `pcolormesh`.
+    /// The rectangle's own y, which is the least unless its height is negative: the top in pixels,
+    /// as `imshow`; the bottom under a camera, as `pcolormesh`.
     #[default]
     LeastY,
     /// The top, as seen.
@@ -50,16 +58,16 @@ impl<'a, T: Scalar> Grid<'a, T> {
         Err(Error::argument(name, problem))
     }
 
-    /// The column and row at `point` when the grid covers `rect` with its first row at the least y.
-    pub fn cell_at(&self, point: impl Point<2>, rect: impl Into<Rect>) -> Option<[usize; 2]> {
+    /// The column and row at `point` when the grid covers `rect` with its first row at its y.
+    pub fn cell_at(&self, point: impl Point<2>, rect: impl Into<Extent>) -> Option<[usize; 2]> {
         let rect = rect.into();
-        let cell = (xy(point) - rect.min) / rect.size() * xy(self.size);
+        let cell = (xy(point) - rect.start) / rect.size() * xy(self.size);
         let inside = (cell.cmpge(DVec2::ZERO) & cell.cmplt(xy(self.size))).all();
         inside.then_some([cell.x as usize, cell.y as usize])
     }
 
     /// The number in the cell at `point`; see [`cell_at`](Self::cell_at).
-    pub fn value_at(&self, point: impl Point<2>, rect: impl Into<Rect>) -> Option<f64> {
+    pub fn value_at(&self, point: impl Point<2>, rect: impl Into<Extent>) -> Option<f64> {
         let [column, row] = self.cell_at(point, rect)?;
         self.values.get(row.checked_mul(self.size[0])? + column).map(|value| value.to_f64())
     }
@@ -69,7 +77,7 @@ impl<'a, T: Scalar> Grid<'a, T> {
 pub struct FieldCall<'a, T: Scalar> {
     canvas: &'a mut Canvas,
     grid: Grid<'a, T>,
-    rect: Rect,
+    rect: Extent,
     scale: &'a ColorScale,
     filter: Filter,
     origin: Origin,
@@ -77,7 +85,7 @@ pub struct FieldCall<'a, T: Scalar> {
 }
 
 impl<'a, T: Scalar> FieldCall<'a, T> {
-    /// Crisp cells, or numbers interpolated between cell centres (the default).
+    /// Crisp cells (the default for integers), or numbers interpolated between cell centres.
     pub fn filter(&mut self, filter: Filter) -> &mut Self {
         self.filter = filter;
         self
@@ -114,59 +122,45 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
             check_length("field: mask", solid.len(), self.grid.values.len(), "cells")?;
         }
         let placement = self.placement();
-        let in_view = self.canvas.state.clip.rect.transformed(placement.inverse());
-        // A cell more on each side feeds the interpolation at the edge of the view.
+        // A pixel more on each side keeps a sliver's hard edge, and a cell more feeds interpolation.
+        let clip = self.canvas.state.clip.rect;
+        let in_view = clip.inset(-1).transformed(placement.inverse());
         let crop = Rect { min: in_view.min.floor() - 1.0, max: in_view.max.ceil() + 1.0 }
             .intersection(Rect { min: DVec2::ZERO, max: xy(self.grid.size) });
-        if in_view.is_empty() || crop.is_empty() || !placement.is_finite() {
+        if clip.is_empty() || in_view.is_empty() || crop.is_empty() || !placement.is_finite() {
             return Ok(());
         }
         let scale = match self.mask {
             Some((solid, _)) => self.scale.fit_masked(self.grid.values, solid),
             None => self.scale.fit(self.grid.values),
         };
-        let (mapping, floats) = (scale.mapping(), &mut self.canvas.list.floats);
-        let (start, size) = (floats.len(), [crop.width() as usize, crop.height() as usize]);
-        floats.reserve(size[0] * size[1]);
-        let mut has_gaps = false;
-        for row in crop.min.y as usize..crop.max.y as usize {
-            let first = row * self.grid.size[0] + crop.min.x as usize;
-            let (cells, row_start) = (first..first + size[0], floats.len());
-            mapping.extend(floats, &self.grid.values[cells.clone()], |fraction| fraction);
-            has_gaps |= tame(&mut floats[row_start..]);
-            if let Some((solid, _)) = self.mask {
-                for (cell, &solid) in floats[row_start..].iter_mut().zip(&solid[cells]) {
-                    *cell = if solid { FieldDraw::MASKED } else { *cell };
-                    has_gaps |= solid;
-                }
+        let cells = Cells::new(self.grid, self.mask.map(|mask| mask.0), crop, scale.mapping());
+        let placement = placement * DAffine2::from_translation(crop.min);
+        let mask_color = self.mask.map_or(Color::TRANSPARENT, |mask| mask.1);
+        let Canvas { list, averager, state, .. } = self.canvas;
+        let start = list.floats.len();
+        let layout = Layout::new(cells.size, placement, state.clip.rect, self.filter);
+        if let Some(steps) = layout.steps_to_sample(&scale.map) {
+            reserve("field: grid", &mut list.floats, cells.size[0] * cells.size[1])?;
+            if let Some(has_gaps) = cells.append_all(&mut list.floats, steps) {
+                let scale = ScaleUse::new(&scale, Mapping::IDENTITY);
+                let colors = FieldColors::Mapped { scale, mask_color, has_gaps };
+                let (cells, size, filter) = (start..list.floats.len(), cells.size, self.filter);
+                self.canvas.add_op(Action::Field(FieldDraw {
+                    cells,
+                    size,
+                    placement,
+                    filter,
+                    colors,
+                }));
+                return Ok(());
             }
+            list.floats.truncate(start);
         }
-        let draw = FieldDraw {
-            cells: start..floats.len(),
-            size,
-            placement: placement * DAffine2::from_translation(crop.min),
-            filter: self.filter,
-            scale: ScaleUse::new(&scale, Mapping::IDENTITY),
-            mask_color: self.mask.map_or(Color::TRANSPARENT, |mask| mask.1),
-            has_gaps,
-        };
+        let draw = averager.average(&cells, &layout, &scale, mask_color, &mut list.floats)?;
         self.canvas.add_op(Action::Field(draw));
         Ok(())
     }
-}
-
-/// Replaces NaN and huge fractions by numbers that a shader can use. True if there was a NaN.
-fn tame(fractions: &mut [f32]) -> bool {
-    if fractions.iter().fold(true, |fine, fraction| fine & (fraction.abs() <= FieldDraw::LIMIT)) {
-        return false;
-    }
-    let mut any_nan = false;
-    for fraction in fractions {
-        any_nan |= fraction.is_nan();
-        let held = fraction.clamp(-FieldDraw::LIMIT, FieldDraw::LIMIT);
-        *fraction = if fraction.is_nan() { FieldDraw::NAN } else { held };
-    }
-    any_nan
 }
 
 impl<T: Scalar> Drop for FieldCall<'_, T> {
@@ -180,13 +174,26 @@ impl Canvas {
     /// From a grid's columns and rows to the current coordinates, as [`field`](Self::field) places
     /// them. The first cell's centre is (0.5, 0.5).
     #[doc(hidden)]
-    pub fn grid_transform(&self, size: [usize; 2], rect: Rect, origin: Origin) -> DAffine2 {
-        let flipped = origin == if self.state.y_up { Origin::Upper } else { Origin::Lower };
-        let (mut corner, mut cell) = (rect.min, rect.size() / xy(size));
-        if flipped {
-            (corner.y, cell.y) = (rect.max.y, -cell.y);
+    pub fn grid_transform(&self, size: [usize; 2], mut rect: Extent, origin: Origin) -> DAffine2 {
+        let runs_down = rect.size().y * self.state.flip.y > 0.0;
+        if origin == if runs_down { Origin::Lower } else { Origin::Upper } {
+            (rect.start.y, rect.end.y) = (rect.end.y, rect.start.y);
         }
-        DAffine2::from_scale_angle_translation(cell, 0.0, corner)
+        DAffine2::from_scale_angle_translation(rect.size() / xy(size), 0.0, rect.start)
+    }
+
+    /// Shows premultiplied colours, row by row over `rect`, whose units must be device pixels.
+    #[doc(hidden)]
+    pub fn averaged_field(&mut self, rect: Rect, pixels: impl Iterator<Item = [u8; 4]>) {
+        let start = self.list.floats.len();
+        self.list.floats.extend(pixels.map(f32::from_ne_bytes));
+        self.add_op(Action::Field(FieldDraw {
+            cells: start..self.list.floats.len(),
+            size: rect.size().to_array().map(|side| side as usize),
+            placement: self.state.transform * DAffine2::from_translation(rect.min),
+            filter: Filter::Nearest,
+            colors: FieldColors::Averaged { opaque: false },
+        }));
     }
 
     /// [`FieldCall::value_at`], with no drawing.
@@ -194,7 +201,7 @@ impl Canvas {
     pub fn grid_value<T: Scalar>(
         &self,
         grid: Grid<T>,
-        rect: Rect,
+        rect: Extent,
         origin: Origin,
         point: DVec2,
     ) -> Option<f64> {
@@ -203,18 +210,19 @@ impl Canvas {
     }
 
     /// Colours `grid` by `scale` over `rect`. Numbers are interpolated first and coloured after.
+    /// Where cells are smaller than pixels, a pixel shows the mean colour of those in it.
     pub fn field<'a, T: Scalar>(
         &'a mut self,
         grid: Grid<'a, T>,
-        rect: impl Into<Rect>,
+        rect: impl Into<Extent>,
         scale: &'a ColorScale,
     ) -> FieldCall<'a, T> {
         FieldCall {
-            canvas: self,
+            canvas: self.checkpoint(),
             grid,
             rect: rect.into(),
             scale,
-            filter: Filter::Linear,
+            filter: Filter::for_grid_of::<T>(),
             origin: Origin::LeastY,
             mask: None,
         }

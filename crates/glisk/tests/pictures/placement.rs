@@ -1,0 +1,194 @@
+//! Where data lands and what colour it has, when no option is given.
+
+use crate::easel::*;
+use crate::support::*;
+use glisk::prelude::*;
+
+const SIZE: [u32; 2] = [64, 48];
+const AREA: [i32; 4] = [0, 0, 64, 48];
+
+fn gray() -> ColorScale {
+    ColorScale::new(Colormap::Gray, 0..=3)
+}
+
+/// The values of [`gray`] at the top left, top right, bottom left and bottom right.
+fn corners(image: &Image) -> [u8; 4] {
+    [[1, 1], [62, 1], [1, 46], [62, 46]].map(|[x, y]| image.pixel(x, y).r.saturating_add(40) / 85)
+}
+
+#[test]
+fn integer_grids_show_only_their_own_classes() {
+    let (classes, scale) = ([0, 9, 9, 0], ColorScale::new(Colormap::Turbo, 0..=9));
+    let grid = Grid::new(&classes, [2, 2]);
+    let truth = formula(SIZE, |at| scale.color(if (at.x < 32.0) == (at.y < 24.0) { 0 } else { 9 }));
+    let cells = StretchedGrid::new(grid, &[0, 64], &[0, 48]);
+    for mut easel in Easel::each(SIZE) {
+        assert_alike("field", &easel.draw(|c| _ = c.field(grid, AREA, &scale)), &truth, 1, 0);
+        assert_alike("mesh", &easel.draw(|c| _ = c.mesh_field(cells, &scale)), &truth, 1, 0);
+        let field = easel.draw(|c| _ = c.field(grid, AREA, &scale).filter(Filter::Linear));
+        let mesh = easel.draw(|c| _ = c.mesh_field(cells, &scale).filter(Filter::Linear));
+        assert!(differing(&field, &truth, 20).min(differing(&mesh, &truth, 20)) > 500);
+    }
+}
+
+#[test]
+fn a_negative_size_runs_its_axis_backwards() {
+    let (grid, scale) = (Grid::new(&[0, 1, 2, 3], [2, 2]), gray());
+    let globe = [0, -90, 360, 180];
+    for mut easel in Easel::each(SIZE) {
+        for (world, rect, expected) in [
+            (globe, globe, [2, 3, 0, 1]),
+            (globe, [0, 90, 360, -180], [0, 1, 2, 3]),
+            (globe, [360, -90, -360, 180], [3, 2, 1, 0]),
+            ([0, 90, 360, -180], globe, [0, 1, 2, 3]),
+            ([360, 90, -360, -180], globe, [1, 0, 3, 2]),
+        ] {
+            let camera = Camera2D::stretch(world, AREA);
+            let image = easel.draw(|c| _ = c.view(&camera).field(grid, rect, &scale));
+            assert_eq!(corners(&image), expected, "{rect:?} in {world:?}");
+            let value = grid.value_at(camera.to_world([1, 1]), rect);
+            assert_eq!(value, Some(expected[0].into()));
+            // An origin is named as it is seen.
+            let image = easel.draw(|canvas| {
+                canvas.view(&camera).field(grid, rect, &scale).origin(Origin::Upper);
+            });
+            assert!(corners(&image)[0] < 2);
+        }
+        let image = easel.draw(|c| _ = c.field(grid, [64, 48, -64, -48], &scale));
+        assert_eq!(corners(&image), [3, 2, 1, 0]);
+    }
+}
+
+#[test]
+fn contours_follow_a_backwards_axis_and_text_stays_upright() {
+    let mut easel = Easel::each(SIZE).next().unwrap();
+    let grid = Grid::new(&[0.0, 0.0, 4.0, 4.0], [2, 2]);
+    let image = easel.draw(|c| _ = c.contours(grid, [0, 48, 64, -48]).levels(&[1.0]).width(2));
+    assert_eq!(ink_box(&image, 100).center().y, 30.0);
+
+    let [usual, others @ ..] = [[-1, -1, 2, 2], [-1, 1, 2, -2], [1, -1, -2, 2]].map(|world| {
+        easel.draw(|c| _ = c.view(&Camera2D::fit(world, AREA)).text("Fg", [0, 0]).size(16))
+    });
+    assert!(ink(&usual) > 20.0);
+    others.iter().for_each(|image| assert_alike("text", image, &usual, 0, 0));
+}
+
+#[test]
+fn vectors_are_in_the_axes_of_the_world_whatever_the_order_of_rows() {
+    let mut easel = Easel::each(SIZE).next().unwrap();
+    let grid = VectorGrid::new(&[0.4; 4], &[1.0; 4], [2, 2]);
+    let camera = Camera2D::stretch(AREA, AREA);
+    let mut draw = |rect: [i32; 4], origin| {
+        let arrows = easel.draw(|c| _ = c.view(&camera).quiver(grid, rect).origin(origin));
+        let mut canvas = Canvas::new([64.0, 48.0], 1.0);
+        let mut lines = Vec::new();
+        let keep = |line: &[DVec2]| lines.push(line.to_vec());
+        canvas.view(&camera).streamlines(grid, rect).origin(origin).trace(keep).unwrap();
+        assert!(!lines.is_empty());
+        for line in lines {
+            let way = (line[line.len() - 1] - line[0]).normalize();
+            assert!(way.abs_diff_eq(dvec2(0.4, 1.0).normalize(), 1e-3), "{way} from {origin:?}");
+        }
+        arrows
+    };
+    let usual = draw(AREA, Origin::Lower);
+    assert!(ink(&usual) > 20.0);
+    assert_alike("upper", &draw(AREA, Origin::Upper), &usual, 1, 0);
+    assert_alike("backwards", &draw([64, 48, -64, -48], Origin::LeastY), &usual, 1, 0);
+}
+
+#[test]
+fn streamlines_survive_any_shear() {
+    let grid = VectorGrid::new(&[1.0; 16], &[0.5; 16], [4, 4]);
+    for shear in [3.0, 1e9, 1e30, 1e300] {
+        for axes in [[1.0, 0.0, shear, 1.0], [1.0, shear, 0.0, 1.0], [shear, shear, 0.0, 1.0]] {
+            let mut canvas = Canvas::new([300.0; 2], 1.0);
+            canvas.transform(DAffine2::from_mat2(glisk::glam::DMat2::from_cols_array(&axes)));
+            canvas.streamlines(grid, [0, 0, 300, 300]);
+            canvas.quiver(grid, [0, 0, 300, 300]);
+            assert!(canvas.take_error().is_none());
+            let shapes = canvas.finish().shapes.len();
+            assert!(shapes < 200_000 && (shear > 3.0 || shapes > 0), "{shapes} under {axes:?}");
+        }
+    }
+}
+
+#[test]
+fn abutting_pictures_leave_no_seam() {
+    let (texture, scale) = (Texture::new(Image::from_fn([4, 4], |_, _| WHITE)), gray());
+    let effect = Shader::effect("vec4 effect(vec2 uv) { return vec4(1.0); }");
+    let tiles: [(&str, &dyn Fn(&mut Canvas, Rect)); 5] = [
+        ("image", &|c, rect| _ = c.image(&texture, rect)),
+        ("sprite", &|c, rect| _ = c.sprites(&texture, &[rect.center()]).size(rect.size())),
+        ("field", &|c, rect| _ = c.field(Grid::new(&[3.0; 4], [2, 2]), rect, &scale)),
+        ("fine field", &|c, rect| _ = c.field(Grid::new(&[3.0; 1600], [40, 40]), rect, &scale)),
+        ("effect", &|c, rect| _ = c.effect(&effect, rect)),
+    ];
+    let white = formula(SIZE, |_| WHITE);
+    for mut easel in Easel::each(SIZE) {
+        for (offset, side) in [(0.5, 8.0), (0.3, 7.3), (0.0, 6.5), (0.499, 10.0)] {
+            for (name, tile) in tiles {
+                let image = easel.draw(|canvas| {
+                    let wall = Rect::new(offset - side, offset - side, 12.0 * side, 10.0 * side);
+                    wall.tiles(12, 10).for_each(|rect| tile(canvas, rect));
+                });
+                assert_alike(&format!("{name} tiles at {offset}"), &image, &white, 0, 0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mesh_that_faces_the_eye_has_the_colour_of_its_bar() {
+    let square = MeshData::new(&[[-9, -9, 0], [9, -9, 0], [9, 9, 0], [-9, 9, 0]]);
+    let mesh = square.indices(&[0, 1, 2, 2, 3, 0]).values(&[0.8; 4]).build().unwrap();
+    let scale = ColorScale::new(Colormap::Viridis, 0..=1);
+    for mut easel in Easel::each(SIZE) {
+        let mut color = |eye: [i32; 3], lamp: bool| {
+            let image = easel.draw(|canvas| {
+                let mut scene = canvas.scene(Camera::orthographic(eye, [0; 3], 2));
+                if lamp {
+                    scene.light(glisk::Light::directional([-3, 0, -1]));
+                }
+                scene.mesh(&mesh).color_by(&scale);
+            });
+            image.pixel(32, 24)
+        };
+        for eye in [[0, 0, 5], [0, 0, -5]] {
+            assert!(distance(color(eye, false), scale.color(0.8)) <= 1, "{:?}", color(eye, false));
+        }
+        // Its shape still shows, and the user's own light is obeyed.
+        assert!(color([5, 0, 3], false).g + 20 < scale.color(0.8).g);
+        assert!(distance(color([0, 0, 5], true), scale.color(0.8)) > 5);
+    }
+}
+
+#[test]
+fn a_mesh_far_from_the_origin_looks_and_picks_as_it_does_there() {
+    let heights = Vec::from_iter(
+        (0..900).map(|i| (f64::from(i % 30) * 0.3).sin() * f64::from(i / 30) / 20.0),
+    );
+    let draw = |canvas: &mut Canvas, at: DVec3, kind: usize| {
+        let surface = || Mesh::surface(Grid::new(&heights, [30, 30]), (at.x, at.z, 10, 10));
+        let corners =
+            [[1.1, 0.0, 1.2], [5.3, 1.0, 9.1], [8.7, 0.0, 2.4]].map(|p| at + DVec3::from(p));
+        let mesh = if kind == 2 { MeshData::new(&corners).build() } else { surface() }.unwrap();
+        let target = at + dvec3(5.0, 0.0, 5.0);
+        let mut scene = canvas.scene(Camera::perspective(target + dvec3(3.0, 8.0, 9.0), target));
+        match kind {
+            1 => _ = scene.mesh(&mesh).wireframe(1),
+            _ => _ = scene.mesh(&mesh),
+        }
+        scene.pick_mesh([32, 24], &mesh).unwrap().point - at
+    };
+    for mut easel in Easel::each(SIZE) {
+        for kind in 0..3 {
+            let [(near, hit), (far, far_hit)] = [DVec3::ZERO, dvec3(5e5, 0.0, 5.4e6)].map(|at| {
+                let mut hit = DVec3::NAN;
+                (easel.draw(|canvas| hit = draw(canvas, at, kind)), hit)
+            });
+            assert!(ink(&near) > 50.0 && hit.abs_diff_eq(far_hit, 1e-4), "{hit} {far_hit}");
+            assert_alike(&format!("far mesh {kind}"), &far, &near, 2, 3);
+        }
+    }
+}

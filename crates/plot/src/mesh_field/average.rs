@@ -1,0 +1,306 @@
+//! Cells thinner than a pixel. Each adds its colour to the pixels that it touches, weighted by the
+//! exact area that it has in each.
+
+use super::placed::{Averaged, Cell, Placed, SOLID};
+use super::raster::Raster;
+use crate::cells::Topology;
+use glam::{Vec4, Vec4Swizzles};
+use glisk_paint::list::recycle;
+use glisk_paint::{Canvas, Color, Colormap, Rect};
+use std::ops::Range;
+
+/// The area from which a pixel counts as covered, allowing for rounding.
+const FULL: f32 = 0.98;
+
+#[derive(Default)]
+pub struct Average {
+    /// The whole pixels round the thin cells.
+    area: Rect,
+    size: [usize; 2],
+    any_thick: bool,
+    /// For each pixel, premultiplied colour times area, and the area.
+    sums: Vec<Vec4>,
+    areas: Vec<f32>,
+    /// For each point, whether a thick cell has it. Then, for each pixel, whether thin cells cover
+    /// only part of it.
+    flags: Vec<bool>,
+}
+
+/// Premultiplied colours, with channels of 0 to 255.
+struct Palette {
+    map: [Vec4; 256],
+    /// For cells with a missing value, and for those with a masked one.
+    blanks: [Vec4; 2],
+}
+
+impl Average {
+    /// Decides which cells are averaged, and counts the others in view. Averaged pixels overlap
+    /// the other cells, so unless the paint `hides` what is under it, it is all or none.
+    pub fn survey(&mut self, placed: &mut Placed, topology: Topology, hides: bool) -> usize {
+        let covered = Vec4::from((placed.covered.min.as_vec2(), placed.covered.max.as_vec2()));
+        recycle(&mut self.flags);
+        self.flags.resize(if placed.flat { 0 } else { placed.points.len() }, false);
+        let (mut least, mut most, mut thick) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0);
+        topology.for_each_cell(
+            #[inline(always)]
+            |number, ring| match placed.cell(number, ring) {
+                cell if !cell.shows_in(covered) => {}
+                cell if cell.is_thin() => {
+                    (least, most) = (least.min(cell.bounds), most.max(cell.bounds))
+                }
+                _ => {
+                    thick += 1;
+                    ring.iter()
+                        .filter(|_| !placed.flat)
+                        .for_each(|&point| self.flags[point] = true);
+                }
+            },
+        );
+        let [min, max] = [least.xy().floor(), most.zw().ceil()].map(|corner| corner.as_dvec2());
+        self.area = placed.covered.intersection(Rect { min, max });
+        // A sliver whose points all belong to thick cells too has no value of its own to lose.
+        let mut needed = placed.flat || thick == 0;
+        if !needed && least.x.is_finite() {
+            topology.for_each_cell(|number, ring| {
+                needed = needed
+                    || (ring.iter().any(|&point| !self.flags[point]) && {
+                        let cell = placed.cell(number, ring);
+                        cell.shows_in(covered) && cell.is_thin()
+                    });
+            });
+        }
+        placed.averaged = if !needed || !least.x.is_finite() || self.area.is_empty() {
+            Averaged::None
+        } else if hides && thick > 0 {
+            Averaged::Thin
+        } else {
+            Averaged::All
+        };
+        if placed.averaged == Averaged::All && thick > 0 {
+            self.area = placed.covered;
+        }
+        self.any_thick = thick > 0;
+        match placed.averaged {
+            Averaged::None => placed.in_view.max(thick.min(1)),
+            Averaged::Thin => thick,
+            Averaged::All => 0,
+        }
+    }
+
+    /// Draws the averaged cells over `raster`, as one picture. The pixels that thin cells share
+    /// with thick ones get those cells' part too, so that no background shows between them.
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        placed: &Placed,
+        topology: Topology,
+        raster: Option<&Raster>,
+        map: &Colormap,
+        blanks: [Color; 2],
+    ) {
+        if raster.is_some() {
+            self.area = placed.covered;
+        }
+        let blanks = blanks.map(|color| Vec4::from(color.to_premultiplied()) * 255.0);
+        let palette = Palette { map: map.premultiplied(), blanks };
+        self.size = self.area.size().to_array().map(|side| side as usize);
+        recycle(&mut self.sums);
+        recycle(&mut self.areas);
+        self.sums.resize(self.size[0] * self.size[1], Vec4::ZERO);
+        self.areas.resize(self.sums.len(), 0.0);
+        self.add_cells::<true>(placed, topology, &palette);
+        if self.any_thick {
+            let all = placed.averaged == Averaged::All;
+            self.flags.clear();
+            self.flags.extend(self.areas.iter().map(|&area| all || (area > 0.0 && area < FULL)));
+            self.add_cells::<false>(placed, topology, &palette);
+        }
+        let sampled = raster.map_or(&[][..], |raster| &raster.fractions);
+        let pixels = self.sums.iter().zip(&self.areas).enumerate().map(|(pixel, (&sum, &area))| {
+            Color::round_channels(match sampled.get(pixel) {
+                _ if area >= FULL => sum / area,
+                Some(&fraction) if !fraction.is_nan() => {
+                    sum + palette.color(fraction) * (1.0 - area)
+                }
+                _ => sum,
+            })
+        });
+        canvas.averaged_field(self.area, pixels);
+    }
+
+    /// Adds the thin cells to every pixel, or else the thick ones to the flagged pixels.
+    fn add_cells<const THIN: bool>(
+        &mut self,
+        placed: &Placed,
+        topology: Topology,
+        palette: &Palette,
+    ) {
+        let corner = self.area.min.as_vec2();
+        let area = Vec4::from((corner, self.area.max.as_vec2()));
+        topology.for_each_cell(
+            #[inline(always)]
+            |number, ring| {
+                let mut cell = placed.cell(number, ring);
+                if cell.is_thin() == THIN && cell.shows_in(area) {
+                    (cell.xs, cell.ys) = (cell.xs - corner.x, cell.ys - corner.y);
+                    cell.bounds -= Vec4::from((corner, corner));
+                    self.add_cell::<THIN>(&cell, ring.len(), palette);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add_cell<const THIN: bool>(&mut self, cell: &Cell, corners: usize, palette: &Palette) {
+        let (bounds, width) = (cell.bounds, self.size[0]);
+        let (columns, rows) = (self.span(0, bounds.x, bounds.z), self.span(1, bounds.y, bounds.w));
+        let even = palette.even_color(cell, corners);
+        let inside = bounds.xy().min_element() >= 0.0
+            && bounds.z <= columns.end as f32
+            && bounds.w <= rows.end as f32;
+        if let (true, 1, 1, true, Some(color)) = (THIN, columns.len(), rows.len(), inside, even) {
+            return self.add(rows.start * width + columns.start, color, cell.area());
+        }
+        let edges = Edges::new(cell);
+        for row in rows {
+            if !THIN && !self.flags[row * width..][columns.clone()].contains(&true) {
+                continue;
+            }
+            let strip = edges.within(row as f32);
+            let columns = self.span(0, strip.least, strip.greatest);
+            let mut left = strip.area_left_of(columns.start as f32);
+            for column in columns {
+                let right = strip.area_left_of((column + 1) as f32);
+                let area = (right - std::mem::replace(&mut left, right)).abs();
+                if THIN || self.flags[row * width + column] {
+                    let color = even.unwrap_or_else(|| match THIN {
+                        true => palette.color_near(cell, [column, row]),
+                        false => palette.color(cell.fraction_at([column, row])),
+                    });
+                    self.add(row * width + column, color, area);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, pixel: usize, color: Vec4, area: f32) {
+        self.sums[pixel] += color * area;
+        self.areas[pixel] += area;
+    }
+
+    /// The columns or rows that lie between two coordinates.
+    #[inline(always)]
+    fn span(&self, axis: usize, from: f32, to: f32) -> Range<usize> {
+        let pixel = |at: f32| (at as u32 as usize).min(self.size[axis] - 1);
+        pixel(from)..pixel(to) + 1
+    }
+}
+
+impl Palette {
+    #[inline(always)]
+    fn colors(&self, fractions: Vec4) -> [Vec4; 4] {
+        let entries = (fractions * 256.0 - 0.4999).clamp(Vec4::ZERO, Vec4::splat(255.0));
+        Color::round_channels(entries).map(|entry| self.map[usize::from(entry)])
+    }
+
+    #[inline(always)]
+    fn color(&self, fraction: f32) -> Vec4 {
+        self.map[usize::from((fraction * 256.0) as u8)]
+    }
+
+    /// The mean colour of a cell, unless it is long enough for a change along it to show.
+    #[inline(always)]
+    fn even_color(&self, cell: &Cell, corners: usize) -> Option<Vec4> {
+        if !cell.fractions.is_finite() {
+            return Some(self.blanks[usize::from(cell.fractions.cmpeq(Vec4::splat(SOLID)).any())]);
+        }
+        let [a, b, c, d] = self.colors(cell.fractions);
+        let mean = if corners == 3 { (a + b + c) / 3.0 } else { (a + b + c + d) * 0.25 };
+        (cell.length() < 2.0 || cell.fractions == cell.fractions.yzwx()).then_some(mean)
+    }
+
+    /// The colour of the edges of `cell` that pass through or near a pixel.
+    fn color_near(&self, cell: &Cell, [column, row]: [usize; 2]) -> Vec4 {
+        let (xs, ys) = (column as f32 + 0.5 - cell.xs, row as f32 + 0.5 - cell.ys);
+        let (across, down) = (cell.xs.yzwx() - cell.xs, cell.ys.yzwx() - cell.ys);
+        let squares = across * across + down * down;
+        let shares = ((xs * across + ys * down) / (squares + 1e-12)).clamp(Vec4::ZERO, Vec4::ONE);
+        let (xs, ys) = (xs - across * shares, ys - down * shares);
+        let nearness = (1.5 - xs * xs - ys * ys).max(Vec4::splat(1e-6));
+        let weights = nearness * (squares.min(Vec4::ONE) + 1e-6);
+        let colors =
+            self.colors(cell.fractions + (cell.fractions.yzwx() - cell.fractions) * shares);
+        (0..4).map(|edge| colors[edge] * weights[edge]).sum::<Vec4>() / weights.element_sum()
+    }
+}
+
+impl Cell {
+    /// The fraction at the centre of a pixel in or beside the cell, by mean value coordinates.
+    fn fraction_at(&self, [column, row]: [usize; 2]) -> f32 {
+        // Nudged, since a centre that is exactly on an edge has no finite weights.
+        let (xs, ys) = (self.xs - (column as f32 + 0.503), self.ys - (row as f32 + 0.507));
+        let lengths = (xs * xs + ys * ys).map(f32::sqrt);
+        let (cross, dot) = (xs * ys.yzwx() - ys * xs.yzwx(), xs * xs.yzwx() + ys * ys.yzwx());
+        let products = lengths * lengths.yzwx();
+        // Two forms of the tangent of half the angle that each edge subtends: each is exact where
+        // the other cancels.
+        let tangents =
+            Vec4::select(dot.cmpgt(Vec4::ZERO), cross / (products + dot), (products - dot) / cross);
+        let weights = (tangents + tangents.wxyz()) / lengths;
+        let fraction = weights.dot(self.fractions) / weights.element_sum();
+        fraction.max(self.fractions.min_element()).min(self.fractions.max_element())
+    }
+}
+
+/// A cell's four edges, a lane for each.
+struct Edges {
+    xs: Vec4,
+    ys: Vec4,
+    /// The change in x for each unit of y; zero for a level edge.
+    slopes: Vec4,
+}
+
+/// The parts of those edges in one row of pixels.
+struct Strip {
+    lefts: Vec4,
+    rights: Vec4,
+    /// Signed; zero for an edge that misses the row.
+    heights: Vec4,
+    least: f32,
+    greatest: f32,
+}
+
+impl Edges {
+    #[inline(always)]
+    fn new(&Cell { xs, ys, .. }: &Cell) -> Self {
+        let down = ys.yzwx() - ys;
+        let slopes =
+            Vec4::select(down.abs().cmpgt(Vec4::splat(1e-9)), (xs.yzwx() - xs) / down, Vec4::ZERO);
+        Self { xs, ys, slopes }
+    }
+
+    #[inline(always)]
+    fn within(&self, row: f32) -> Strip {
+        let starts = self.ys.clamp(Vec4::splat(row), Vec4::splat(row + 1.0));
+        let heights = starts.yzwx() - starts;
+        let crosses = heights.cmpne(Vec4::ZERO);
+        let [from, to] = [starts, starts.yzwx()]
+            .map(|ys| Vec4::select(crosses, self.xs + (ys - self.ys) * self.slopes, self.xs));
+        let (lefts, rights) = (from.min(to), from.max(to));
+        let least = Vec4::select(crosses, lefts, Vec4::INFINITY).min_element();
+        let greatest = Vec4::select(crosses, rights, Vec4::NEG_INFINITY).max_element();
+        Strip { lefts, rights, heights, least, greatest }
+    }
+}
+
+impl Strip {
+    /// The signed area of the cell, within the row, that lies left of `x`: by Green's theorem, the
+    /// sum over the edges of their height times their mean distance to the left of it.
+    #[inline(always)]
+    fn area_left_of(&self, x: f32) -> f32 {
+        let (far, near) = (x - self.lefts, (x - self.rights).max(Vec4::ZERO));
+        let share = (far / (self.rights - self.lefts + 1e-12)).clamp(Vec4::ZERO, Vec4::ONE);
+        0.5 * (share * (far + near)).dot(self.heights)
+    }
+}

@@ -1,0 +1,80 @@
+"""Memory stays flat in a loop, and running out of it is an exception."""
+
+import sys
+
+import glisk
+import numpy as np
+import pytest
+from support import BLUE, RED, at, run, script
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc and sets rlimits")
+
+LOOP = """
+    import glisk, numpy as np, re
+    def megabytes():
+        return int(re.search(r"RssAnon:\\s+(\\d+)", open("/proc/self/status").read())[1]) >> 10
+    c = glisk.Offscreen((512, 512))
+    a = np.random.default_rng(0).random((512, 512))
+    pixels = np.zeros((512, 512, 4), np.uint8)
+    most = []
+    for step in range(400):
+        {step}
+        most.append(megabytes())
+    print(max(most[150:]) - max(most[:150]))
+"""
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "c.clear('black'); c.field(a, c.area)",
+        "c.field(a, c.area)",
+        "c.image(glisk.Texture(pixels), (0, 0, 4, 4))",
+        "scene = c.scene(glisk.Camera()); scene.mesh(glisk.Mesh.surface(a[:150, :150], (9, 9, 1, 1)))",
+    ],
+)
+def test_a_loop_with_no_flush_has_flat_memory(tmp_path, step):
+    assert int(run(script(tmp_path, LOOP.format(step=step)), tmp_path)) < 60
+
+
+def test_a_scene_stays_open_while_the_canvas_sends_its_drawing_on():
+    with glisk.Offscreen((512, 512)) as canvas:
+        scene = canvas.scene(glisk.Camera.orthographic((0, 0, 5), (0, 0, 0), 2))
+        for _ in range(80):
+            canvas.field(np.zeros((512, 256)), (256, 0, 256, 512), ["blue"] * 2)
+        scene.cube((0, 0, 0), 1, "red", unlit=True)
+        assert [at(canvas.pixels(), x, 256) for x in (200, 300)] == [RED, BLUE]
+
+
+def test_what_does_not_fit_raises_memory_error(tmp_path):
+    source = """
+        import glisk, numpy as np, resource
+        c = glisk.Offscreen((300, 300))
+        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+        def many(*shape):
+            return np.broadcast_to(np.float32(1), shape)
+        rough = np.random.default_rng(0).random((1000, 1000), np.float32)
+        calls = [
+            lambda: glisk.Mesh.surface(np.zeros((10_000, 10_000), np.uint8), (0, 0, 1, 1)),
+            lambda: glisk.Mesh(np.zeros((50_000_000, 3), np.float32)),
+            lambda: c.points(np.zeros((60_000_000, 2), np.float32)),
+            lambda: c.points(many(250_000_000, 2)),
+            lambda: glisk.Marks.points(np.zeros((60_000_000, 2), np.float32)),
+            lambda: c.polyline(np.zeros((60_000_000, 2), np.float32), "red"),
+            lambda: c.field(many(100_000, 100_000), c.area),
+            lambda: c.contours(rough, c.area, levels=many(10**11)),
+            lambda: c.contours(rough, c.area, levels=np.linspace(0, 1, 500)),
+            lambda: glisk.Texture(many(16_000, 16_000, 4)),
+        ]
+        for number, call in enumerate(calls):
+            try:
+                call()
+                print(number, "was accepted")
+            except MemoryError:
+                pass
+            except ValueError as error:
+                assert "at most" in str(error), error
+        c.clear("red")
+        assert c.pixels()[0, 0, 0] == 255
+    """
+    assert run(script(tmp_path, source), tmp_path) == ""
