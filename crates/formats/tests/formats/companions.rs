@@ -93,7 +93,7 @@ fn a_buffer_or_a_library_outside_is_not_read() {
     fs::write(private.join("a.mtl"), "newmtl m\nKd 1 0 0\n").unwrap();
     let obj = "mtllib ../../../private/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n";
     let path = write(root, "a.obj", obj);
-    assert_eq!(Model::load(&path).unwrap().data().files, [path.clone()]);
+    assert_eq!(Model::load(&path).unwrap().data().files, std::slice::from_ref(&path));
     let error = ModelLoader::new().search(root.join("nowhere")).load(&path).unwrap_err();
     assert!(error.to_string().contains("nowhere is not a folder"));
 }
