@@ -19,7 +19,8 @@ def test_every_cell_of_a_shrunken_field_counts(canvas, dtype):
 
 
 @pytest.mark.parametrize(
-    "cells", [[[0, 9], [9, 0]], np.eye(2, dtype=bool), np.eye(2, dtype=np.int16), np.eye(2, dtype=">u8")]
+    "cells",
+    [[[0, 9], [9, 0]], np.eye(2, dtype=bool), np.eye(2, dtype=np.int16), np.eye(2, dtype=">u8")],
 )
 def test_integers_and_booleans_are_not_interpolated(canvas, cells):
     def shades(draw):
@@ -58,6 +59,8 @@ def test_search_lets_a_model_read_outside_its_folder(tmp_path, canvas):
     canvas.save(tmp_path / "picture.png")
     (tmp_path / "a/b/leaf.mtl").write_text("newmtl leaf\nmap_Kd ../../picture.png\n")
     path = tmp_path / "a/b/leaf.obj"
-    path.write_text("mtllib leaf.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl leaf\nf 1/1 2/1 3/1\n")
+    path.write_text(
+        "mtllib leaf.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl leaf\nf 1/1 2/1 3/1\n"
+    )
     assert "search=" in glisk.Model.load(path).warnings[0]
     assert glisk.Model.load(path, search=[tmp_path]).warnings == []

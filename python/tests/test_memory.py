@@ -30,7 +30,7 @@ LOOP = """
         "c.clear('black'); c.field(a, c.area)",
         "c.field(a, c.area)",
         "c.image(glisk.Texture(pixels), (0, 0, 4, 4))",
-        "scene = c.scene(glisk.Camera()); scene.mesh(glisk.Mesh.surface(a[:150, :150], (9, 9, 1, 1)))",
+        "s = c.scene(glisk.Camera()); s.mesh(glisk.Mesh.surface(a[:150, :150], (9, 9, 1, 1)))",
     ],
 )
 def test_a_loop_with_no_flush_has_flat_memory(tmp_path, step):

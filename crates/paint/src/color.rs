@@ -3,6 +3,9 @@
 use crate::{Error, Result, Scalar, xyz};
 use std::{str::FromStr, sync::LazyLock};
 
+/// Adding this leaves the nearest whole number in a float's low bits.
+pub(crate) const ROUNDER: f32 = (1 << 23) as f32;
+
 /// An sRGB colour with straight alpha, eight bits a channel. Names are those of CSS.
 ///
 /// ```
@@ -175,8 +178,13 @@ impl Color {
     #[doc(hidden)]
     #[inline(always)]
     pub fn round_channels(channels: glam::Vec4) -> [u8; 4] {
-        // Adding this leaves the nearest whole number in a float's low bits.
-        const ROUNDER: f32 = (1 << 23) as f32;
         (channels + ROUNDER).to_array().map(|channel| channel.to_bits() as u8)
+    }
+
+    /// [`round_channels`](Self::round_channels) of many colours, in a loop that vectorises.
+    pub(crate) fn round_all(colors: &[glam::Vec4], bytes: &mut [u8]) {
+        for (byte, channel) in bytes.iter_mut().zip(bytemuck::cast_slice::<_, f32>(colors)) {
+            *byte = (channel + ROUNDER).to_bits() as u8;
+        }
     }
 }

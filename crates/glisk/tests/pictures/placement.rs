@@ -117,7 +117,8 @@ fn streamlines_survive_any_shear() {
 fn abutting_pictures_leave_no_seam() {
     let (texture, scale) = (Texture::new(Image::from_fn([4, 4], |_, _| WHITE)), gray());
     let effect = Shader::effect("vec4 effect(vec2 uv) { return vec4(1.0); }");
-    let tiles: [(&str, &dyn Fn(&mut Canvas, Rect)); 5] = [
+    type Tile<'a> = &'a dyn Fn(&mut Canvas, Rect);
+    let tiles: [(&str, Tile); 5] = [
         ("image", &|c, rect| _ = c.image(&texture, rect)),
         ("sprite", &|c, rect| _ = c.sprites(&texture, &[rect.center()]).size(rect.size())),
         ("field", &|c, rect| _ = c.field(Grid::new(&[3.0; 4], [2, 2]), rect, &scale)),

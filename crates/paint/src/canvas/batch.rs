@@ -126,13 +126,15 @@ impl Canvas {
     #[inline(never)]
     fn add_unusual_shape(&mut self, shape: Shape, gradient: Option<&Gradient>) {
         // An image relies on the texture that was just bound to the open batch.
-        let paused = self.pause_overflow(true);
-        self.pause_overflow(paused || shape.kind == ShapeKind::Image as u8);
-        self.add_pieces(gradient, |canvas| {
-            canvas.list.shapes.push(shape);
-            false
+        if shape.kind != ShapeKind::Image as u8 {
+            self.checkpoint();
+        }
+        self.uninterrupted(|canvas| {
+            canvas.add_pieces(gradient, |canvas| {
+                canvas.list.shapes.push(shape);
+                false
+            })
         });
-        self.pause_overflow(paused);
     }
 
     /// Paints the shapes that `build` appends. If it returns true they may overlap, and each pixel

@@ -117,11 +117,13 @@ fn picture_axes(state: &State, half: DVec2, angle: f64) -> DMat2 {
 #[inline(always)]
 fn place(mut center: DVec2, mut axes: DMat2) -> Placement {
     let reach = axes.x_axis.abs() + axes.y_axis.abs();
-    let edges = [center - reach, center + reach];
-    let [low, high] = edges.map(snap::off_center);
-    if [low, high] != edges && snap::is_axis_aligned(axes) && reach.min_element() >= 1.0 {
-        (center, axes) =
-            (low.midpoint(high), DMat2::from_diagonal((high - low) / 2.0 / reach) * axes);
+    if snap::is_axis_aligned(axes) && reach.min_element() >= 1.0 {
+        let edges = [center - reach, center + reach];
+        let [low, high] = edges.map(snap::off_center);
+        if [low, high] != edges {
+            center = low.midpoint(high);
+            axes = DMat2::from_diagonal((high - low) / 2.0 / reach) * axes;
+        }
     }
     Placement::new(center, axes.x_axis, axes.y_axis)
 }

@@ -18,7 +18,8 @@ pub struct Average {
     area: Rect,
     size: [usize; 2],
     any_thick: bool,
-    /// For each pixel, premultiplied colour times area, and the area.
+    /// For each pixel, premultiplied colour times area, and the area. A sum is stale while its area
+    /// is zero, which spares clearing the many that no thin cell touches.
     sums: Vec<Vec4>,
     areas: Vec<f32>,
     /// For each point, whether a thick cell has it. Then, for each pixel, whether thin cells cover
@@ -104,10 +105,10 @@ impl Average {
         let blanks = blanks.map(|color| Vec4::from(color.to_premultiplied()) * 255.0);
         let palette = Palette { map: map.premultiplied(), blanks };
         self.size = self.area.size().to_array().map(|side| side as usize);
-        recycle(&mut self.sums);
         recycle(&mut self.areas);
-        self.sums.resize(self.size[0] * self.size[1], Vec4::ZERO);
-        self.areas.resize(self.sums.len(), 0.0);
+        self.areas.resize(self.size[0] * self.size[1], 0.0);
+        self.sums.resize(self.areas.len(), Vec4::ZERO);
+        self.sums.shrink_to(self.areas.capacity());
         self.add_cells::<true>(placed, topology, &palette);
         if self.any_thick {
             let all = placed.averaged == Averaged::All;
@@ -115,14 +116,18 @@ impl Average {
             self.flags.extend(self.areas.iter().map(|&area| all || (area > 0.0 && area < FULL)));
             self.add_cells::<false>(placed, topology, &palette);
         }
+        let (bytes, gap) = (palette.map.map(Color::round_channels), [0; 4]);
         let sampled = raster.map_or(&[][..], |raster| &raster.fractions);
-        let pixels = self.sums.iter().zip(&self.areas).enumerate().map(|(pixel, (&sum, &area))| {
-            Color::round_channels(match sampled.get(pixel) {
-                _ if area >= FULL => sum / area,
-                Some(&fraction) if !fraction.is_nan() => {
-                    sum + palette.color(fraction) * (1.0 - area)
-                }
-                _ => sum,
+        let pixels = self.areas.iter().enumerate().map(|(pixel, &area)| {
+            let under = sampled.get(pixel).filter(|it| !it.is_nan()).map(|&it| entry(it));
+            if area == 0.0 {
+                return under.map_or(gap, |entry| bytes[entry]);
+            }
+            let (sum, under) = (self.sums[pixel], under.map_or(Vec4::ZERO, |it| palette.map[it]));
+            Color::round_channels(if area >= FULL {
+                sum / area
+            } else {
+                sum + under * (1.0 - area)
             })
         });
         canvas.averaged_field(self.area, pixels);
@@ -154,6 +159,11 @@ impl Average {
     fn add_cell<const THIN: bool>(&mut self, cell: &Cell, corners: usize, palette: &Palette) {
         let (bounds, width) = (cell.bounds, self.size[0]);
         let (columns, rows) = (self.span(0, bounds.x, bounds.z), self.span(1, bounds.y, bounds.w));
+        let is_wanted =
+            |row: usize| self.flags[row * width..][columns.clone()].iter().any(|&flag| flag);
+        if !THIN && !rows.clone().any(is_wanted) {
+            return;
+        }
         let even = palette.even_color(cell, corners);
         let inside = bounds.xy().min_element() >= 0.0
             && bounds.z <= columns.end as f32
@@ -163,9 +173,6 @@ impl Average {
         }
         let edges = Edges::new(cell);
         for row in rows {
-            if !THIN && !self.flags[row * width..][columns.clone()].contains(&true) {
-                continue;
-            }
             let strip = edges.within(row as f32);
             let columns = self.span(0, strip.least, strip.greatest);
             let mut left = strip.area_left_of(columns.start as f32);
@@ -175,7 +182,7 @@ impl Average {
                 if THIN || self.flags[row * width + column] {
                     let color = even.unwrap_or_else(|| match THIN {
                         true => palette.color_near(cell, [column, row]),
-                        false => palette.color(cell.fraction_at([column, row])),
+                        false => palette.map[entry(cell.fraction_at([column, row]))],
                     });
                     self.add(row * width + column, color, area);
                 }
@@ -185,7 +192,8 @@ impl Average {
 
     #[inline(always)]
     fn add(&mut self, pixel: usize, color: Vec4, area: f32) {
-        self.sums[pixel] += color * area;
+        let earlier = if self.areas[pixel] == 0.0 { Vec4::ZERO } else { self.sums[pixel] };
+        self.sums[pixel] = earlier + color * area;
         self.areas[pixel] += area;
     }
 
@@ -197,16 +205,16 @@ impl Average {
     }
 }
 
+#[inline(always)]
+fn entry(fraction: f32) -> usize {
+    usize::from((fraction * 256.0) as u8)
+}
+
 impl Palette {
     #[inline(always)]
     fn colors(&self, fractions: Vec4) -> [Vec4; 4] {
         let entries = (fractions * 256.0 - 0.4999).clamp(Vec4::ZERO, Vec4::splat(255.0));
         Color::round_channels(entries).map(|entry| self.map[usize::from(entry)])
-    }
-
-    #[inline(always)]
-    fn color(&self, fraction: f32) -> Vec4 {
-        self.map[usize::from((fraction * 256.0) as u8)]
     }
 
     /// The mean colour of a cell, unless it is long enough for a change along it to show.

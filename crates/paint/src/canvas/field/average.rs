@@ -6,9 +6,11 @@
 //! cell, which the GPU then stretches.
 
 use super::cells::{Cells, sanitize};
+use crate::color::ROUNDER;
 use crate::error::reserve;
 use crate::list::{FieldColors, FieldDraw, recycle, snapped};
 use crate::{Color, ColorScale, Colormap, Filter, Rect, Result, Scalar, xy};
+use bytemuck::cast_slice_mut;
 use glam::{DAffine2, DVec2, Vec4, dvec2};
 use std::ops::Range;
 
@@ -175,7 +177,8 @@ impl Footprint {
     fn mean(&self, colors: &[Vec4]) -> Vec4 {
         match &colors[self.cells.clone()] {
             [first, inner @ .., last] => {
-                *first * self.first + inner.iter().sum::<Vec4>() * self.inner + *last * self.last
+                let inner = inner.iter().fold(Vec4::ZERO, |sum, &color| sum + color);
+                *first * self.first + inner * self.inner + *last * self.last
             }
             only => only[0],
         }
@@ -197,8 +200,6 @@ impl Sample {
 /// The palette entry for a fraction of the map, in steps that vectorise.
 #[inline(always)]
 fn entry(fraction: f32) -> u16 {
-    // Adding this leaves the nearest whole number in a float's low bits.
-    const ROUNDER: f32 = (1 << 23) as f32;
     let scaled = fraction * 256.0 - 0.4999;
     let held = if scaled < 255.0 { scaled } else { 255.0 };
     let held = if held > 0.0 { held } else { 0.0 };
@@ -213,6 +214,8 @@ pub(crate) struct Averager {
     entries: Vec<u16>,
     /// Their colours, added up over the rows of one bin.
     sums: Vec<Vec4>,
+    /// Those, averaged over the columns of each bin.
+    means: Vec<Vec4>,
     footprints: Vec<Footprint>,
     samples: Vec<Sample>,
 }
@@ -236,7 +239,7 @@ impl Averager {
         for (entry, color) in [(NAN_ENTRY, scale.nan_color), (MASKED_ENTRY, mask_color)] {
             palette[usize::from(entry)] = Vec4::from(color.to_premultiplied()) * 255.0;
         }
-        let Self { fractions, entries, sums, footprints, samples } = self;
+        let Self { fractions, entries, sums, means, footprints, samples } = self;
         recycle(footprints);
         recycle(samples);
         let resampled = !columns.shrunk && columns.bins != columns.cells;
@@ -274,11 +277,14 @@ impl Averager {
                     false => each.for_each(|(sum, color)| *sum += color * weight),
                 }
             }
-            let pack = |color: Vec4| f32::from_ne_bytes(Color::round_channels(color));
-            match columns.shrunk {
-                true => floats.extend(footprints.iter().map(|bin| pack(bin.mean(sums)))),
-                false => floats.extend(sums.iter().copied().map(pack)),
-            }
+            recycle(means);
+            means.extend(footprints.iter().map(|bin| bin.mean(sums)));
+            let start = floats.len();
+            floats.resize(start + columns.bins, 0.0);
+            Color::round_all(
+                if columns.shrunk { means } else { sums },
+                cast_slice_mut(&mut floats[start..]),
+            );
         }
         let alphas = floats[start..].iter().map(|texel| u32::from_le_bytes(texel.to_ne_bytes()));
         let opaque = alphas.fold(u32::MAX, |all, texel| all & texel) >> 24 == 255;
