@@ -117,6 +117,7 @@ class MeshField(Places, Range, Filtered, Solid, total=False):
     edge_width: Size | None
     edge_color: Color | None
 
+class MeshValue(Places, Filtered, total=False): ...
 class MeshContours(Places, Isolines): ...
 
 class Vectors(Scale, Mask, Origin, Tint, total=False):

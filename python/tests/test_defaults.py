@@ -46,6 +46,12 @@ def test_a_negative_height_puts_the_first_row_at_the_top(canvas, world, rect):
     assert [at(canvas.pixels(), 5, y)[0] for y in (5, 43)] == [255, 0]
 
 
+def test_a_mesh_is_read_as_it_is_interpolated(canvas):
+    for interpolation, value in [(None, 0), ("linear", 2)]:
+        options = {"x": [0, 4], "y": [0, 4], "interpolation": interpolation}
+        assert canvas.mesh_value_at([[0, 8], [0, 8]], (1, 1), **options) == value
+
+
 def test_a_mesh_at_map_coordinates_keeps_its_positions():
     corners = np.array([(0.01, 0, 0), (1, 0.02, 0), (0, 1, 0.03)]) + np.array([5e5, 0, 5.4e6])
     mesh = glisk.Mesh(corners)

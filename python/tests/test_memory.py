@@ -43,7 +43,8 @@ def test_a_scene_stays_open_while_the_canvas_sends_its_drawing_on():
         for _ in range(80):
             canvas.field(np.zeros((512, 256)), (256, 0, 256, 512), ["blue"] * 2)
         scene.cube((0, 0, 0), 1, "red", unlit=True)
-        assert [at(canvas.pixels(), x, 256) for x in (200, 300)] == [RED, BLUE]
+        scene.label("\N{FULL BLOCK}", (0.8, 0, 0), size=40, color="red")
+        assert [at(canvas.pixels(), x, 256) for x in (200, 300, 461)] == [RED, BLUE, RED]
 
 
 def test_what_does_not_fit_raises_memory_error(tmp_path):

@@ -4,8 +4,9 @@ import signal
 import subprocess
 from pathlib import Path
 
+import glisk
 import pytest
-from support import film_frames, needs_fork, run, script
+from support import film_frames, headless, needs_fork, run, script
 
 LOOPS = {
     "window in a block": """
@@ -160,3 +161,27 @@ def test_a_loop_cut_short_by_the_default_length_is_told_how_to_go_on(tmp_path):
         assert all(words in said for words in [name, length, "GLISK_FRAMES", "unlimited"])
     assert run(command, tmp_path, GLISK_OUTPUT="r.apng", GLISK_FRAMES="unlimited") == ""
     assert film_frames(tmp_path / "r.apng") == 400
+
+
+@pytest.mark.parametrize("kind", ["recorder", "window"])
+def test_closing_in_a_finally_block_tells_failure_from_success(tmp_path, canvas, kind):
+    path = tmp_path / "a.apng"
+
+    def record(frames, divisor):
+        output = glisk.Recorder(path) if kind == "recorder" else headless(output=path)
+        try:
+            for _ in range(frames):
+                output.push(canvas) if kind == "recorder" else next(output).clear("red")
+            return 1 / divisor
+        finally:
+            output.close()
+
+    record(9, 1)
+    with pytest.raises(ZeroDivisionError):
+        record(3, 0)
+    assert film_frames(path) == 9 and (tmp_path / "a.partial.apng").exists()
+    try:
+        raise ImportError
+    except ImportError:
+        record(4, 1)
+    assert film_frames(path) == 4

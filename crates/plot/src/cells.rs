@@ -71,22 +71,17 @@ pub trait Cells {
     /// The value shown at `position` with that filter.
     #[doc(hidden)]
     fn filtered_value_at(&self, position: impl Point<2>, filter: Filter) -> Option<f64> {
-        let ((topology, sampling), mut found) = (self.layout().ok()?, None);
-        let distance = |point: &&usize| self.point(**point).distance_squared(xy(position));
+        let ((topology, sampling), point) = filtered(self, filter).ok()?;
+        let mut found = None;
         let value = |index: usize| self.values()[index].to_f64();
         topology.for_each_cell(|cell, ring| {
             for pair in ring[1..].windows(2) {
                 let corners = [ring[0], pair[0], pair[1]];
-                let [a, b, c] = corners.map(|corner| self.point(corner) - xy(position));
+                let [a, b, c] = corners.map(|corner| point(corner) - xy(position));
                 let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)];
                 let weights = areas.map(|area| area / areas.iter().sum::<f64>());
                 if weights.iter().all(|weight| (0.0..=1.0).contains(weight)) {
                     found = Some(match sampling {
-                        Sampling::Points if filter == Filter::Nearest && ring.len() == 4 => {
-                            let nearest =
-                                ring.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-                            nearest.map_or(f64::NAN, |&point| value(point))
-                        }
                         Sampling::Points => (0..3).map(|i| weights[i] * value(corners[i])).sum(),
                         Sampling::Cells => value(cell),
                     });
@@ -95,6 +90,34 @@ pub trait Cells {
         });
         found
     }
+}
+
+/// The layout that `filter` shows, and its points. A crisp grid of points gets a cell round each.
+pub(crate) fn filtered<C: Cells + ?Sized>(
+    cells: &C,
+    filter: Filter,
+) -> Result<((Topology<'_>, Sampling), impl Fn(usize) -> DVec2 + Copy)> {
+    let (layout, dual) = match (cells.layout()?, filter) {
+        ((Topology::Quads(size), Sampling::Points), Filter::Nearest) if !size.contains(&0) => {
+            ((Topology::Quads(size.map(|side| side + 1)), Sampling::Cells), Some(size))
+        }
+        (layout, _) => (layout, None),
+    };
+    Ok((layout, move |index| match dual {
+        Some(size) => dual_point(cells, size, index),
+        None => cells.point(index),
+    }))
+}
+
+/// A corner of the cells round a grid's points, of which there is one more column and row. Those
+/// on the grid's edge stay on it.
+fn dual_point(cells: &(impl Cells + ?Sized), [columns, rows]: [usize; 2], index: usize) -> DVec2 {
+    let beside = |corner: usize, count: usize| [corner.saturating_sub(1), corner.min(count - 1)];
+    let [left, right] = beside(index % (columns + 1), columns);
+    let middle =
+        |row: usize| cells.point(row * columns + left).midpoint(cells.point(row * columns + right));
+    let [above, below] = beside(index / (columns + 1), rows).map(middle);
+    above.midpoint(below)
 }
 
 /// A grid whose columns and rows are spaced unevenly.

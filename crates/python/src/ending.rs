@@ -22,3 +22,18 @@ pub fn after(exception: &Bound<PyAny>) -> Ending {
 pub fn exception<'py>(arguments: &Bound<'py, PyTuple>) -> Option<Bound<'py, PyAny>> {
     arguments.get_item(1).ok().filter(|exception| !exception.is_none())
 }
+
+/// The exception that was being handled when an output was opened, which says nothing of its fate.
+pub struct Outer(Py<PyAny>);
+
+impl Outer {
+    pub fn now(py: Python) -> PyResult<Self> {
+        Ok(Self(py.import("sys")?.call_method0("exc_info")?.get_item(1)?.unbind()))
+    }
+
+    /// The exception that a `finally` or `except` block is handling, if it has come since.
+    pub fn later_exception<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let current = Self::now(py)?.0.into_bound(py);
+        Ok(Some(current).filter(|current| !current.is_none() && !current.is(&self.0)))
+    }
+}

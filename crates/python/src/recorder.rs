@@ -2,6 +2,7 @@
 
 use crate::busy::Busy;
 use crate::convert::{Object, args};
+use crate::ending::Outer;
 use crate::error::unlocked;
 use glisk::{Ending, Error, Image, Recorder};
 use pyo3::exceptions::{PyRuntimeError, PySystemExit};
@@ -17,6 +18,7 @@ pub struct PyRecorder {
     /// `None` once closed. It is locked only with the GIL released.
     recorder: Mutex<Option<Recorder>>,
     process: u32,
+    outer: Outer,
 }
 
 impl PyRecorder {
@@ -45,7 +47,11 @@ impl PyRecorder {
         args!(path: PathBuf, fps: f64);
         let fps = fps.unwrap_or_else(|| Recorder::default_fps(&path));
         let recorder = unlocked(py, || Recorder::create(path, fps))?;
-        Ok(Self { recorder: Mutex::new(Some(recorder)), process: std::process::id() })
+        Ok(Self {
+            recorder: Mutex::new(Some(recorder)),
+            process: std::process::id(),
+            outer: Outer::now(py)?,
+        })
     }
 
     /// Adds a frame: an Offscreen's picture, or an array of shape (height, width, 3 or 4).
@@ -64,9 +70,11 @@ impl PyRecorder {
         })
     }
 
-    /// Completes the film. Closing twice does nothing.
+    /// Completes the film. Closing twice does nothing. While an exception is being handled, it
+    /// leaves an earlier file as it was, as a `with` block would.
     fn close(&self, py: Python) -> PyResult<()> {
-        self.end(py, Ending::Finished)
+        let exception = self.outer.later_exception(py)?;
+        self.end(py, exception.as_ref().map_or(Ending::Finished, crate::ending::after))
     }
 
     fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
@@ -77,7 +85,9 @@ impl PyRecorder {
     /// an earlier file stays, and the new one gets another name.
     #[pyo3(signature = (*exception))]
     fn __exit__(&self, py: Python, exception: &Bound<PyTuple>) -> PyResult<()> {
-        let Some(exception) = crate::ending::exception(exception) else { return self.close(py) };
+        let Some(exception) = crate::ending::exception(exception) else {
+            return self.end(py, Ending::Finished);
+        };
         // While Python exits, this thread is refused, and the exit completes the film.
         if let Err(error) = self.end(py, crate::ending::after(&exception))
             && !error.is_instance_of::<PySystemExit>(py)

@@ -13,7 +13,7 @@ const NEIGHBOURS: [&str; 7] =
 pub struct SearchPath {
     /// The model's own, as it was named.
     folder: PathBuf,
-    /// The user's, and then the usual ones beside the model's own.
+    /// The user's, the usual ones beside the model's own, and the one that the model links into.
     others: Vec<PathBuf>,
     allowed: Vec<PathBuf>,
 }
@@ -36,8 +36,10 @@ impl SearchPath {
             .map(|entry| entry.path())
             .collect();
         neighbours.sort();
-        let others = [extra, &neighbours].concat();
-        let allowed = own.into_iter().chain(store).chain(others.iter().cloned()).collect();
+        let others =
+            [extra, &neighbours, store.filter(|store| Some(store) != own.as_ref()).as_slice()]
+                .concat();
+        let allowed = own.into_iter().chain(others.iter().cloned()).collect();
         Self { folder, others, allowed }
     }
 
@@ -53,25 +55,32 @@ impl SearchPath {
         let last = name.rsplit('/').next().unwrap_or(name);
         // On Windows, two slashes would reach out to another machine.
         let local = if name.starts_with("//") { name.trim_start_matches('/') } else { name };
-        let names = [local, last, &format!("textures/{last}")];
-        let folders = from
-            .into_iter()
-            .chain([&self.folder].into_iter().chain(&self.others).map(AsRef::as_ref));
-        let mut outside = local.starts_with('/') || local.contains("../") || local.contains(":/");
-        for path in folders.flat_map(|folder| names.iter().filter_map(|name| follow(folder, name)))
-        {
+        let is_allowed = |real: &Path| self.allowed.iter().any(|folder| real.starts_with(folder));
+        let folders = || {
+            let own = [&self.folder].into_iter().chain(&self.others).map(PathBuf::as_path);
+            from.into_iter().chain(own)
+        };
+        // A file that is where its relative name says is the one meant: no namesake stands in for it.
+        let meant =
+            follow(from.unwrap_or(&self.folder), local).and_then(|it| it.canonicalize().ok());
+        let barred = !local.starts_with('/') && meant.is_some_and(|real| !is_allowed(&real));
+        let mut names = vec![local.to_owned(), last.to_owned()];
+        names.extend(NEIGHBOURS.map(|subfolder| format!("{subfolder}/{last}")));
+        let mut outside =
+            barred || local.starts_with('/') || local.contains("../") || local.contains(":/");
+        let paths =
+            folders().flat_map(|folder| names.iter().filter_map(|name| follow(folder, name)));
+        for path in paths.take_while(|_| !barred) {
             match path.canonicalize() {
-                Ok(real) if !self.allowed.iter().any(|folder| real.starts_with(folder)) => {
-                    outside = true
-                }
+                Ok(real) if !is_allowed(&real) => outside = true,
                 Ok(real) if real.is_file() => return Ok(path),
                 _ => {}
             }
         }
         // A name that leads outside gets one answer, whether or not a file is there.
         Err(match outside {
-            true => "there is no such regular file in or beside the model's folder; to allow \
-                another folder, name it with --search (search= in Python, ModelLoader::search in Rust)"
+            true => "it is outside the folders that a model may read; to allow another folder, \
+                name it with --search (search= in Python, ModelLoader::search in Rust)"
                 .into(),
             false => "there is no such regular file".into(),
         })

@@ -54,8 +54,8 @@ impl Painter<'_> {
         let drawn = self
             .use_copying(Feature::Straighten, DAffine2::from_scale(copy.area.size().recip()))
             .map(|()| {
-                let exact = TextureUse { sampler: GlTexture::NEAREST, ..layer.clone() };
-                self.set_texture(Uniform::Texture0, &exact, true);
+                let filtered = TextureUse { sampler: GlTexture::LINEAR, ..layer.clone() };
+                self.set_texture(Uniform::Texture0, &filtered, true);
                 self.draw_everywhere([1.0; 4], Blending::Replace);
             });
         self.enter(surface, clip);

@@ -118,7 +118,7 @@ impl Painter<'_> {
                 if batch.turned_glyphs { GlTexture::LINEAR } else { GlTexture::NEAREST },
             );
         }
-        let mut texels = [[0.0; 3]; Batch::TEXTURES];
+        let mut texels = [[0.0; 4]; Batch::TEXTURES];
         for (slot, used) in
             batch.textures[slots].iter().flatten().enumerate().take(variant.textures.into())
         {
@@ -127,6 +127,7 @@ impl Painter<'_> {
                 0.5 / width as f32,
                 0.5 / height as f32,
                 if used.data.image().is_some() { 1.0 } else { -1.0 },
+                used.sampler.mipmaps.into(),
             ];
             let (texture, sampler) = self.resources.texture(self.device, used, true);
             // Filtering would change nothing, and takes a software renderer twice as long.

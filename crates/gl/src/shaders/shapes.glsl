@@ -46,7 +46,7 @@ attribute vec4 a_last;
 #endif
 
 #ifdef IMAGES
-uniform vec3 u_texels[TEXTURES]; // half a texel, and -1 if the rows run upwards
+uniform vec4 u_texels[TEXTURES]; // half a texel, -1 if the rows run upwards, and 1 with mipmaps
 #endif
 
 vec2 perp(vec2 v) {
@@ -90,9 +90,12 @@ void framed(float kind) {
 #endif
 #ifdef IMAGES
     if (IS(IMAGE)) {
-        vec3 texel = u_texels[TEXTURES > 1 ? int(a_kind.y) : 0];
+        vec4 texel = u_texels[TEXTURES > 1 ? int(a_kind.y) : 0];
         v_detail = vec4(a_second.z, 0.5 + (a_second.w - 0.5) * texel.z, a_third / halves * vec2(1.0, texel.z));
-        v_choice.zw = max(a_third - texel.xy, 0.0);
+        // Part of a texture keeps half a texel from its neighbours in the coarser mipmap that is read.
+        vec2 shrink = 0.5 * a_third / (halves * texel.xy);
+        float coarse = exp2(ceil(log2(max(max(shrink.x, shrink.y), 1.0)) - 0.01));
+        v_choice.zw = max(a_third - texel.xy * mix(vec2(1.0), vec2(coarse), texel.w * step(a_third, vec2(0.4999))), 0.0);
 #ifndef UPRIGHT
         // An axis-aligned image has hard edges, so that tiles leave no seam: measured in far smaller
         // units, its edge fades over next to nothing.

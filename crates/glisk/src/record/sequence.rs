@@ -104,7 +104,7 @@ impl Sequence {
         if ending == Ending::Failed {
             warn(format_args!(
                 "the program failed, so the earlier frames are left as they were; \
-                 what was recorded is in {}",
+                 what was recorded is in the folder {}",
                 staging.display()
             ));
             return Ok(());
@@ -118,7 +118,8 @@ impl Sequence {
             let kept = pattern.new_subfolder("earlier")?;
             replaced.iter().try_for_each(|&number| move_frame(number, &pattern.folder, &kept))?;
             warn(format_args!(
-                "the recording was never closed, so the frames that it replaces are kept in {}",
+                "the recording was never closed, so the frames that it replaces are kept in \
+                 the folder {}",
                 kept.display()
             ));
         }

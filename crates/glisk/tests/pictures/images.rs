@@ -308,6 +308,45 @@ fn trails_fade_at_their_rate_and_end_in_nothing() {
 }
 
 #[test]
+fn a_fading_trail_keeps_its_hue() {
+    for mut easel in Easel::each([8, 8]) {
+        for color in [Color::rgb(255, 160, 40), Color::rgb(70, 130, 180), Color::TEAL] {
+            for amount in [0.002, 0.01, 0.03] {
+                let layer = Layer::new();
+                easel.draw(|canvas| canvas.layer(&layer).clear(color));
+                for _ in 0..12 {
+                    let image = easel.draw(|canvas| {
+                        canvas.clear(Color::TRANSPARENT);
+                        (0..10).for_each(|_| canvas.layer(&layer).fade(amount));
+                        canvas.image(&layer, [0, 0, 8, 8]);
+                    });
+                    let shown = image.pixel(4, 4);
+                    let error = f32::from(distance(Color { a: 255, ..shown }, color))
+                        * f32::from(shown.a)
+                        / 255.0;
+                    assert!(error <= 5.0, "{shown:?} from {color:?} at {amount}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_layer_that_a_shader_filters_has_no_dark_fringe() {
+    let copy =
+        Shader::effect("uniform sampler2D t; vec4 effect(vec2 uv) { return texture2D(t, uv); }");
+    for mut easel in Easel::each([64, 64]) {
+        let layer = Layer::with_size([10, 10]);
+        let image = easel.draw(|canvas| {
+            canvas.layer(&layer).rect([2, 3, 4, 4], WHITE);
+            canvas.clear(WHITE);
+            canvas.effect(&copy, [0, 0, 64, 64]).uniform("t", &layer);
+        });
+        assert_alike("fringe", &image, &formula([64, 64], |_| WHITE), 1, 0);
+    }
+}
+
+#[test]
 fn bad_layers_name_their_cause() {
     let layer = Layer::new();
     assert!(error_of(|c| _ = c.layer(&layer).image(&layer, ALL)).contains("drawn into itself"));

@@ -193,3 +193,75 @@ fn a_mesh_far_from_the_origin_looks_and_picks_as_it_does_there() {
         }
     }
 }
+
+#[test]
+fn one_huge_number_costs_the_others_no_detail() {
+    let mut heights = Vec::from_iter((0..16).map(|i| f64::from(i) / 100.0));
+    heights[0] = 1e8;
+    let mut data = MeshData::default();
+    data.set_surface(Grid::new(&heights, [4, 4]), [0, 0, 1, 1]).unwrap();
+    assert_eq!(f64::from(data.positions[7].y) + data.origin.y, f64::from(0.07f32));
+
+    let mut easel = Easel::each(SIZE).next().unwrap();
+    let [alone, with_ground] = [0.0, 1e6].map(|far| {
+        easel.draw(|canvas| {
+            canvas.scene(Camera::orthographic([0, 0, 5], [0; 3], 0.1)).triangles(|pen| {
+                pen.vertex([far; 3]).vertex([far; 3]).vertex([far; 3]);
+                pen.vertex([-0.04, -0.02, 0.0]).vertex([0.04, -0.01, 0.0]).vertex([0.0, 0.04, 0.0]);
+            });
+        })
+    });
+    assert!(ink(&alone) > 200.0);
+    assert_alike("detail", &with_ground, &alone, 1, 0);
+}
+
+#[test]
+fn a_meshs_values_keep_their_detail_on_an_offset_filled_or_as_a_wireframe() {
+    let points = Vec::from_iter((0..130).map(|i| [i % 65, i / 65 * 20 + 10, 0]));
+    for mut easel in Easel::each(SIZE) {
+        for (offset, log) in [(0.0, false), (1.7e9, false), (-1.7e9, false), (1.7e9, true)] {
+            let values = Vec::from_iter(points.iter().map(|at| offset + f64::from(at[0])));
+            let mesh = MeshData::grid(&points, [65, 2]).unwrap().values(&values).build().unwrap();
+            let scale = ColorScale { log, ..ColorScale::auto(Colormap::Gray) };
+            let filled = easel.draw(|c| _ = c.mesh(&mesh).color_by(&scale));
+            let wires = easel.draw(|c| _ = c.mesh(&mesh).color_by(&scale).wireframe(4));
+            for x in 2..62 {
+                let truth = Color::gray((x as f32 + 0.5) / 64.0);
+                assert_pixel(&filled, [x, 20], truth, 2);
+                assert_pixel(&wires, [x, 20], truth, 12);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_value_read_from_a_skewed_grid_of_classes_is_the_one_shown() {
+    let points = Vec::from_iter((0..25).map(|i| [(i % 5) * 9 + i / 5 * 7, i / 5 * 4 + 9]));
+    let classes = Vec::from_iter((1..26).map(|class| class * 10));
+    let cells = CurvilinearGrid::new(Grid::new(&classes, [5, 5]), &points);
+    let scale = ColorScale::new(Colormap::Gray, 0..=255);
+    let image = Easel::each(SIZE).next().unwrap().draw(|c| _ = c.mesh_field(cells, &scale));
+    let mut checked = 0;
+    for (x, y) in (0..64).flat_map(|x| (0..48).map(move |y| (x, y))) {
+        let corners = Rect::new(x, y, 1, 1).corners().map(|at| cells.value_at(at));
+        if let Some(value) = corners[0].filter(|_| corners == [corners[0]; 4]) {
+            assert!(image.pixel(x, y).r.abs_diff(value as u8) <= 1, "at {x}, {y}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 150, "{checked}");
+}
+
+#[test]
+fn a_shrunken_tile_takes_nothing_from_its_neighbours_on_the_sheet() {
+    let own = |x, y| (16..32).contains(&x) && (16..32).contains(&y);
+    let sheet = Image::from_fn([64; 2], |x, y| if own(x, y) { Color::LIME } else { Color::RED });
+    let sheet = Texture::new(sheet);
+    for mut easel in Easel::each(SIZE) {
+        for side in [12.0, 10.0, 8.0, 5.5, 4.0, 2.0] {
+            let image = easel.draw(|c| _ = c.image(&sheet, [4.3, 4.3, side, side]).source([16; 4]));
+            assert!(brightest(&image) <= 2, "{} at {side}", brightest(&image));
+            assert_pixel(&image, [5, 5], Color::LIME, 2);
+        }
+    }
+}

@@ -194,3 +194,16 @@ fn a_plane_on_cells_of_every_size_is_even_however_it_is_blended() {
         }
     }
 }
+
+#[test]
+fn thin_cells_that_run_far_out_of_view_leave_no_gaps() {
+    let ys = Vec::from_iter((0..300).map(|row| f64::from(row) / 6.1 - 1.0));
+    let (scale, mut easel) =
+        (ColorScale::new(Colormap::Gray, 0..=1), Easel::each(SIZE).next().unwrap());
+    for reach in [1e6, 1e7, 2e8] {
+        let xs = [-reach, reach];
+        let cells = StretchedGrid::new(Grid::new(&[1.0; 600], [2, 300]), &xs, &ys);
+        let image = easel.draw(|c| _ = c.mesh_field(cells, &scale));
+        assert_alike("long cells", &image, &formula(SIZE, |_| WHITE), 1, 0);
+    }
+}

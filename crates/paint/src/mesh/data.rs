@@ -2,8 +2,9 @@
 
 use super::Mesh;
 use crate::error::check_length;
-use crate::list::recycle;
-use crate::{Bounds, Color, Error, Point, Result, Scalar, xy, xyz};
+use crate::list::{Mapping, ScaleUse, recycle};
+use crate::scale::extent;
+use crate::{Bounds, Color, ColorScale, Colormap, Error, Point, Result, Scalar, xy, xyz};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 /// An attribute of the user's own, for a [`Shader`](crate::Shader).
@@ -42,6 +43,8 @@ pub struct MeshData {
     pub tangents: Vec<Vec4>,
     /// Numbers to colour by a [`ColorScale`](crate::ColorScale).
     pub values: Vec<f32>,
+    /// What was taken off `values`: zero, unless `f32` would have lost their detail.
+    pub value_offset: f64,
     /// Attributes for the user's own shaders.
     pub attributes: Vec<Attribute>,
 }
@@ -59,14 +62,18 @@ impl Default for MeshData {
             second_uvs: Vec::new(),
             tangents: Vec::new(),
             values: Vec::new(),
+            value_offset: 0.0,
             attributes: Vec::new(),
         }
     }
 }
 
-/// Whether `f32` positions round `point`, of a mesh `size` across, would be out by over 1e-5 of it.
+/// How many times their spread numbers may be from zero, before `f32` is out by 1e-5 of it.
+const FAR: f64 = 256.0;
+
+/// Whether `f32` positions round `point`, of a mesh `size` across, would lose their detail.
 pub(crate) fn is_far(point: DVec3, size: f64) -> bool {
-    point.is_finite() && point.abs().max_element() > 256.0 * size.max(1.0 / 16.0)
+    point.is_finite() && point.abs().max_element() > FAR * size.max(1.0 / 16.0)
 }
 
 fn singles<P: Point<3>>(points: &[P]) -> impl Iterator<Item = Vec3> {
@@ -100,6 +107,12 @@ impl MeshData {
         self.positions.extend(positions.iter().map(|point| (xyz(point) - origin).as_vec3()));
     }
 
+    /// Adds `origin` to the positions, and sets it to zero.
+    pub(crate) fn remove_origin(&mut self) {
+        let origin = std::mem::take(&mut self.origin);
+        self.positions.iter_mut().for_each(|at| *at = (at.as_dvec3() + origin).as_vec3());
+    }
+
     /// Sets the indices.
     pub fn indices(self, indices: &[u32]) -> Self {
         Self { indices: indices.to_vec(), ..self }
@@ -126,8 +139,43 @@ impl MeshData {
     }
 
     /// Sets the numbers to colour by.
-    pub fn values<T: Scalar>(self, values: &[T]) -> Self {
-        Self { values: values.iter().map(|value| value.to_f64() as f32).collect(), ..self }
+    pub fn values<T: Scalar>(mut self, values: &[T]) -> Self {
+        self.replace_values(values);
+        self
+    }
+
+    /// Sets `values` and `value_offset`.
+    #[doc(hidden)]
+    pub fn replace_values<T: Scalar>(&mut self, values: &[T]) {
+        let finite = || values.iter().map(|value| value.to_f64()).filter(|value| value.is_finite());
+        let first = finite().next().filter(|_| !T::SINGLE).unwrap_or_default();
+        let far = finite().all(|value| FAR * (value - first).abs() < first.abs())
+            && finite().any(|value| value != first);
+        let offset = if far { first } else { 0.0 };
+        self.value_offset = offset;
+        self.values.clear();
+        self.values.extend(values.iter().map(|value| (value.to_f64() - offset) as f32));
+    }
+
+    /// `scale`, fitted to the values and made to take them as they are stored.
+    pub(crate) fn scale_use(&self, scale: &ColorScale) -> Result<ScaleUse> {
+        let offset = self.value_offset;
+        if offset == 0.0 {
+            return Ok(ScaleUse::new(scale, scale.fit(&self.values).mapping()));
+        }
+        let ends = extent(&self.values, f64::NEG_INFINITY).map(|end| end + offset);
+        let mapping = scale.fit(&ends).mapping();
+        if !mapping.log {
+            return Ok(ScaleUse::new(scale, Mapping { start: mapping.start - offset, ..mapping }));
+        }
+        if offset < 0.0 {
+            let blank = ColorScale::auto(Colormap::from_colors(&[scale.nan_color; 2])?);
+            return Ok(ScaleUse::new(&blank, Mapping::IDENTITY));
+        }
+        // Over so narrow a range a logarithm is its tangent.
+        let gain = mapping.gain / (offset * std::f64::consts::LN_2);
+        let start = -mapping.fraction(offset) / gain;
+        Ok(ScaleUse::new(scale, Mapping { start, gain, log: false }))
     }
 
     /// Adds an attribute of `N` floats a vertex, for a user's shader.
@@ -145,7 +193,7 @@ impl MeshData {
     /// Empties every array, and keeps its memory unless that is far more than it held.
     pub fn clear(&mut self) {
         recycle(&mut self.positions);
-        self.origin = DVec3::ZERO;
+        (self.origin, self.value_offset) = (DVec3::ZERO, 0.0);
         recycle(&mut self.indices);
         recycle(&mut self.normals);
         recycle(&mut self.colors);

@@ -2,10 +2,13 @@
 
 use super::MeshData;
 use crate::Marks;
+use crate::list::{Column, shader_value};
+use crate::shared::Shared;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-/// Each edge once. In a mesh of `quads` every triangle starts with a diagonal, which is left out.
+/// Each edge once, with the value at its middle if the mesh has values and no scale for them yet.
+/// In a mesh of `quads` every triangle starts with a diagonal, which is left out.
 pub(super) fn lines(data: &MeshData, quads: bool) -> Marks {
     let sides = |[a, b, c]: [u32; 3]| [[a, b], [b, c], [c, a]].into_iter().skip(usize::from(quads));
     // Faces that meet at a crease have vertices of their own, and an edge drawn twice looks thicker.
@@ -22,5 +25,14 @@ pub(super) fn lines(data: &MeshData, quads: bool) -> Marks {
     edges.dedup();
     let [starts, ends] = [0, 1]
         .map(|end| edges.iter().map(|edge| data.positions[edge[end] as usize]).collect::<Vec<_>>());
-    Marks::lines(&starts, &ends).expect("every edge has two ends")
+    let mut lines = Marks::lines(&starts, &ends).expect("every edge has two ends");
+    if !data.values.is_empty() {
+        let middle = |edge: &[u32; 2]| {
+            let [start, end] = edge.map(|corner| data.values[corner as usize]);
+            shader_value(start.midpoint(end))
+        };
+        lines.0.values =
+            Some(Column::Kept(Shared::new(edges.iter().map(middle).collect()).current()));
+    }
+    lines
 }

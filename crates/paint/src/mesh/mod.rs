@@ -135,10 +135,7 @@ impl Mesh {
     pub fn set_values<T: Scalar>(&self, values: &[T]) -> Result<()> {
         let count = self.current().data.positions.len();
         check_length("mesh: values", values.len(), count, "vertices")?;
-        self.update(|data| {
-            data.values.clear();
-            data.values.extend(values.iter().map(|value| value.to_f64() as f32));
-        })
+        self.update(|data| data.replace_values(values))
     }
 
     /// The box round the positions.
@@ -147,19 +144,27 @@ impl Mesh {
         mesh.bounds.transformed(DAffine3::from_translation(mesh.data.origin))
     }
 
-    /// The same mesh with no origin, for users' shaders and skins, which know of none.
+    /// The same mesh with no origin or value offset, for users' shaders and skins, which know of none.
     pub(crate) fn absolute(&self) -> Self {
         let mesh = self.current();
         let add_origin = || {
             let mut copy = CheckedMesh { data: mesh.data.clone(), ..CheckedMesh::default() };
-            let origin = std::mem::take(&mut copy.data.origin);
-            copy.data.positions.iter_mut().for_each(|at| *at = (at.as_dvec3() + origin).as_vec3());
+            copy.data.remove_origin();
+            let offset = std::mem::take(&mut copy.data.value_offset);
+            copy.data
+                .values
+                .iter_mut()
+                .for_each(|value| *value = (f64::from(*value) + offset) as f32);
             // An error comes again when it is drawn.
             let _ = copy.check();
             Self(Shared::new(copy))
         };
-        if mesh.data.origin == DVec3::ZERO { self } else { mesh.absolute.get_or_init(add_origin) }
-            .clone()
+        if mesh.data.origin == DVec3::ZERO && mesh.data.value_offset == 0.0 {
+            self
+        } else {
+            mesh.absolute.get_or_init(add_origin)
+        }
+        .clone()
     }
 
     /// The arrays as they are now.

@@ -57,13 +57,11 @@ impl MeshData {
         [&mut self.positions, &mut self.normals]
             .into_iter()
             .try_for_each(|buffer| reserve("surface: heights", buffer, count))?;
-        let heights_f64 = || heights.values.iter().map(|height| height.to_f64());
-        let first = heights_f64().find(|height| height.is_finite()).unwrap_or_default();
-        let far =
-            |point: DVec3| Some(point).filter(|&at| is_far(at, area.size().abs().max_element()));
-        let level = far(DVec3::Y * first).filter(|_| !T::SINGLE).unwrap_or_default();
-        self.origin = level + far(dvec3(area.start.x, 0.0, area.start.y)).unwrap_or_default();
-        self.values.extend(heights_f64().map(|height| (height - level.y) as f32));
+        self.replace_values(heights.values);
+        let corner = dvec3(area.start.x, 0.0, area.start.y);
+        let corner =
+            if is_far(corner, area.size().abs().max_element()) { corner } else { DVec3::ZERO };
+        self.origin = corner.with_y(self.value_offset);
         let (corner, values) = ((area.start - self.origin.xz()).as_vec2(), &self.values);
         // From both neighbours where it has them, and else from one.
         let slope = |before: f32, here: f32, after: f32, spacing: f32| match after - before {
@@ -88,12 +86,6 @@ impl MeshData {
             }));
         }
         self.connect_grid(heights.size);
-        if level.y != 0.0 {
-            self.values
-                .iter_mut()
-                .zip(heights_f64())
-                .for_each(|(value, height)| *value = height as f32);
-        }
         // With one axis backwards the triangles would face down.
         if step.x * step.y < 0.0 {
             self.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|corners| corners.swap(0, 1));

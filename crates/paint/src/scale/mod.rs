@@ -138,7 +138,7 @@ impl ColorScale {
 }
 
 /// The least and greatest finite value above `floor`.
-fn extent<T: Scalar>(values: &[T], floor: f64) -> [f64; 2] {
+pub(crate) fn extent<T: Scalar>(values: &[T], floor: f64) -> [f64; 2] {
     // Most arrays have nothing to leave out but NaN, which costs no test.
     let [low, high] = match T::SINGLE {
         true => extremes(values, |value| value.to_f64() as f32).map(|[end]| end.into()),

@@ -148,7 +148,7 @@ impl<'a> ObjectCall<'a> {
             if mesh.data.values.len() != mesh.data.positions.len() {
                 return Err(Error::argument("color_by", "the mesh has no values to colour"));
             }
-            Ok(ScaleUse::new(scale, scale.fit(&mesh.data.values).mapping()))
+            mesh.data.scale_use(scale)
         });
         self.style.get_or_insert_default().scale = self.canvas.check(fitted);
         self
@@ -257,6 +257,7 @@ impl<'a> ObjectCall<'a> {
         if let Some(width) = self.style.as_ref().and_then(|style| style.wireframe) {
             self.add_wireframe(
                 self.exact(),
+                look,
                 Stroke::new(width, color.alpha(tint(color, opacity)[3])),
             );
             return Ok(());
@@ -297,13 +298,17 @@ impl<'a> ObjectCall<'a> {
     }
 
     #[cold]
-    fn add_wireframe(&mut self, to_view: DAffine3, stroke: Stroke) {
+    fn add_wireframe(&mut self, to_view: DAffine3, look: usize, stroke: Stroke) {
         let (canvas, index) = (&mut *self.canvas, self.scene);
+        let scale = canvas.list.scenes[index].looks[look].scale.clone();
         let mut add = |source: &Source, to_view: DAffine3| {
             let mesh = source.finest(&mut canvas.solids).drawable();
             let Some(mesh) = canvas.check(mesh) else { return };
             let Some(edges) = canvas.check(mesh.edges()) else { return };
-            if edges.len() > FEW_EDGES {
+            if edges.len() > FEW_EDGES || scale.is_some() {
+                let mut edges = edges.clone();
+                (edges.0.scale, edges.0.values) =
+                    (scale.clone(), edges.0.values.filter(|_| scale.is_some()));
                 let id = SceneId { frame: canvas.frame, index, to_view };
                 let width = match stroke.width {
                     Size::World(width) => {
@@ -311,7 +316,7 @@ impl<'a> ObjectCall<'a> {
                     }
                     pixels => pixels,
                 };
-                MarksCall::kept(canvas, Some(&id), edges).width(width).color(stroke.color);
+                MarksCall::kept(canvas, Some(&id), &edges).width(width).color(stroke.color);
                 return;
             }
             let (marks, scene) = (&edges.0, &mut canvas.list.scenes[index]);

@@ -16,11 +16,14 @@ impl Scene<'_> {
 
     /// Text centred on where `point` shows, over the whole scene. Points out of view get none.
     pub fn label<'a>(&'a mut self, text: &'a str, point: impl Point<3>) -> TextCall<'a> {
+        self.canvas.label_at(text, self.label_position(point))
+    }
+
+    /// Where a label goes: NaN if `point` is out of view.
+    #[doc(hidden)]
+    pub fn label_position(&self, point: impl Point<3>) -> DVec2 {
         let in_view = |at: &DVec2| self.data().viewport.contains(self.canvas.state.place(*at));
-        let position = self.project(point).filter(in_view).unwrap_or(DVec2::NAN);
-        let mut call = self.canvas.text_in_place(text, position);
-        call.size(14).centered();
-        call
+        self.project(point).filter(in_view).unwrap_or(DVec2::NAN)
     }
 
     /// The ray under `pointer`, in the scene's current coordinates.

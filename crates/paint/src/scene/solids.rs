@@ -45,10 +45,14 @@ impl<'a> Vertices<'a> {
     /// Adds a vertex. Every three are a triangle.
     pub fn vertex(&mut self, position: impl Point<3>) -> &mut Self {
         let data = &mut *self.data;
-        if data.positions.is_empty() && crate::mesh::is_far(xyz(position), 0.0) {
-            data.origin = xyz(position);
+        let position = xyz(position);
+        if data.positions.is_empty() && crate::mesh::is_far(position, 0.0) {
+            data.origin = position;
+        } else if position.length_squared() < position.distance_squared(data.origin) {
+            // The first vertex was a far corner of something that also has detail near zero.
+            data.remove_origin();
         }
-        data.positions.push((xyz(position) - data.origin).as_vec3());
+        data.positions.push((position - data.origin).as_vec3());
         data.colors.push(self.color);
         data.uvs.push(self.uv);
         data.normals.push(self.normal.unwrap_or_default());

@@ -230,13 +230,16 @@ impl Canvas {
         self.checkpoint().text_in_place(text, position)
     }
 
-    /// As [`text`](Self::text), with no checkpoint: a scene's label must not end the scene.
+    /// A scene's label. It has no checkpoint, which could end the scene.
+    #[doc(hidden)]
+    pub fn label_at<'a>(&'a mut self, text: &'a str, position: DVec2) -> TextCall<'a> {
+        let mut call = self.text_in_place(text, position);
+        call.size(14).centered();
+        call
+    }
+
     #[inline]
-    pub(crate) fn text_in_place<'a>(
-        &'a mut self,
-        text: &'a str,
-        position: impl Point<2>,
-    ) -> TextCall<'a> {
+    fn text_in_place<'a>(&'a mut self, text: &'a str, position: impl Point<2>) -> TextCall<'a> {
         TextCall {
             color: self.ink(),
             canvas: self,

@@ -175,16 +175,13 @@ impl Average {
         for row in rows {
             let strip = edges.within(row as f32);
             let columns = self.span(0, strip.least, strip.greatest);
-            let mut left = strip.area_left_of(columns.start as f32);
             for column in columns {
-                let right = strip.area_left_of((column + 1) as f32);
-                let area = (right - std::mem::replace(&mut left, right)).abs();
                 if THIN || self.flags[row * width + column] {
                     let color = even.unwrap_or_else(|| match THIN {
                         true => palette.color_near(cell, [column, row]),
                         false => palette.map[entry(cell.fraction_at([column, row]))],
                     });
-                    self.add(row * width + column, color, area);
+                    self.add(row * width + column, color, strip.area_in(column));
                 }
             }
         }
@@ -273,6 +270,8 @@ struct Edges {
 struct Strip {
     lefts: Vec4,
     rights: Vec4,
+    /// One over the distance between those.
+    per_width: Vec4,
     /// Signed; zero for an edge that misses the row.
     heights: Vec4,
     least: f32,
@@ -298,17 +297,26 @@ impl Edges {
         let (lefts, rights) = (from.min(to), from.max(to));
         let least = Vec4::select(crosses, lefts, Vec4::INFINITY).min_element();
         let greatest = Vec4::select(crosses, rights, Vec4::NEG_INFINITY).max_element();
-        Strip { lefts, rights, heights, least, greatest }
+        Strip {
+            lefts,
+            rights,
+            per_width: (rights - lefts + 1e-12).recip(),
+            heights,
+            least,
+            greatest,
+        }
     }
 }
 
 impl Strip {
-    /// The signed area of the cell, within the row, that lies left of `x`: by Green's theorem, the
-    /// sum over the edges of their height times their mean distance to the left of it.
+    /// The area of the cell in one pixel of the row: by Green's theorem, the sum over the edges of
+    /// their height times the mean width of the pixel that lies to their right.
     #[inline(always)]
-    fn area_left_of(&self, x: f32) -> f32 {
-        let (far, near) = (x - self.lefts, (x - self.rights).max(Vec4::ZERO));
-        let share = (far / (self.rights - self.lefts + 1e-12)).clamp(Vec4::ZERO, Vec4::ONE);
-        0.5 * (share * (far + near)).dot(self.heights)
+    fn area_in(&self, column: usize) -> f32 {
+        let [left, right] = [0.0, 1.0].map(|side| Vec4::splat(column as u32 as f32 + side));
+        let [before, through] =
+            [left, right].map(|x| ((x - self.lefts) * self.per_width).clamp(Vec4::ZERO, Vec4::ONE));
+        let [from, to] = [self.lefts, self.rights].map(|x| right - x.clamp(left, right));
+        (before + (through - before) * (from + to) * 0.5).dot(self.heights).abs()
     }
 }

@@ -9,7 +9,7 @@ mod placed;
 mod raster;
 mod triangles;
 
-use crate::cells::{Cells, Masked, Sampling, Topology};
+use crate::cells::{Cells, Masked, filtered};
 use crate::scratch::scratch;
 use average::Average;
 use glam::{DAffine2, DVec2};
@@ -73,14 +73,7 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
 
     fn draw(&mut self) -> Result<()> {
         let cells = &self.cells;
-        let (layout, dual) = match (cells.layout()?, self.filter) {
-            ((Topology::Quads(size), Sampling::Points), Filter::Nearest) if !size.contains(&0) => {
-                ((Topology::Quads(size.map(|side| side + 1)), Sampling::Cells), Some(size))
-            }
-            (layout, _) => (layout, None),
-        };
-        let point =
-            |index| dual.map_or_else(|| cells.point(index), |size| dual_point(cells, size, index));
+        let (layout, point) = filtered(cells, self.filter)?;
         let values = Masked::new(cells.values(), self.mask.map(|mask| mask.0), "mesh_field: mask")?;
         self.scale.validate()?;
         check_memory("mesh_field: values", values.values.len(), 32)?;
@@ -146,17 +139,6 @@ impl<C: Cells> Drop for MeshFieldCall<'_, C> {
         let result = self.draw();
         self.canvas.check(result);
     }
-}
-
-/// A corner of the cells round a grid's points, of which there is one more column and row. Those
-/// on the grid's edge stay on it.
-fn dual_point(cells: &impl Cells, [columns, rows]: [usize; 2], index: usize) -> DVec2 {
-    let beside = |corner: usize, count: usize| [corner.saturating_sub(1), corner.min(count - 1)];
-    let [left, right] = beside(index % (columns + 1), columns);
-    let middle =
-        |row: usize| cells.point(row * columns + left).midpoint(cells.point(row * columns + right));
-    let [above, below] = beside(index / (columns + 1), rows).map(middle);
-    above.midpoint(below)
 }
 
 fn is_opaque(map: &Colormap) -> bool {

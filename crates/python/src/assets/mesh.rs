@@ -74,7 +74,9 @@ impl MeshArrays<'_> {
         refill_vectors(&mut data.uvs, &self.uvs);
         refill_vectors(&mut data.second_uvs, &self.second_uvs);
         refill_vectors(&mut data.tangents, &self.tangents);
-        self.values.iter().for_each(|all| refill(&mut data.values, &all.0, |[value]| value));
+        if let Some(values) = &self.values {
+            either!(values.get(), values => data.replace_values(values));
+        }
         self.indices.iter().for_each(|indices| indices.get().clone_into(&mut data.indices));
         self.colors.iter().for_each(|colors| colors.get().clone_into(&mut data.colors));
         assign!(data, self; crease_angle);

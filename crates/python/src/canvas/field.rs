@@ -55,7 +55,8 @@ impl PyCanvas {
         })
     }
 
-    /// The number that `field` shows at `point`, in the current coordinates; None outside `rect`.
+    /// The number in the cell that `field` puts at `point`, in the current coordinates; None outside
+    /// `rect`.
     /// Its option is origin.
     #[pyo3(signature = (grid, rect, point, **options))]
     fn value_at(

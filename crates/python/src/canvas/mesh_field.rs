@@ -117,7 +117,7 @@ impl PyCanvas {
     }
 
     /// The number that `mesh_field` shows at `point`; None if no cell lies there. It takes x, y,
-    /// points and triangles as that does, and looks at every cell.
+    /// points, triangles and interpolation as that does, and looks at every cell.
     #[pyo3(signature = (values, point, **options))]
     fn mesh_value_at(
         &self,
@@ -125,10 +125,11 @@ impl PyCanvas {
         point: &Object,
         options: Option<&Keywords>,
     ) -> PyResult<Option<f64>> {
-        let places: Places = parse("mesh_value_at", options)?;
+        let (places, sampling): (Places, Sampling) = parse("mesh_value_at", options)?;
         args!(values: Floats, point: DVec2);
         let layout = places.layout(&values)?;
-        with_cells!(values, layout, cells => cells.layout().map(|_| cells.filtered_value_at(point, values.default_filter())))
+        let filter = sampling.interpolation.unwrap_or(values.default_filter());
+        with_cells!(values, layout, cells => cells.layout().map(|_| cells.filtered_value_at(point, filter)))
             .map_err(raise)
     }
 

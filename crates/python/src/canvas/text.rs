@@ -72,6 +72,10 @@ impl PyScene {
     ) -> PyResult<()> {
         let lettering = Lettering::new("label", size, color, options)?;
         args!(text: Text, point: DVec3);
-        self.draw(|scene| lettering.apply(scene.label(&text, point), Align::Center, VAlign::Middle))
+        // The scene may wait in an earlier list, and its label goes over all that was drawn since.
+        let position = self.with(|scene| scene.label_position(point))?;
+        self.handle.draw(|canvas| {
+            lettering.apply(canvas.label_at(&text, position), Align::Center, VAlign::Middle)
+        })
     }
 }

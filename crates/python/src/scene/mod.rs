@@ -25,7 +25,7 @@ pub fn corners(bounds: Bounds) -> (Triple, Triple) {
 /// things hide farther ones in whatever order they are drawn. It lasts until its frame is shown.
 #[pyclass(name = "Scene", module = "glisk")]
 pub struct PyScene {
-    handle: Arc<Handle>,
+    pub handle: Arc<Handle>,
     id: SceneId,
     /// The transforms that open scopes go back to.
     saved: Vec<SceneId>,
@@ -35,7 +35,7 @@ pub struct PyScene {
 
 impl PyScene {
     #[inline]
-    fn with<T>(&self, visit: impl FnOnce(&mut Scene) -> T) -> PyResult<T> {
+    pub fn with<T>(&self, visit: impl FnOnce(&mut Scene) -> T) -> PyResult<T> {
         let result = self.handle.draw(|canvas| canvas.resume_scene(self.id).as_mut().map(visit))?;
         result.ok_or_else(|| {
             PyRuntimeError::new_err("this scene's frame has been shown; call canvas.scene again")

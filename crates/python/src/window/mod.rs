@@ -14,6 +14,7 @@ pub use reports::{PyDisplayInfo, PyFrameStats, PyGlInfo, PyStatistics, PyTiming}
 use crate::canvas::PyCanvas;
 use crate::class::attribute;
 use crate::convert::{Keywords, Object, Pair, PixelSize, Text, args, options, parse};
+use crate::ending::Outer;
 use crate::error::raise;
 use crate::home::{Handle, Surface, no_frame};
 use glisk::{Control, Settings, Vsync, Waker, Window};
@@ -44,6 +45,7 @@ pub struct PyWindow {
     canvas: Py<PyCanvas>,
     input: Py<PyInput>,
     waker: Waker,
+    outer: Outer,
 }
 
 impl PyWindow {
@@ -80,6 +82,7 @@ impl PyWindow {
             input: Py::new(py, PyInput(handle.clone()))?,
             waker: handle.with(|surface| Ok(surface.window().control().waker()))?,
             handle,
+            outer: Outer::now(py)?,
         })
     }
 
@@ -95,9 +98,10 @@ impl PyWindow {
     }
 
     /// Shows the frame being drawn, completes the output file and gives the display back. Closing
-    /// twice does nothing. Statistics can still be read.
+    /// twice does nothing. Statistics can still be read. While an exception is being handled, it
+    /// leaves an earlier output as it was, as a `with` block would.
     fn close(&self, py: Python) -> PyResult<()> {
-        self.handle.close(py, None)
+        self.handle.close(py, self.outer.later_exception(py)?)
     }
 
     fn __enter__(this: Bound<'_, Self>) -> PyResult<Bound<'_, Self>> {

@@ -103,7 +103,7 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
         self
     }
 
-    /// The number that shows at `point`, which is in the same coordinates as the field's rectangle.
+    /// The number in the cell at `point`, which is in the same coordinates as the field's rectangle.
     /// Unlike [`Grid::value_at`] it follows the [`origin`](Self::origin) set so far.
     pub fn value_at(&self, point: impl Point<2>) -> Option<f64> {
         self.canvas.grid_value(self.grid, self.rect, self.origin, xy(point))
