@@ -179,7 +179,8 @@ def test_closing_in_a_finally_block_tells_failure_from_success(tmp_path, canvas,
     record(9, 1)
     with pytest.raises(ZeroDivisionError):
         record(3, 0)
-    assert film_frames(path) == 9 and (tmp_path / "a.partial.apng").exists()
+    assert film_frames(path) == 9
+    assert (tmp_path / "a.partial.apng").exists()
     try:
         raise ImportError
     except ImportError:
