@@ -24,7 +24,7 @@ fn traced_picture(draw: impl FnOnce(&mut Canvas)) -> Image {
     let image = canvas.pixels().unwrap().clone();
     let [first, second] = [(); 2].map(|()| {
         canvas.take_counts();
-        canvas.scene(Camera::default()).cube([0, 0, 0], 1);
+        canvas.scene(Camera::default()).cube([0, 0, 0], 1).unlit();
         canvas.flush().unwrap();
         canvas.take_counts().bytes_uploaded
     });
