@@ -168,6 +168,9 @@ fn a_boundary_layer_of_thin_cells_joins_the_thick_ones_and_keeps_its_peak() {
     for mut easel in Easel::each(SIZE) {
         let cells = StretchedGrid::new(Grid::new(&values, [3, 81]), &xs, &ys);
         assert_alike("wall", &easel.draw(|c| _ = c.mesh_field(cells, &scale)), &truth, 2, 0);
+        let points = Vec::from_iter(ys.iter().flat_map(|&y| xs.map(|x| [x, y])));
+        let cells = CurvilinearGrid::new(Grid::new(&values, [3, 81]), &points);
+        assert_alike("bent wall", &easel.draw(|c| _ = c.mesh_field(cells, &scale)), &truth, 2, 0);
     }
 }
 
@@ -202,8 +205,47 @@ fn thin_cells_that_run_far_out_of_view_leave_no_gaps() {
         (ColorScale::new(Colormap::Gray, 0..=1), Easel::each(SIZE).next().unwrap());
     for reach in [1e6, 1e7, 2e8] {
         let xs = [-reach, reach];
-        let cells = StretchedGrid::new(Grid::new(&[1.0; 600], [2, 300]), &xs, &ys);
-        let image = easel.draw(|c| _ = c.mesh_field(cells, &scale));
-        assert_alike("long cells", &image, &formula(SIZE, |_| WHITE), 1, 0);
+        let points = Vec::from_iter(ys.iter().flat_map(|&y| xs.map(|x| [x, y])));
+        let grid = Grid::new(&[1.0; 600], [2, 300]);
+        let stretched =
+            easel.draw(|c| _ = c.mesh_field(StretchedGrid::new(grid, &xs, &ys), &scale));
+        let bent = easel.draw(|c| _ = c.mesh_field(CurvilinearGrid::new(grid, &points), &scale));
+        for image in [stretched, bent] {
+            assert_alike("long cells", &image, &formula(SIZE, |_| WHITE), 1, 0);
+        }
+    }
+}
+
+#[test]
+fn a_stretched_grid_looks_as_the_same_points_do_in_a_curvilinear_one() {
+    let mut easel = Easel::each(SIZE).next().unwrap();
+    let scale = ColorScale { nan_color: Color::RED, ..ColorScale::new(Colormap::Gray, 0..=1) };
+    for (seed, mut rng) in seeds(12) {
+        // From about ten to a pixel to two, in either direction, and past the view or short of it.
+        let [xs, ys] = [(); 2].map(|()| {
+            let (from, way) =
+                if rng.bool() { (between(&mut rng, -5.0, 9.0), 1.0) } else { (55.3, -1.0) };
+            let place =
+                |line: u32| from + way * (0.1 * f64::from(line) + 0.001 * f64::from(line).powi(2));
+            Vec::from_iter((0..180).map(place))
+        });
+        let points = Vec::from_iter(ys.iter().flat_map(|&y| xs.iter().map(move |&x| dvec2(x, y))));
+        let cells = [180 - seed as usize % 2; 2];
+        let values = sampled(cells, |column, row| match seed % 3 == 0 && row == 70 {
+            true => f64::NAN,
+            false => 0.5 + 0.4 * (column as f64 * 0.1).sin() * (row as f64 * 0.13).cos(),
+        });
+        let solid = Vec::from_iter((0..values.len()).map(|i| seed % 3 == 0 && i % cells[0] == 50));
+        let grid = Grid::new(&values, cells);
+        let stretched = easel.draw(|canvas| {
+            canvas.mesh_field(StretchedGrid::new(grid, &xs, &ys), &scale).mask(&solid, Color::BLUE);
+        });
+        let curvilinear = easel.draw(|canvas| {
+            canvas
+                .mesh_field(CurvilinearGrid::new(grid, &points), &scale)
+                .mask(&solid, Color::BLUE);
+        });
+        assert!(ink(&stretched) > 500.0);
+        assert_alike(&format!("stretched {seed}"), &stretched, &curvilinear, 5, 0);
     }
 }

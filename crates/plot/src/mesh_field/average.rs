@@ -28,10 +28,10 @@ pub struct Average {
 }
 
 /// Premultiplied colours, with channels of 0 to 255.
-struct Palette {
-    map: [Vec4; 256],
+pub struct Palette {
+    pub map: [Vec4; 256],
     /// For cells with a missing value, and for those with a masked one.
-    blanks: [Vec4; 2],
+    pub blanks: [Vec4; 2],
 }
 
 impl Average {
@@ -96,25 +96,22 @@ impl Average {
         placed: &Placed,
         topology: Topology,
         raster: Option<&Raster>,
-        map: &Colormap,
-        blanks: [Color; 2],
+        palette: &Palette,
     ) {
         if raster.is_some() {
             self.area = placed.covered;
         }
-        let blanks = blanks.map(|color| Vec4::from(color.to_premultiplied()) * 255.0);
-        let palette = Palette { map: map.premultiplied(), blanks };
         self.size = self.area.size().to_array().map(|side| side as usize);
         recycle(&mut self.areas);
         self.areas.resize(self.size[0] * self.size[1], 0.0);
         self.sums.resize(self.areas.len(), Vec4::ZERO);
         self.sums.shrink_to(self.areas.capacity());
-        self.add_cells::<true>(placed, topology, &palette);
+        self.add_cells::<true>(placed, topology, palette);
         if self.any_thick {
             let all = placed.averaged == Averaged::All;
             self.flags.clear();
             self.flags.extend(self.areas.iter().map(|&area| all || (area > 0.0 && area < FULL)));
-            self.add_cells::<false>(placed, topology, &palette);
+            self.add_cells::<false>(placed, topology, palette);
         }
         let (bytes, gap) = (palette.map.map(Color::round_channels), [0; 4]);
         let sampled = raster.map_or(&[][..], |raster| &raster.fractions);
@@ -203,11 +200,16 @@ impl Average {
 }
 
 #[inline(always)]
-fn entry(fraction: f32) -> usize {
+pub fn entry(fraction: f32) -> usize {
     usize::from((fraction * 256.0) as u8)
 }
 
 impl Palette {
+    pub fn new(map: &Colormap, blanks: [Color; 2]) -> Self {
+        let blanks = blanks.map(|color| Vec4::from(color.to_premultiplied()) * 255.0);
+        Self { map: map.premultiplied(), blanks }
+    }
+
     #[inline(always)]
     fn colors(&self, fractions: Vec4) -> [Vec4; 4] {
         let entries = (fractions * 256.0 - 0.4999).clamp(Vec4::ZERO, Vec4::splat(255.0));

@@ -8,10 +8,11 @@ mod average;
 mod placed;
 mod raster;
 mod triangles;
+mod upright;
 
 use crate::cells::{Cells, Masked, filtered};
 use crate::scratch::scratch;
-use average::Average;
+use average::{Average, Palette};
 use glam::{DAffine2, DVec2};
 use glisk_paint::list::recycle;
 use glisk_paint::{
@@ -20,6 +21,7 @@ use glisk_paint::{
 use placed::{Averaged, Placed};
 use raster::Raster;
 use triangles::Triangles;
+use upright::Upright;
 
 /// The options of [`Plot::mesh_field`](crate::Plot::mesh_field). It draws when dropped.
 pub struct MeshFieldCall<'a, C: Cells> {
@@ -35,6 +37,7 @@ pub struct MeshFieldCall<'a, C: Cells> {
 struct Work {
     placed: Placed,
     average: Average,
+    upright: Upright,
     raster: Raster,
     triangles: Triangles,
     ends: [Vec<DVec2>; 2],
@@ -95,16 +98,18 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
         let shown = Rect { min: shown.min.round(), max: shown.max.round() };
 
         let mut work = scratch!(Work);
-        let Work { placed, average, raster, triangles, ends } = &mut *work;
-        let upright = to_pixels.matrix2.x_axis.y == 0.0 && to_pixels.matrix2.y_axis.x == 0.0;
-        let topology = placed.set_points(layout, upright && cells.is_rectilinear(), shown, place);
+        let Work { placed, average, upright, raster, triangles, ends } = &mut *work;
+        let level = to_pixels.matrix2.x_axis.y == 0.0 && to_pixels.matrix2.y_axis.x == 0.0;
+        let topology = placed.set_points(layout, level && cells.is_rectilinear(), shown, place);
         placed.set_values(values, values.fit(self.scale).mapping());
 
         let map = &self.scale.map;
         // The raster overlaps the triangles along its rim, and so must hide them.
         let hides = pixels.current_blend() == Blend::Normal && is_opaque(map);
         let blanks = [self.scale.nan_color, self.mask.map_or(Color::TRANSPARENT, |mask| mask.1)];
-        let others = average.survey(placed, topology, hides);
+        let by_axis = Upright::suits(placed);
+        placed.averaged = Averaged::All;
+        let others = if by_axis { 0 } else { average.survey(placed, topology, hides) };
         let raster =
             (hides && placed.is_fine(others) && raster.paint(placed, topology)).then_some(&*raster);
         let whole_map =
@@ -114,8 +119,10 @@ impl<'a, C: Cells> MeshFieldCall<'a, C> {
             let look = triangles::Look { scale: &whole_map, blanks, outlined };
             triangles.draw(&mut pixels, placed, topology, raster, look);
         }
-        if placed.averaged != Averaged::None {
-            average.draw(&mut pixels, placed, topology, raster, map, blanks);
+        if by_axis {
+            upright.draw(&mut pixels, placed, &Palette::new(map, blanks));
+        } else if placed.averaged != Averaged::None {
+            average.draw(&mut pixels, placed, topology, raster, &Palette::new(map, blanks));
         } else if let Some(raster) = raster {
             let grid = Grid::new(&raster.fractions, raster.size);
             pixels.field(grid, placed.covered, &whole_map).filter(Filter::Nearest);

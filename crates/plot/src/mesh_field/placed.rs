@@ -14,7 +14,7 @@ pub const LIMIT: f32 = 1e4;
 const FINE_POINTS: usize = 20_000;
 const FINE_PIXELS: f64 = 16.0;
 /// A cell narrower than this, in pixels, can lie between their centres.
-const THIN: f32 = 0.99;
+pub const THIN: f32 = 0.99;
 
 /// The cells that are averaged, and so left out of the triangles.
 #[derive(Clone, Copy, Default, PartialEq)]
