@@ -1,9 +1,12 @@
 """What data looks like when no option is given."""
 
+import math
+import re
+
 import glisk
 import numpy as np
 import pytest
-from support import AREA, at, picture
+from support import AREA, ROOT, at, picture
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32, np.uint8, np.int64, bool])
@@ -70,3 +73,19 @@ def test_search_lets_a_model_read_outside_its_folder(tmp_path, canvas):
     )
     assert "search=" in glisk.Model.load(path).warnings[0]
     assert glisk.Model.load(path, search=[tmp_path]).warnings == []
+
+
+@pytest.mark.parametrize("call", ["draw.arc(", "transform.rotate("])
+def test_the_pygame_table_turns_anticlockwise_as_pygame_does(canvas, call):
+    table = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    row = re.search(rf"^\| `{re.escape(call)}.*?\| `(.*?)`", table, re.M)
+    # White at three o'clock, which a quarter turn takes to twelve.
+    texture = np.zeros((3, 3, 3), np.uint8)
+    texture[1, 2] = 255
+    names = {"center": (32, 24), "radius": 16, "start": 1.4, "stop": 1.7, "degrees": 90}
+    eval(
+        row[1], names | {"canvas": canvas, "math": math, "texture": texture, "rect": (8, 0, 48, 48)}
+    )
+    pixels = canvas.pixels()[..., 0]
+    assert pixels[6:10, 32].max() > 100
+    assert pixels[38:42, 32].max() == 0

@@ -112,8 +112,8 @@ fn pictures_below_and_in_a_usual_neighbour_are_found_by_any_name() {
 
 #[test]
 fn a_namesake_stands_in_only_for_a_picture_that_is_not_there() {
-    let root = tree(&["downloads/pack/shared/t.png", "downloads/pack/models/images/t.png"]);
-    for (name, found) in [("../shared/t.png", false), ("../gone/t.png", true), ("t.png", true)] {
+    let root = tree(&["downloads/pack/common/t.png", "downloads/pack/models/images/t.png"]);
+    for (name, found) in [("../common/t.png", false), ("../gone/t.png", true), ("t.png", true)] {
         for path in models(root.path(), name) {
             assert_eq!(is_textured(&Model::load(&path).unwrap()), found, "{name} in {path:?}");
         }
