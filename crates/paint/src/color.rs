@@ -4,7 +4,7 @@ use crate::{Error, Result, Scalar, xyz};
 use std::{str::FromStr, sync::LazyLock};
 
 /// Adding this leaves the nearest whole number in a float's low bits.
-pub(crate) const ROUNDER: f32 = (1 << 23) as f32;
+pub const ROUNDER: f32 = (1 << 23) as f32;
 
 /// An sRGB colour with straight alpha, eight bits a channel. Names are those of CSS.
 ///

@@ -57,6 +57,7 @@ pub use texture::{Filter, Image, Sampler, Texture, Wrap};
 // For Glisk's other crates.
 #[doc(hidden)]
 pub use {
+    color::ROUNDER,
     error::{check_length, check_memory, reserve, warn},
     level::is_software_renderer,
     mesh::Normals,

@@ -4,8 +4,8 @@
 use super::Painter;
 use crate::device::{Blending, Format, GlTexture, Raster};
 use crate::shaders::{Family, Feature, Uniform, Variant};
-use glam::{DVec2, dvec2};
-use glisk_paint::list::{Clip, FieldColors, FieldDraw, snapped};
+use glam::DVec2;
+use glisk_paint::list::{Clip, FieldColors, FieldDraw, cell_pixels, snapped};
 use glisk_paint::{Blend, Filter, Rect, Result, xy};
 use std::ops::Range;
 
@@ -71,9 +71,7 @@ impl Painter<'_> {
         hard_edges: bool,
         sampler: glisk_paint::Sampler,
     ) {
-        let (axes, size) = (field.placement.matrix2, xy(field.size));
-        let cell_pixels =
-            axes.determinant().abs() / dvec2(axes.y_axis.length(), axes.x_axis.length());
+        let (cell_pixels, size) = (cell_pixels(field.placement), xy(field.size));
         // The field's own edges get half a pixel more to fade across, and its seams do not. Hard
         // edges lie a pixel further out, and the clip cuts them.
         let beyond = f64::from(hard_edges);

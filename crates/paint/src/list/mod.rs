@@ -204,6 +204,12 @@ impl FieldDraw {
     pub const MASKED: f32 = -30_000.0;
 }
 
+/// The pixels across a column and across a row of a grid that `placement` puts on the screen.
+pub fn cell_pixels(placement: DAffine2) -> DVec2 {
+    let axes = placement.matrix2;
+    axes.determinant().abs() / DVec2::new(axes.y_axis.length(), axes.x_axis.length())
+}
+
 /// Stands for NaN among the numbers that colour marks and meshes: a Pi 3's shaders cannot test for it.
 pub const NAN_VALUE: f32 = -3e38;
 

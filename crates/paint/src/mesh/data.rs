@@ -157,6 +157,12 @@ impl MeshData {
         self.values.extend(values.iter().map(|value| (value.to_f64() - offset) as f32));
     }
 
+    /// Adds `value_offset` to the values, and sets it to zero.
+    pub(super) fn remove_value_offset(&mut self) {
+        let offset = std::mem::take(&mut self.value_offset);
+        self.values.iter_mut().for_each(|value| *value = (f64::from(*value) + offset) as f32);
+    }
+
     /// `scale`, fitted to the values and made to take them as they are stored.
     pub(crate) fn scale_use(&self, scale: &ColorScale) -> Result<ScaleUse> {
         let offset = self.value_offset;

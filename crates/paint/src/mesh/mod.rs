@@ -147,24 +147,18 @@ impl Mesh {
     /// The same mesh with no origin or value offset, for users' shaders and skins, which know of none.
     pub(crate) fn absolute(&self) -> Self {
         let mesh = self.current();
-        let add_origin = || {
+        if mesh.data.origin == DVec3::ZERO && mesh.data.value_offset == 0.0 {
+            return self.clone();
+        }
+        let convert = || {
             let mut copy = CheckedMesh { data: mesh.data.clone(), ..CheckedMesh::default() };
             copy.data.remove_origin();
-            let offset = std::mem::take(&mut copy.data.value_offset);
-            copy.data
-                .values
-                .iter_mut()
-                .for_each(|value| *value = (f64::from(*value) + offset) as f32);
+            copy.data.remove_value_offset();
             // An error comes again when it is drawn.
             let _ = copy.check();
             Self(Shared::new(copy))
         };
-        if mesh.data.origin == DVec3::ZERO && mesh.data.value_offset == 0.0 {
-            self
-        } else {
-            mesh.absolute.get_or_init(add_origin)
-        }
-        .clone()
+        mesh.absolute.get_or_init(convert).clone()
     }
 
     /// The arrays as they are now.

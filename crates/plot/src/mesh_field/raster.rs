@@ -6,6 +6,7 @@
 use super::placed::{Cell, Placed};
 use crate::cells::Topology;
 use glam::{Vec2, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glisk_paint::ROUNDER;
 use glisk_paint::list::recycle;
 use std::ops::Range;
 
@@ -66,8 +67,6 @@ impl Raster {
     /// The columns and rows whose centres lie within finite `bounds`. Neighbours share none.
     #[inline(always)]
     fn pixels_in(&self, bounds: Vec4) -> [Range<usize>; 2] {
-        // Adding this leaves the nearest whole number in a float's low bits, for all four at once.
-        const ROUNDER: f32 = (1 << 23) as f32;
         let rounded = (bounds - self.corner).max(Vec4::ZERO).min(self.sides) + ROUNDER;
         let [left, top, right, bottom] =
             rounded.to_array().map(|edge| (edge.to_bits() & 0x7f_ffff) as usize);

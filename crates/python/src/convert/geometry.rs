@@ -12,7 +12,13 @@ pub type Pair = (f64, f64);
 /// A 3D point as Python gets it back.
 pub type Triple = (f64, f64, f64);
 
-const RECTANGLE: &str = "a rectangle (x, y, width, height)";
+#[inline]
+fn rectangle<T: From<Rect> + From<[f64; 4]>>(value: &Object, name: &str) -> PyResult<T> {
+    match value.cast_exact::<PyRect>() {
+        Ok(rect) => Ok(rect.get().0.into()),
+        Err(_) => numbers::<4>(value, name, "a rectangle (x, y, width, height)").map(T::from),
+    }
+}
 
 #[inline]
 fn numbers<const N: usize>(value: &Object, name: &str, expected: &str) -> PyResult<[f64; N]> {
@@ -44,19 +50,13 @@ fixed! {
 impl Convert<'_> for Rect {
     #[inline]
     fn convert(value: &Object, name: &str) -> PyResult<Self> {
-        match value.cast_exact::<PyRect>() {
-            Ok(rect) => Ok(rect.get().0),
-            Err(_) => numbers::<4>(value, name, RECTANGLE).map(Self::from),
-        }
+        rectangle(value, name)
     }
 }
 
 impl Convert<'_> for Extent {
     fn convert(value: &Object, name: &str) -> PyResult<Self> {
-        match value.cast_exact::<PyRect>() {
-            Ok(rect) => Ok(rect.get().0.into()),
-            Err(_) => numbers::<4>(value, name, RECTANGLE).map(Self::from),
-        }
+        rectangle(value, name)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::array::{Array, contiguous, is_masked, real_array, slice, wrong_shape};
 use super::{Convert, Floats, Object, either, wrong_value};
 use crate::{error::check_memory, error::raise, offscreen::PyOffscreen};
-use glisk::{Color, Image, Scalar};
+use glisk::{Color, Image, ROUNDER, Scalar};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray3, PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
@@ -78,8 +78,6 @@ impl<'py> Colors<'py> {
 
 /// Rounds as `Color::from_floats` does, several at a time. `None` unless all are in `range`.
 fn to_bytes<T: Scalar>(numbers: &[T], full: f64, range: &RangeInclusive<f64>) -> Option<Vec<u8>> {
-    // Adding this leaves the nearest whole number in a float's low bits.
-    const ROUNDER: f32 = (1 << 23) as f32;
     let [gain, low, high] = [255.0 / full, *range.start(), *range.end()].map(|x| x as f32);
     let mut all_in_range = true;
     let byte = |number: &T| {

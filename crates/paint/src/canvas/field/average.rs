@@ -8,10 +8,10 @@
 use super::cells::{Cells, sanitize};
 use crate::color::ROUNDER;
 use crate::error::reserve;
-use crate::list::{FieldColors, FieldDraw, recycle, snapped};
+use crate::list::{FieldColors, FieldDraw, cell_pixels, recycle, snapped};
 use crate::{Color, ColorScale, Colormap, Filter, Rect, Result, Scalar, xy};
 use bytemuck::cast_slice_mut;
-use glam::{DAffine2, DVec2, Vec4, dvec2};
+use glam::{DAffine2, DVec2, Vec4};
 use std::ops::Range;
 
 /// The entries of a palette that follow the map's 256.
@@ -60,9 +60,7 @@ struct Sample {
 
 impl Layout {
     pub fn new(size: [usize; 2], placement: DAffine2, clip: Rect, filter: Filter) -> Self {
-        let axes = placement.matrix2;
-        let lengths = dvec2(axes.y_axis.length(), axes.x_axis.length());
-        Self { size, placement, clip, filter, cell_pixels: axes.determinant().abs() / lengths }
+        Self { size, placement, clip, filter, cell_pixels: cell_pixels(placement) }
     }
 
     fn is_shrunk(&self, axis: usize) -> bool {
