@@ -22,5 +22,8 @@ pub use path::{FillStrategy, TOLERANCE as PATH_TOLERANCE};
 pub use polyline::PreparedPolyline;
 pub use preparer::{Op, OpKind, PreparedList, Preparer};
 pub use record::{GradientRecord, Kind, KindSet, Mask, Patch, Record, RecordBlend};
-pub use scene::{Draw, Drawable, Group, JointMatrix, MeshInstances, PreparedScene, Shadow, Sphere};
+pub use scene::{
+    Draw, Drawable, Group, JointMatrix, MeshInstances, PreparedScene, Shadow, Sphere,
+    UnorderedRegion,
+};
 pub use text::AtlasPage;

@@ -28,6 +28,8 @@ pub struct Capabilities {
     pub float_filtering: bool,
     /// Drawing into 16-bit float textures.
     pub half_float_targets: bool,
+    /// Multisampled 16-bit float renderbuffers, which ES does not promise.
+    pub half_float_multisampling: bool,
     /// Drawing into 32-bit float textures.
     pub float_targets: bool,
     /// Repeating and mipmapping of textures whose sides are not powers of two.
@@ -44,6 +46,7 @@ pub struct Capabilities {
     pub es3_shaders: bool,
     pub timer_queries: bool,
     pub fences: bool,
+    pub occlusion_queries: bool,
     /// Buffers that stay mapped while the GPU uses them. It is never set on ES, whose GPUs tend to
     /// map memory that the CPU does not cache and reads slowly.
     pub persistent_mapping: bool,
@@ -106,12 +109,22 @@ impl Capabilities {
         let has_samples = |name| integer(gl, name) as usize >= samples::COUNT;
         let (es2, desktop) = (level == GlLevel::Es2, level == GlLevel::Gl3);
         let float_targets = desktop || (!es2 && has("GL_EXT_color_buffer_float"));
+        let half_float_targets = float_targets || (!es2 && has("GL_EXT_color_buffer_half_float"));
+        let half_float_samples = || {
+            let mut most = [0];
+            let (target, format) = (glow::RENDERBUFFER, glow::RGBA16F);
+            // SAFETY: glow passes the slice with its length.
+            unsafe { gl.get_internal_format_i32_slice(target, format, glow::SAMPLES, &mut most) };
+            most[0] as usize
+        };
         Self {
             instancing: !es2,
             u32_indices: !es2,
             float_textures: !es2,
             float_filtering: desktop || (!es2 && has("GL_OES_texture_float_linear")),
-            half_float_targets: float_targets || (!es2 && has("GL_EXT_color_buffer_half_float")),
+            half_float_targets,
+            half_float_multisampling: desktop
+                || (half_float_targets && half_float_samples() >= samples::COUNT),
             float_targets,
             npot_textures: !es2 || has("GL_OES_texture_npot"),
             multisampling: !es2 && has_samples(glow::MAX_SAMPLES),
@@ -121,8 +134,9 @@ impl Capabilities {
             depth_textures: !es2 || has("GL_OES_depth_texture"),
             es3_shaders: has("GL_ARB_ES3_compatibility"),
             timer_queries: desktop,
-            // Fences do not affect what is drawn, so they are used at any level that has them.
+            // These two do not affect what is drawn, so they are used at any level that has them.
             fences: gl.version().major >= 3,
+            occlusion_queries: gl.version().major >= 3,
             persistent_mapping: desktop && has("GL_ARB_buffer_storage"),
             invalidation: !es2 && (!desktop || has("GL_ARB_invalidate_subdata")),
             reverse_rows: REVERSE_ROWS.iter().find(|it| has(it.0)).map(|it| it.1),

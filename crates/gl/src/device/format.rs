@@ -10,7 +10,6 @@ pub enum Format {
     /// One byte, which a shader reads as red.
     R8,
     R32Float,
-    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in pass has float colour"))]
     Rgba16Float,
     Rgba32Float,
     Depth,

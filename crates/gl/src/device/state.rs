@@ -21,6 +21,8 @@ pub enum Blending {
     /// Porter-Duff "source over".
     Over,
     Add,
+    /// Adds a fragment with straight alpha, but only as much of it as brings the pixel's alpha to 1.
+    Saturate,
     /// Multiplies the pixel by one minus the fragment's alpha.
     Erase,
     /// Interpolates from the pixel (0) to the fragment (1).
@@ -33,6 +35,8 @@ pub enum Depth {
     /// For blended draws. A polygon offset wins ties, so glass on a floor does not z-fight.
     Test,
     TestAndWrite,
+    /// Gives a fragment the same depth as `Test` does, and writes it.
+    OffsetAndWrite,
 }
 
 /// The fixed-function state of a draw.
@@ -111,7 +115,8 @@ impl Device {
             != Some((depth, cull, clockwise_front))
         {
             self.set_enabled(glow::DEPTH_TEST, depth != Depth::Off);
-            self.set_enabled(glow::POLYGON_OFFSET_FILL, depth == Depth::Test);
+            let is_offset = matches!(depth, Depth::Test | Depth::OffsetAndWrite);
+            self.set_enabled(glow::POLYGON_OFFSET_FILL, is_offset);
             self.set_enabled(glow::CULL_FACE, cull != Cull::None);
             // SAFETY: no memory is passed.
             unsafe {
@@ -129,6 +134,7 @@ impl Device {
             Blending::Replace => return,
             Blending::Over => (ONE, ONE_MINUS_SRC_ALPHA, 0.0),
             Blending::Add => (ONE, ONE, 0.0),
+            Blending::Saturate => (glow::SRC_ALPHA_SATURATE, ONE, 0.0),
             Blending::Erase => (ZERO, ONE_MINUS_SRC_ALPHA, 0.0),
             Blending::Mix(weight) => (CONSTANT_ALPHA, ONE_MINUS_CONSTANT_ALPHA, weight),
         };

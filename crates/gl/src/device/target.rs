@@ -27,8 +27,7 @@ pub struct TargetDescriptor {
     pub size: [u32; 2],
     /// The colour attachments, in the order of the fragment shader's outputs. There may be none.
     pub colors: &'static [Format],
-    /// Whether depth goes to a texture that shaders can sample, instead of a renderbuffer.
-    pub sampled_depth: bool,
+    pub depth: DepthBuffer,
     pub multisampling: Multisampling,
 }
 
@@ -37,7 +36,7 @@ impl Default for TargetDescriptor {
         Self {
             size: [1, 1],
             colors: &[Format::Rgba8],
-            sampled_depth: false,
+            depth: DepthBuffer::Renderbuffer,
             multisampling: Multisampling::Off,
         }
     }
@@ -57,6 +56,16 @@ impl TargetDescriptor {
     }
 }
 
+/// Where a target keeps its depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DepthBuffer {
+    Renderbuffer,
+    /// Shaders can sample it.
+    Texture,
+    /// Nowhere, until it is given another target's by [`Device::share_depth`].
+    None,
+}
+
 /// Whether a target has several samples in each pixel, and where it keeps their colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Multisampling {
@@ -74,8 +83,10 @@ pub struct RenderTarget {
     pub size: [u32; 2],
     /// One for each colour attachment, unless those are renderbuffers.
     pub colors: Vec<GpuTexture>,
-    /// Present if the descriptor asked for sampled depth.
+    /// Present for [`DepthBuffer::Texture`].
     pub depth: Option<GpuTexture>,
+    pub multisampling: Multisampling,
+    /// That for depth, if there is one, is the last.
     renderbuffers: Vec<glow::Renderbuffer>,
 }
 
@@ -94,7 +105,7 @@ impl Device {
     /// Creates a target and leaves it bound. Its contents are undefined.
     pub fn create_target(&mut self, descriptor: TargetDescriptor) -> Result<RenderTarget> {
         self.validate_target(descriptor)?;
-        let TargetDescriptor { size, colors, sampled_depth, multisampling } = descriptor;
+        let TargetDescriptor { size, colors, depth, multisampling } = descriptor;
         // SAFETY: no memory is passed.
         let name = unsafe { self.gl.create_framebuffer() };
         let framebuffer = Framebuffer(self.track(name));
@@ -104,6 +115,7 @@ impl Device {
             size,
             colors: Vec::new(),
             depth: None,
+            multisampling,
             renderbuffers: Vec::new(),
         };
         for (attachment, &format) in (glow::COLOR_ATTACHMENT0..).zip(colors) {
@@ -117,9 +129,9 @@ impl Device {
             }
         }
         let attachment = glow::DEPTH_ATTACHMENT;
-        if sampled_depth {
+        if depth == DepthBuffer::Texture {
             target.depth = Some(self.attach_texture(attachment, descriptor.texture(Format::Depth)));
-        } else {
+        } else if depth == DepthBuffer::Renderbuffer {
             let format = match self.limits.depth_bits {
                 24 => glow::DEPTH_COMPONENT24,
                 _ => glow::DEPTH_COMPONENT16,
@@ -141,7 +153,8 @@ impl Device {
     }
 
     fn validate_target(&self, descriptor: TargetDescriptor) -> Result<()> {
-        let TargetDescriptor { colors, sampled_depth, multisampling, .. } = descriptor;
+        let TargetDescriptor { colors, depth, multisampling, .. } = descriptor;
+        let sampled_depth = depth == DepthBuffer::Texture;
         let (count, limit) = (colors.len(), self.limits.color_attachments);
         let unsupported_format =
             colors.iter().find(|&&format| !self.can_be_color_attachment(format));
@@ -221,12 +234,31 @@ impl Device {
         }
     }
 
+    /// Has the bound target use the depth renderbuffer of `owner`, which has the same size and
+    /// multisampling.
+    pub fn share_depth(&mut self, owner: &RenderTarget) {
+        let (attachment, name) = (glow::DEPTH_ATTACHMENT, owner.renderbuffers.last().copied());
+        // SAFETY: no memory is passed.
+        unsafe {
+            self.gl.framebuffer_renderbuffer(
+                glow::FRAMEBUFFER,
+                attachment,
+                glow::RENDERBUFFER,
+                name,
+            )
+        }
+    }
+
+    /// Says that the bound target's depth is no longer needed. Call it before a
+    /// [`resolve`](Self::resolve), at which a tile-based GPU stores its attachments.
+    pub fn discard_depth(&self) {
+        self.invalidate(glow::FRAMEBUFFER, glow::DEPTH_ATTACHMENT);
+    }
+
     /// Averages the samples of the bound target's first colour attachment into `output`, which is
     /// then bound for drawing. The samples are discarded.
     pub fn resolve(&mut self, output: &RenderTarget, rect: PixelRect) {
         let (x0, y0, x1, y1) = (rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
-        // A tile-based GPU stores its attachments at the blit, so depth is invalidated before it.
-        self.invalidate(glow::FRAMEBUFFER, glow::DEPTH_ATTACHMENT);
         let (gl, mask) = (&self.gl, glow::COLOR_BUFFER_BIT);
         // SAFETY: no memory is passed.
         unsafe {

@@ -111,7 +111,7 @@ fn a_float_target_keeps_values_outside_0_to_1() {
 #[test]
 fn depth_can_be_sampled_with_or_without_colour() {
     at_every_level(|device| {
-        let descriptor = TargetDescriptor { sampled_depth: true, ..Default::default() };
+        let descriptor = TargetDescriptor { depth: DepthBuffer::Texture, ..Default::default() };
         for colors in [&[][..], &[Format::Rgba8]] {
             let target = device.create_target(TargetDescriptor { colors, ..descriptor }).unwrap();
             fill(device, "void main() { OUT = vec4(1.0); }", None);

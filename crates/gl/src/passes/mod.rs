@@ -16,6 +16,7 @@ use crate::destination::Destination;
 use crate::device::{Device, Framebuffer};
 use crate::resources::Resources;
 use crate::shaders::Variant;
+use crate::shaders::layers::LayerVariant;
 use crate::software::culler::TriangleCuller;
 use glisk_paint::list::{Clip, DrawList, TextureData, Version};
 use glisk_paint::{Blend, Color, Error, Rect, Result};
@@ -25,7 +26,7 @@ use glisk_prepare::{Op, OpKind, PreparedList};
 #[derive(Clone, Copy, PartialEq)]
 enum BoundProgram {
     Mesh { variant: Variant, material: usize },
-    User { revision: usize, blend: Option<Blend> },
+    User { revision: usize, blend: Option<Blend>, layering: Option<LayerVariant> },
 }
 
 /// Draws one prepared list.

@@ -2,6 +2,7 @@
 
 use super::Painter;
 use crate::device::{ActiveUniform, GpuTexture, TextureKind, UniformType};
+use crate::shaders::layers::LayerVariant;
 use crate::shaders::{INTERNAL_PREFIX, Uniform, user};
 use glisk_paint::list::{self, ShaderParams, ShaderSource};
 use glisk_paint::{Blend, Error, Result};
@@ -15,6 +16,7 @@ impl Painter<'_> {
     pub(super) fn use_user_shader(
         &mut self,
         params: &ShaderParams,
+        layering: Option<LayerVariant>,
         automatic: &[Uniform],
         automatic_value: impl Fn(Uniform) -> [f32; 16],
     ) -> Result<()> {
@@ -28,7 +30,8 @@ impl Painter<'_> {
             }
         }
         let (opaque, additive) = (params.blend.is_none(), params.blend == Some(Blend::Add));
-        let options = user::Options { clip_bands: self.clip_band_count(), opaque, additive };
+        let options =
+            user::Options { clip_bands: self.clip_band_count(), opaque, additive, layering };
         let declared = self.resources.use_user_program(self.device, source, options)?;
         let active = &self.device.program().uniforms;
         if let Some((name, _)) = values.clone().find(|(name, _)| !is_known(name, declared, active))

@@ -19,10 +19,32 @@ vec4 glisk_vertex_position(vec2 pixel, float depth) {
 
 #else
 
+#if __VERSION__ < 130
+#define GLISK_SAMPLE texture2D
+#else
+#define GLISK_SAMPLE texture
+#endif
+
 uniform vec4 glisk_frag_to_pixel; // scale in xy, offset in zw
 
 vec2 glisk_pixel() {
     return gl_FragCoord.xy * glisk_frag_to_pixel.xy + glisk_frag_to_pixel.zw;
+}
+
+uniform vec2 glisk_texel_size; // of the framebuffer, in UV
+
+// The fragment's own texel, in a texture as large as the framebuffer. The quarter allows for
+// drivers whose gl_FragCoord is the pixel's corner.
+vec4 glisk_same_pixel(sampler2D map) {
+    vec2 pixel = gl_FragCoord.xy;
+    return GLISK_SAMPLE(map, (pixel + 0.25) * glisk_texel_size);
+}
+
+uniform vec3 glisk_depth_to_distance;
+
+// From a scene's depth, as in gl_FragCoord.z, to the distance along the line of sight.
+float glisk_distance(float depth) {
+    return (glisk_depth_to_distance.x + glisk_depth_to_distance.y * depth) / (1.0 - glisk_depth_to_distance.z * depth);
 }
 
 // The fraction of a pixel that a straight band covers. `offset` is the distance from the pixel's

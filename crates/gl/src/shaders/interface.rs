@@ -1,6 +1,7 @@
 //! The names of the uniforms and attributes through which Rust feeds the shaders.
 
 use super::constants::map_slot;
+use super::layers::LayerVariant;
 use crate::device::{ProgramInterface, UniformSlot};
 
 /// Starts every name that Glisk adds to a user's source.
@@ -35,6 +36,10 @@ glsl_names! {
         // Every program, users' included.
         PixelToClip = "glisk_pixel_to_clip", FragToPixel = "glisk_frag_to_pixel",
         Scissor = "glisk_scissor", ClipBands = "glisk_clip_bands",
+        TexelSize = "glisk_texel_size", DepthToDistance = "glisk_depth_to_distance",
+        // Translucent draws, users' included.
+        Layer0 = "glisk_layer0", Layer1 = "glisk_layer1", Layer2 = "glisk_layer2",
+        Layer3 = "glisk_layer3", LayerSums = "glisk_layer_sums", LayerRange = "glisk_layer_range",
         // Added to users' programs.
         Viewport = "glisk_viewport", EffectEdges = "glisk_effect_edges",
         FragOffset = "glisk_frag_offset",
@@ -68,6 +73,7 @@ glsl_names! {
         Lights = "u_lights", Up = "u_up", Sky = "u_sky", Ground = "u_ground",
         Material = "u_material", Emission = "u_emission",
         ShadowMap = "u_shadow_map", ShadowMatrix = "u_shadow_matrix", ShadowTexel = "u_shadow_texel",
+        AmbientOcclusion = "u_ambient_occlusion", FogColor = "u_fog_color", FogRamp = "u_fog_ramp",
     }
 }
 
@@ -75,6 +81,9 @@ impl Uniform {
     /// By a material's map slot, or a batch's texture slot.
     pub const TEXTURES: [Self; map_slot::COUNT] =
         [Self::Texture0, Self::Texture1, Self::Texture2, Self::Texture3, Self::Texture4];
+    /// From the nearest.
+    pub const LAYERS: [Self; LayerVariant::MAX_LAYERS] =
+        [Self::Layer0, Self::Layer1, Self::Layer2, Self::Layer3];
 }
 
 impl From<Uniform> for UniformSlot {

@@ -120,7 +120,7 @@ void main() {
 #else
     float coverage = pass_coverage(mark_coverage() * color.a);
 #endif
-    gl_FragColor = glisk_output_color(vec4(color.rgb, 1.0) * coverage);
+    gl_FragColor = scene_output(vec4(color.rgb, coverage), gl_FragCoord.z);
 }
 
 #endif

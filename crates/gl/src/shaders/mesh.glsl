@@ -224,13 +224,18 @@ void main() {
 #ifdef LIT_IN_THIS_STAGE
     color.rgb = lit_color(color.rgb);
 #endif
-#ifdef ALPHA_MASK
+    // The two kinds of part overlap a little, so that rounding leaves no gap between them.
+#if defined(ALPHA_MASK)
     if (color.a < u_map_params.z) discard;
+#elif defined(OPAQUE_PARTS)
+    if (color.a < 0.997) discard;
+#elif defined(TRANSLUCENT_PARTS)
+    if (color.a > 0.998) discard;
 #endif
 #ifdef OPAQUE
     color.a = 1.0;
 #endif
-    gl_FragColor = glisk_output_color(vec4(color.rgb, 1.0) * color.a);
+    gl_FragColor = scene_output(color, gl_FragCoord.z);
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 pub mod constants;
 mod interface;
+pub mod layers;
 mod prelude;
 #[cfg(test)]
 mod tests;

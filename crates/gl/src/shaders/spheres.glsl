@@ -81,7 +81,7 @@ void main() {
     vec3 normal = side_sign * safe_normalize(nearest - ray * half_chord);
     color.rgb = shade(ShadingPoint(position, normal, -ray, to_linear(color.rgb), u_emission, u_material, 1.0));
 #endif
-    gl_FragColor = glisk_output_color(vec4(color.rgb, 1.0) * coverage);
+    gl_FragColor = scene_output(vec4(color.rgb, coverage), 0.5 * depth + 0.5);
 }
 
 #endif

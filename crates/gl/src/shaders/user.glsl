@@ -36,7 +36,7 @@ vec4 glisk_premultiplied_output(vec4 color, float coverage) {
 #ifdef GLISK_OPAQUE
     color.a = 1.0;
 #endif
-    return glisk_output_color(vec4(color.rgb, 1.0) * (color.a * coverage));
+    return glisk_layer_output(glisk_output_color(vec4(color.rgb, 1.0) * (color.a * coverage)), gl_FragCoord.z);
 }
 
 void main() {

@@ -1,6 +1,7 @@
 //! Adapts a user's source to the GL level, and maps the driver's errors back to the user's files.
 
 use super::interface::ALIAS_PREFIX;
+use super::layers::LayerVariant;
 use super::prelude::{self, COMMON, PRECISION};
 use crate::compat::frag_coord;
 use crate::device::{Device, ProgramSource, Stage};
@@ -26,6 +27,7 @@ pub struct Options {
     /// Whether the user's alpha is ignored.
     pub opaque: bool,
     pub additive: bool,
+    pub layering: Option<LayerVariant>,
 }
 
 /// The vertex and fragment source for a pair of files or for one effect, or why they cannot run
@@ -58,7 +60,7 @@ fn adapt_stage(
     file: &ShaderFile,
     stage: Stage,
     is_effect: bool,
-    Options { clip_bands, opaque, additive }: Options,
+    Options { clip_bands, opaque, additive, layering }: Options,
     device: &Device,
 ) -> Result<String, String> {
     let (explicit_version, desktop) =
@@ -120,6 +122,7 @@ fn adapt_stage(
     // user's line.
     source.extend([
         COMMON,
+        &LayerVariant::source(layering),
         if corrects_frag_coord { frag_coord::USER_PRELUDE } else { "" },
         "#define main glisk_user_main\n#line 1\n",
         &body,

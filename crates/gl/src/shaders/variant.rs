@@ -1,6 +1,7 @@
 //! The built-in programs, and the source of each variant of them.
 
 use super::interface::glsl_names;
+use super::layers::LayerVariant;
 use super::{constants, prelude};
 use crate::device::{Device, ProgramSource, Stage};
 use glisk_paint::GlLevel;
@@ -32,6 +33,7 @@ impl Family {
         const AXES: &str = include_str!("axes.glsl");
         const FINITE: &str = include_str!("finite.glsl");
         const HEIGHT_MAP: &str = include_str!("height_map.glsl");
+        const SCENE_OUTPUT: &str = include_str!("scene_output.glsl");
         const SPHERES: &str = include_str!("spheres.glsl");
         const SPRITE_ARRAY: &str = include_str!("sprite_array.glsl");
         const TEXELS: &str = include_str!("texels.glsl");
@@ -41,18 +43,40 @@ impl Family {
             Self::Shapes => {
                 &[BOUNDING_RECT, UNION, FINITE, SPRITE_ARRAY, include_str!("shapes.glsl")]
             }
-            Self::Marks => {
-                &[BOUNDING_RECT, COLORMAP, PROJECTION, MARK_ATTRIBUTES, include_str!("marks.glsl")]
-            }
-            Self::Spheres => {
-                &[BOUNDING_RECT, COLORMAP, PROJECTION, MARK_ATTRIBUTES, LIGHTING, SPHERES]
-            }
-            Self::Cubes => {
-                &[BOUNDING_RECT, PROJECTION, LIGHTING, AXES, crate::software::cubes::GLSL]
-            }
-            Self::Mesh => {
-                &[COLORMAP, LIGHTING, AXES, FINITE, HEIGHT_MAP, include_str!("mesh.glsl")]
-            }
+            Self::Marks => &[
+                BOUNDING_RECT,
+                COLORMAP,
+                PROJECTION,
+                MARK_ATTRIBUTES,
+                SCENE_OUTPUT,
+                include_str!("marks.glsl"),
+            ],
+            Self::Spheres => &[
+                BOUNDING_RECT,
+                COLORMAP,
+                PROJECTION,
+                MARK_ATTRIBUTES,
+                LIGHTING,
+                SCENE_OUTPUT,
+                SPHERES,
+            ],
+            Self::Cubes => &[
+                BOUNDING_RECT,
+                PROJECTION,
+                LIGHTING,
+                AXES,
+                SCENE_OUTPUT,
+                crate::software::cubes::GLSL,
+            ],
+            Self::Mesh => &[
+                COLORMAP,
+                LIGHTING,
+                AXES,
+                FINITE,
+                HEIGHT_MAP,
+                SCENE_OUTPUT,
+                include_str!("mesh.glsl"),
+            ],
             Self::Field => &[include_str!("field.glsl")],
             Self::Fullscreen => &[include_str!("fullscreen.glsl")],
             Self::Mipmap => &[TEXELS, include_str!("mipmap.glsl")],
@@ -87,9 +111,11 @@ glsl_names! {
         TwoSided = "TWO_SIDED", AlphaMask = "ALPHA_MASK", HeightMap = "HEIGHT_MAP",
         BaseColorMap = "BASE_COLOR_MAP", EmissionMap = "EMISSION_MAP", NormalMap = "NORMAL_MAP",
         OcclusionMap = "OCCLUSION_MAP", MetallicRoughnessMap = "METALLIC_ROUGHNESS_MAP",
+        // A mesh whose alpha varies is drawn in two parts.
+        OpaqueParts = "OPAQUE_PARTS", TranslucentParts = "TRANSLUCENT_PARTS",
         // Lighting.
         VertexLit = "VERTEX_LIT", Specular = "SPECULAR", Pbr = "PBR", PointLights = "POINT_LIGHTS",
-        Shadow = "SHADOW",
+        Shadow = "SHADOW", AmbientOcclusion = "AMBIENT_OCCLUSION", Fog = "FOG",
         // Fields. `Interpolate` filters in the shader. Gaps are NaN or masked cells.
         FixedPoint = "FIXED_POINT", Interpolate = "INTERPOLATE", Gaps = "GAPS", Averaged = "AVERAGED",
         Averaging = "AVERAGING",
@@ -101,14 +127,14 @@ glsl_names! {
     }
 }
 
-const _: () = assert!(Feature::NAMES.len() <= u64::BITS as usize);
+const _: () = assert!(Feature::NAMES.len() <= u128::BITS as usize);
 
 /// Identifies one built-in program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub family: Family,
     /// A bit for each [`Feature`].
-    pub features: u64,
+    pub features: u128,
     /// Two for each rotated clip rectangle.
     pub clip_bands: u8,
     /// The textures that a batch of shapes samples.
@@ -118,16 +144,27 @@ pub struct Variant {
     pub lights: u8,
     /// The joints that influence each vertex. 0 if the mesh is not skinned.
     pub influences: u8,
+    /// For a translucent draw that is ordered in each pixel.
+    pub layering: Option<LayerVariant>,
 }
 
 impl Variant {
     pub fn new(family: Family) -> Self {
-        Self { family, features: 0, clip_bands: 0, textures: 0, stops: 0, lights: 0, influences: 0 }
+        Self {
+            family,
+            features: 0,
+            clip_bands: 0,
+            textures: 0,
+            stops: 0,
+            lights: 0,
+            influences: 0,
+            layering: None,
+        }
     }
 
     /// Adds `feature` if `on`. It never removes one.
     pub fn with(self, feature: Feature, on: bool) -> Self {
-        Self { features: self.features | u64::from(on) << feature as u32, ..self }
+        Self { features: self.features | u128::from(on) << feature as u32, ..self }
     }
 
     pub fn has(self, feature: Feature) -> bool {
@@ -181,6 +218,7 @@ impl Variant {
                 prelude::PRECISION,
                 if es2 { "" } else { prelude::translation(stage) },
                 prelude::COMMON,
+                &LayerVariant::source(self.layering),
                 &self.family.sources().concat(),
             ]
             .concat()
@@ -197,6 +235,7 @@ impl Display for Variant {
             "{family:?} with {clip_bands} clip bands, {textures} textures, {stops} stops, \
              {lights} lights, {influences} joint influences"
         )?;
+        self.layering.iter().try_for_each(|layering| write!(f, ", {layering:?}"))?;
         self.feature_names().try_for_each(|name| write!(f, ", {name}"))
     }
 }

@@ -70,7 +70,7 @@ void main() {
     float entry = min(entries.x, min(entries.y, entries.z)), depth = entry * u_depth_terms.y - u_depth_terms.x;
     if (entry < max(exits.x, max(exits.y, exits.z)) || abs(depth) > 1.0) discard;
     FRAG_DEPTH = 0.5 * depth + 0.5;
-    gl_FragColor = glisk_output_color(vec4(entry == entries.x ? v_face_colors[0] : entry == entries.y ? v_face_colors[1] : v_face_colors[2], 1.0));
+    gl_FragColor = scene_output(vec4(entry == entries.x ? v_face_colors[0] : entry == entries.y ? v_face_colors[1] : v_face_colors[2], 1.0), 0.5 * depth + 0.5);
 }
 
 #endif

@@ -134,7 +134,7 @@ fn points_take_their_radii_and_values() {
 }
 
 #[test]
-fn a_scene_finds_the_bounds_and_sizes_of_spheres_and_sorts_translucent_ones() {
+fn a_scene_finds_the_bounds_and_sizes_of_spheres_and_leaves_translucent_ones_on_the_gpu() {
     // The farthest and largest sphere is the last, so that only a pass over all of them finds it.
     let (mut centers, mut radii) = (numbers(60_000, -2.0, 2.0), vec![0.01; 20_000]);
     centers[59_997..].copy_from_slice(&[0.0, 900.0, 0.0]);
@@ -146,7 +146,7 @@ fn a_scene_finds_the_bounds_and_sizes_of_spheres_and_sorts_translucent_ones() {
             Vec::from_iter(colors.iter().flat_map(|it| it.to_array().into_iter().take(channels)));
         assert_same(
             "spheres",
-            alpha == 255,
+            true,
             |canvas, gpu| {
                 let mut scene = canvas.scene(camera);
                 let mut call = scene.gpu_spheres(&gpu.floats(&centers));

@@ -1,4 +1,4 @@
-//! Marks, which are points, lines, arrows or spheres in bulk, and the colour scales that they share
+//! Marks, which are points, lines, arrows, spheres or cylinders in bulk, and the colour scales that they share
 //! with fields and meshes.
 
 use super::{Array, Mapping, TextureSnapshot};
@@ -50,9 +50,18 @@ pub enum MarkKind {
     Arrow,
     /// A lit sphere.
     Sphere,
+    /// A lit cylinder to the matching end.
+    Cylinder,
 }
 
-/// Many marks of one kind: points, lines, arrows or spheres.
+impl MarkKind {
+    /// Whether it is a lit 3D solid, whose size is in world units.
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Sphere | Self::Cylinder)
+    }
+}
+
+/// Many marks of one kind.
 #[derive(Clone, Debug)]
 pub struct MarksDraw {
     /// What each one is.
@@ -66,9 +75,9 @@ pub struct MarksDraw {
     pub origin: DVec3,
     /// The bounding box of the stored positions. Empty for 2D marks that are not retained.
     pub bounds: Bounds,
-    /// The positions, or the starts of lines and arrows.
+    /// The positions, or the starts of lines, arrows and cylinders.
     pub starts: Array,
-    /// The ends of lines and arrows.
+    /// The ends of lines, arrows and cylinders.
     pub ends: Option<Array>,
     /// Each mark's radius or width, as a multiple of `size`.
     pub sizes: Option<Array>,

@@ -48,6 +48,8 @@ pub struct SceneDraw {
     /// Whether the ambient light is the default too. If both are, objects that are coloured by
     /// value are lit from the eye instead, so that they match their colour bar.
     pub default_ambient: bool,
+    /// The fog, if there is any.
+    pub fog: Option<Fog>,
 
     /// What is drawn, in the order of the calls. The fields below hold the objects' data.
     pub objects: Vec<Object>,
@@ -207,6 +209,15 @@ impl LightParams {
     }
 }
 
+/// Fog, which thickens evenly between two distances along the line of sight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    /// Its alpha is how much it hides at its thickest.
+    pub color: Color,
+    /// Where it starts, and where it is thickest. The first is the smaller.
+    pub distances: [f64; 2],
+}
+
 /// A [`TextureMap`] as it was when drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapSnapshot {
@@ -282,11 +293,10 @@ impl MaterialParams {
         let texture = self.maps[Self::BASE_COLOR_MAP].as_ref().map(|map| &map.texture);
         let colormap = self.scale.as_ref().map(|scale| &scale.colormap);
         match self.alpha {
-            AlphaMode::Auto => {
+            AlphaMode::Auto | AlphaMode::Blend => {
                 translucent_colors
                     || texture.into_iter().chain(colormap).any(|texture| !texture.data.is_opaque())
             }
-            AlphaMode::Blend => true,
             AlphaMode::Opaque | AlphaMode::Mask(_) => false,
         }
     }

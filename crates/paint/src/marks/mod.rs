@@ -42,7 +42,7 @@ fn retained<R>(length: usize, fill: impl FnOnce(&mut [f32]) -> R) -> (Array, R) 
 impl MarkKind {
     /// Returns an argument's name for an error message, such as `points: colors`.
     fn argument(self, name: &str) -> String {
-        format!("{}: {name}", ["points", "lines", "arrows", "spheres"][self as usize])
+        format!("{}: {name}", ["points", "lines", "arrows", "spheres", "cylinders"][self as usize])
     }
 }
 

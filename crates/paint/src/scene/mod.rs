@@ -115,6 +115,7 @@ impl Canvas {
         scene.unit_pixel_size = 2.0 * frustum.half_size.y / viewport.height();
         scene.materials.push(MaterialParams::new(&Material::default()));
         scene.set_default_lighting();
+        scene.fog = None;
         self.add_command(Action::Scene(index));
         index
     }

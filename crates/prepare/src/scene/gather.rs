@@ -9,8 +9,8 @@ use crate::ArrayPolicy;
 use glam::{Mat3A, Vec3A, Vec3Swizzles, Vec4};
 use glisk_core::{check_memory, recycle, reserve};
 use glisk_paint::list::{
-    CheckedMesh, DeformedMesh, Detail, Instance, MarkKind, MeshPool, Object, Prototype, SceneDraw,
-    Solid, SolidMeshes, Version,
+    CheckedMesh, DeformedMesh, Detail, Instance, MeshPool, Object, Prototype, SceneDraw, Solid,
+    SolidMeshes, Version,
 };
 use glisk_paint::{Blend, Bounds, Result};
 use rustc_hash::FxHashMap;
@@ -23,6 +23,8 @@ pub(super) struct Item {
     /// The centre and radius of its bounding sphere, in view space. Unused for a whole array of
     /// instances.
     pub sphere: Vec4,
+    /// How far it extends from its centre along the line of sight.
+    pub half_depth: f32,
     pub group: u32,
     /// The index of its instance, sphere or line. Unused for other geometry.
     pub index: u32,
@@ -70,7 +72,6 @@ impl Gatherer {
         &mut self,
         scene: &SceneDraw,
         floats: &[f32],
-        blend: Blend,
         policy: ArrayPolicy,
         data: &mut SceneData,
     ) -> Result<()> {
@@ -108,9 +109,7 @@ impl Gatherer {
                     ))
                 }
                 Object::Lines(ref lines) => lines.clone().for_each(|index| sink.add_line(index)),
-                Object::Marks { index, material } => {
-                    result = result.and(sink.add_marks(index, material, floats, blend))
-                }
+                Object::Marks { index, material } => sink.add_marks(index, material),
                 Object::Shaded(index) => sink.add_shaded(index),
             }
         }
@@ -175,7 +174,7 @@ impl ItemSink<'_> {
             survey::as_one_group(scene, meshes, index, material, &reader, policy)
         {
             let (group, order) = (self.add_group(group), self.items.len() as u32);
-            self.items.push(Item { sphere: Vec4::ZERO, group, index: 0, order });
+            self.items.push(Item { sphere: Vec4::ZERO, half_depth: 0.0, group, index: 0, order });
             self.data.array_casters = self.data.array_casters.union(casters);
             return Ok(());
         }
@@ -280,35 +279,21 @@ impl ItemSink<'_> {
     }
 
     /// All the marks of one call are one item.
-    fn add_marks(
-        &mut self,
-        index: usize,
-        material: usize,
-        floats: &[f32],
-        blend: Blend,
-    ) -> Result<()> {
+    fn add_marks(&mut self, index: usize, material: usize) {
         let (draw, to_view) = &self.scene.marks[index];
-        let Some(bounds) = marks::bounds(self.scene, draw, *to_view) else { return Ok(()) };
+        let Some(bounds) = marks::bounds(self.scene, draw, *to_view) else { return };
         let translucent =
             self.scene.materials[material].is_translucent(draw.has_translucent_colors());
-        let mut sorted = None;
-        if translucent && blend == Blend::Normal && marks::is_worth_sorting(draw) {
-            let copy =
-                marks::sorted_far_to_near(draw, *to_view, floats, &mut self.data.sorted_floats)?;
-            sorted = Some(self.data.sorted_marks.len());
-            self.data.sorted_marks.push(copy);
-        }
-        let geometry =
-            Geometry::Marks { index, sorted, are_spheres: draw.kind == MarkKind::Sphere };
+        let geometry = Geometry::Marks { index, sorted: None, are_solid: draw.kind.is_solid() };
         let group = self.add_group(Group::new(geometry, material, translucent));
         self.add_item(group, 0, bounds);
-        Ok(())
     }
 
     fn add_shaded(&mut self, index: usize) {
         let (draw, to_view) = &self.scene.shaded[index];
         let translucent = self.scene.is_2d || draw.params.blend.is_some() || !draw.depth_test;
-        let geometry = Geometry::Shaded { index, depth_test: draw.depth_test };
+        let additive = draw.params.blend == Some(Blend::Add);
+        let geometry = Geometry::Shaded { index, depth_test: draw.depth_test, additive };
         let group = self.add_group(Group::new(geometry, SceneDraw::DEFAULT_MATERIAL, translucent));
         // The shader may move vertices anywhere, so the mesh is never culled and gets room in depth.
         let bounds = draw.mesh.bounds.transformed(*to_view);
@@ -358,7 +343,8 @@ impl ItemSink<'_> {
                 || self.scene.has_shadows);
         if is_kept {
             let (sphere, order) = (bounds.center.extend(bounds.radius), self.items.len() as u32);
-            self.items.push(Item { sphere, group, index: index as u32, order });
+            let (half_depth, index) = (bounds.half_depth, index as u32);
+            self.items.push(Item { sphere, half_depth, group, index, order });
         }
         is_kept
     }

@@ -21,12 +21,13 @@ pub(super) enum Geometry {
     Marks {
         index: usize,
         sorted: Option<usize>,
-        are_spheres: bool,
+        are_solid: bool,
     },
     /// The scene's draw with a user's shader at `index`.
     Shaded {
         index: usize,
         depth_test: bool,
+        additive: bool,
     },
 }
 
@@ -60,8 +61,11 @@ pub struct Group {
     pub(super) geometry: Geometry,
     /// An index into [`SceneDraw::materials`].
     pub material: usize,
-    /// Whether its items are blended, after the opaque ones and from far to near.
+    /// Whether its items are blended, after the opaque ones.
     pub translucent: bool,
+    /// Whether it is translucent only where its texture or its vertices say so. The rest of it is
+    /// drawn with the opaque groups.
+    pub has_opaque_parts: bool,
     /// Whether their transforms mirror them, which reverses the winding of their triangles.
     pub mirrored: bool,
     /// Whether their back faces cannot be seen, and so can be culled even if the material is two-sided.
@@ -81,6 +85,7 @@ impl Group {
             geometry,
             material,
             translucent,
+            has_opaque_parts: false,
             mirrored: false,
             backs_hidden: false,
             max_angular_radius: 0.0,
@@ -98,7 +103,9 @@ impl Group {
         let translucent =
             scene.is_2d || material.is_translucent(key.translucent_color || translucent_vertices);
         let backs_hidden = closed && !translucent && !matches!(material.alpha, AlphaMode::Mask(_));
+        let is_mesh_in_3d = matches!(geometry, Geometry::Mesh { .. }) && !scene.is_2d;
         Self {
+            has_opaque_parts: translucent && is_mesh_in_3d && !key.translucent_color,
             mirrored: key.mirrored,
             backs_hidden,
             ..Self::new(geometry, key.material, translucent)
@@ -112,12 +119,32 @@ impl Group {
         self.depth = [self.depth[0].min(other.depth[0]), self.depth[1].max(other.depth[1])];
     }
 
+    /// Whether any of its items may be in view.
+    pub fn is_visible(&self) -> bool {
+        self.depth[0] <= self.depth[1]
+    }
+
+    /// Whether any part of it hides what is behind.
+    pub fn is_occluder(&self) -> bool {
+        !self.translucent || self.has_opaque_parts
+    }
+
+    /// Whether it is blended over what is behind it, and under what is in front. A user's shader
+    /// that adds its colour, or has no depth test, is translucent and is not such a layer.
+    pub fn is_layer(&self) -> bool {
+        match self.geometry {
+            Geometry::Shaded { depth_test: false, .. }
+            | Geometry::Shaded { additive: true, .. } => false,
+            _ => self.translucent,
+        }
+    }
+
     /// Whether it is drawn into the shadow map.
     pub fn casts_shadow(&self) -> bool {
-        !self.translucent
+        self.is_occluder()
             && match self.geometry {
                 Geometry::Mesh { .. } | Geometry::Spheres => true,
-                Geometry::Marks { are_spheres, .. } => are_spheres,
+                Geometry::Marks { are_solid, .. } => are_solid,
                 Geometry::Lines | Geometry::Shaded { .. } => false,
             }
     }

@@ -1,13 +1,12 @@
 //! The bounds and the order of marks in a scene.
 
 use super::cull::ItemBounds;
+use super::group::Geometry;
+use super::prepared::SceneData;
 use glam::DAffine3;
 use glisk_core::reserve;
-use glisk_paint::list::{Array, MarkKind, MarksDraw, SceneDraw};
+use glisk_paint::list::{Array, MarksDraw, SceneDraw};
 use glisk_paint::{Result, Size};
-
-/// More translucent points than this would take longer to sort than a frame lasts.
-const MAX_SORTED_POINTS: usize = 200_000;
 
 /// Bounds all the marks, with their sizes. `None` if no position is finite.
 pub(super) fn bounds(scene: &SceneDraw, draw: &MarksDraw, to_view: DAffine3) -> Option<ItemBounds> {
@@ -27,20 +26,26 @@ pub(super) fn bounds(scene: &SceneDraw, draw: &MarksDraw, to_view: DAffine3) -> 
     })
 }
 
-/// Whether the order in which translucent marks are blended shows, and can be afforded.
-pub(super) fn is_worth_sorting(draw: &MarksDraw) -> bool {
-    match draw.kind {
-        MarkKind::Sphere => true,
-        MarkKind::Point => {
-            (draw.colors.is_some() || draw.values.is_some()) && draw.count <= MAX_SORTED_POINTS
+/// Has each translucent group of marks, which must be points, draw a sorted copy of them.
+pub(super) fn sort_translucent_points(
+    scene: &SceneDraw,
+    floats: &[f32],
+    data: &mut SceneData,
+) -> Result<()> {
+    for group in data.groups.iter_mut().filter(|it| it.translucent && it.is_visible()) {
+        if let Geometry::Marks { index, sorted, .. } = &mut group.geometry {
+            let (draw, to_view) = &scene.marks[*index];
+            let copy = sorted_far_to_near(draw, *to_view, floats, &mut data.sorted_floats)?;
+            *sorted = Some(data.sorted_marks.len());
+            data.sorted_marks.push(copy);
         }
-        MarkKind::Line | MarkKind::Arrow => false,
     }
+    Ok(())
 }
 
-/// A copy of points or spheres with the farthest first. Their attributes are read from `floats`, and
-/// the copy's are appended to `sorted`.
-pub(super) fn sorted_far_to_near(
+/// A copy of points with the farthest first. Their attributes are read from `floats`, and the
+/// copy's are appended to `sorted`.
+fn sorted_far_to_near(
     draw: &MarksDraw,
     to_view: DAffine3,
     floats: &[f32],

@@ -5,7 +5,8 @@
 //!    item against the view (`cull`). A whole array of instances is one item, if a `survey` of it
 //!    finds that it can be drawn as it is.
 //! 2. `fit` chooses the near and far planes, and the view from the light that casts shadows.
-//! 3. `sort` puts the items in drawing order, and makes a draw of each run from one group.
+//! 3. `order` finds whether sorting the translucent items is enough to blend them correctly.
+//! 4. `sort` puts the items in drawing order, and makes a draw of each run from one group.
 
 mod cull;
 mod fit;
@@ -13,6 +14,7 @@ mod gather;
 mod group;
 mod lod;
 mod marks;
+mod order;
 mod prepared;
 mod skin;
 mod sort;
@@ -20,12 +22,14 @@ mod survey;
 
 pub use fit::Shadow;
 pub use group::Group;
+pub use order::UnorderedRegion;
 pub use prepared::{Draw, Drawable, JointMatrix, MeshInstances, PreparedScene, Sphere};
 
 use crate::ArrayPolicy;
 use gather::Gatherer;
 use glisk_paint::list::DrawList;
 use glisk_paint::{Blend, Result};
+use order::Order;
 use prepared::SceneData;
 use sort::Sorter;
 
@@ -55,11 +59,17 @@ impl ScenePreparer {
         let (scene, data) = (&list.scenes[index], &mut self.scenes[self.count]);
         self.count += 1;
         data.scene_index = index;
-        let result = self.gatherer.gather(scene, &list.floats, blend, policy, data);
+        let mut result = self.gatherer.gather(scene, &list.floats, policy, data);
         let items = &mut self.gatherer.items;
         data.shadow = scene.has_shadows.then(|| fit::fit_shadow(scene, data, items)).flatten();
         data.depth = fit::fit_depth(scene, &mut data.groups);
-        self.sorter.sort(scene, items, data);
+        let order = order::required_order(scene, data, items, blend, policy);
+        data.unordered =
+            (order == Order::PerPixel).then(|| order::unordered_region(scene, data, items));
+        if order == Order::FarToNear {
+            result = result.and(marks::sort_translucent_points(scene, &list.floats, data));
+        }
+        self.sorter.sort(scene, items, order, data);
         (self.count - 1, result)
     }
 

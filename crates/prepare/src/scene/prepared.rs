@@ -2,6 +2,7 @@
 
 use super::fit::Shadow;
 use super::group::{Geometry, Group, InstanceSource};
+use super::order::UnorderedRegion;
 use crate::span::Span;
 use glam::{DAffine3, Vec3};
 use glisk_core::recycle;
@@ -32,6 +33,7 @@ pub(super) struct SceneData {
     pub scene_index: usize,
     pub depth: [f64; 2],
     pub shadow: Option<Shadow>,
+    pub unordered: Option<UnorderedRegion>,
     pub groups: Vec<Group>,
     /// Each draw's group, and its range of instances, spheres or lines.
     pub draws: Vec<(usize, Span)>,
@@ -131,9 +133,14 @@ impl<'a> PreparedScene<'a> {
         Self { description, data, floats, depth: data.depth, shadow: data.shadow.as_ref() }
     }
 
-    /// The draws in order: opaque groups, translucent lines, the other translucent items from far to
-    /// near, and last those with no depth test. A 2D scene's are in the order of the calls.
-    pub fn draws(self) -> impl ExactSizeIterator<Item = Draw<'a>> + Clone {
+    /// Where the order of [`draws`](Self::draws) is not enough to blend translucent things.
+    pub fn unordered_region(self) -> Option<UnorderedRegion> {
+        self.data.unordered
+    }
+
+    /// The draws in order: opaque groups, translucent ones from far to near, and last those with no
+    /// depth test. A 2D scene's are in the order of the calls.
+    pub fn draws(self) -> impl ExactSizeIterator<Item = Draw<'a>> + DoubleEndedIterator + Clone {
         let Self { description: scene, data, .. } = self;
         data.draws.iter().map(move |(group, span)| {
             let group = &data.groups[*group];

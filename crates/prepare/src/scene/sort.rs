@@ -2,6 +2,7 @@
 
 use super::gather::Item;
 use super::group::{Geometry, Group};
+use super::order::Order;
 use super::prepared::SceneData;
 use crate::span::Span;
 use glisk_core::recycle;
@@ -11,8 +12,6 @@ use glisk_paint::list::SceneDraw;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     Opaque,
-    /// These are mostly grids, which other things stand on.
-    TranslucentLines,
     Translucent,
     NoDepthTest,
 }
@@ -25,18 +24,23 @@ pub(super) struct Sorter {
 
 impl Sorter {
     /// Sorts `items`, and sets the draws of `data`.
-    pub fn sort(&mut self, scene: &SceneDraw, items: &mut [Item], data: &mut SceneData) {
+    pub fn sort(
+        &mut self,
+        scene: &SceneDraw,
+        items: &mut [Item],
+        order: Order,
+        data: &mut SceneData,
+    ) {
         let groups = &data.groups;
-        let key = |item: &Item| sort_key(item, &groups[item.group as usize]);
-        let is_one_opaque_group = matches!(&groups[..], [group] if !group.translucent);
-        if !(scene.is_2d || is_one_opaque_group || items.is_sorted_by_key(key)) {
+        let key = |item: &Item| sort_key(item, &groups[item.group as usize], order);
+        let is_one_run = groups.len() == 1 && order != Order::FarToNear;
+        if !(scene.is_2d || is_one_run || items.is_sorted_by_key(key)) {
             items.sort_unstable_by_key(key);
         }
         for run in runs(items, groups.len()) {
             let (index, group) = (run[0].group as usize, &groups[run[0].group as usize]);
             // Only sorting by depth takes the items of one group out of the order of the calls.
-            let ascending =
-                scene.is_2d || !group.translucent || matches!(group.geometry, Geometry::Lines);
+            let ascending = !group.translucent || order != Order::FarToNear;
             let span = match group.geometry {
                 Geometry::Mesh { source, .. } => {
                     let original = source.instances(scene, &data.expanded_instances);
@@ -78,16 +82,16 @@ impl Sorter {
     }
 }
 
-/// Opaque items go by group, to save draw calls. Translucent ones go from far to near.
+/// Items go by group, to save draw calls, unless their own order matters.
 #[inline]
-fn sort_key(item: &Item, group: &Group) -> (Stage, u32, u32) {
-    let (stage, rank) = match group.geometry {
-        Geometry::Shaded { depth_test: false, .. } => (Stage::NoDepthTest, 0),
-        _ if !group.translucent => (Stage::Opaque, item.group),
-        Geometry::Lines => (Stage::TranslucentLines, item.group),
-        _ => (Stage::Translucent, ordered_bits(item.sphere.z)),
+fn sort_key(item: &Item, group: &Group, order: Order) -> (Stage, u32, u32, u32) {
+    let (stage, depth, group) = match group.geometry {
+        Geometry::Shaded { depth_test: false, .. } => (Stage::NoDepthTest, 0.0, 0),
+        _ if !group.translucent => (Stage::Opaque, 0.0, item.group),
+        _ if order == Order::FarToNear => (Stage::Translucent, item.sphere.z, 0),
+        _ => (Stage::Translucent, -(group.depth[0] + group.depth[1]), item.group),
     };
-    (stage, rank, item.order)
+    (stage, ordered_bits(depth), group, item.order)
 }
 
 /// An integer that sorts as `number` does.

@@ -53,7 +53,7 @@ pub(super) fn as_one_group(
         policy == ArrayPolicy::Gpu
             || (!is_cube && round.is_none() && group.can_light_vertices(scene, scene.has_shadows))
     };
-    if group.translucent || !suits(&group) {
+    if !suits(&group) {
         return None;
     }
 

@@ -39,7 +39,12 @@ impl Painter<'_> {
             .with(Feature::Sprite, true)
             .with(Feature::Perspective, true)
             .with(Feature::VertexLit, true);
-        self.use_lit_variant(variant, view, Some(&view.scene.materials[group.material]))?;
+        self.use_lit_variant(
+            variant,
+            view,
+            Pass::Opaque,
+            Some(&view.scene.materials[group.material]),
+        )?;
         self.device.set_uniform(Uniform::ViewToPixel, &view.view_to_pixel().to_uniform());
         self.device.set_uniform(Uniform::DepthTerms, &view.depth_terms());
         self.device.set_pipeline(Pass::Opaque.pipeline(view));

@@ -1,6 +1,6 @@
 //! Selects a lit program, and sets the uniforms of `lighting.glsl`.
 
-use super::view::View;
+use super::view::{Pass, View};
 use crate::passes::Painter;
 use crate::shaders::{Feature, Uniform, Variant};
 use glam::{Vec3, Vec4};
@@ -19,10 +19,11 @@ impl Painter<'_> {
         &mut self,
         variant: Variant,
         view: &View,
+        pass: Pass,
         material: Option<&MaterialParams>,
     ) -> Result<()> {
         let Some(material) = material.filter(|material| !material.unlit) else {
-            return self.use_variant(variant);
+            return self.use_scene_variant(variant, view, pass);
         };
         let (scene, shadow) = (view.scene, self.shadow_of(view.scene));
         let uses_headlight =
@@ -34,7 +35,7 @@ impl Painter<'_> {
             .with(Feature::Specular, material.pbr.is_none() && has_highlight)
             .with(Feature::PointLights, scene.lights.iter().any(LightParams::is_point))
             .with(Feature::Shadow, shadow.is_some());
-        self.use_variant(variant)?;
+        self.use_scene_variant(variant, view, pass)?;
         self.set_light_uniforms(&scene, uses_headlight, linear(material.ambient));
         self.set_material_uniforms(material);
         shadow.map_or(Ok(()), |shadow| self.set_shadow_uniforms(shadow))

@@ -133,8 +133,13 @@ impl Painter<'_> {
             Some(marks) => with_optional_arrays(variant, marks),
             None => variant.with(Feature::Sizes, true).with(Feature::Colors, true),
         };
-        let lit = kind == MarkKind::Sphere && pass != Pass::Shadow;
-        self.use_lit_variant(variant, view, lit.then_some(&view.scene.materials[group.material]))?;
+        let lit = kind.is_solid() && view.needs_color(pass);
+        self.use_lit_variant(
+            variant,
+            view,
+            pass,
+            lit.then_some(&view.scene.materials[group.material]),
+        )?;
 
         // With hard edges, anything smaller would flicker as it moves between pixel centres.
         let min_pixels = match kind {

@@ -1,5 +1,4 @@
-//! Draws a group of instances of one mesh: picks the program, and which faces to draw in what
-//! order.
+//! Draws a group of instances of one mesh: picks the program, and which faces to draw.
 
 use super::material::{Maps, sampled_maps, with_maps};
 use super::mesh_draw;
@@ -13,12 +12,8 @@ use crate::shaders::constants::map_slot;
 use crate::shaders::{Family, Feature, Uniform, Variant};
 use crate::software::culler::CullParams;
 use glisk_paint::list::{CheckedMesh, Instance, InstanceArray, MaterialParams, Version};
-use glisk_paint::{AlphaMode, Cull, Result};
+use glisk_paint::{AlphaMode, Blend, Cull, Result};
 use glisk_prepare::{Group, JointMatrix, MeshInstances};
-
-/// Up to this many translucent instances each have their back and then their front drawn. Among
-/// more, the order is not noticeable, and is not worth two draw calls each.
-const MAX_ORDERED_INSTANCES: usize = 256;
 
 /// A group's mesh, and what one pass needs of it.
 struct MeshDraw<'a> {
@@ -31,7 +26,7 @@ struct MeshDraw<'a> {
     pass: Pass,
     material: &'a MaterialParams,
     maps: Maps<'a>,
-    /// Whether the material's colours are needed. A shadow needs them only for an alpha mask.
+    /// Whether the material's colours are needed. A shadow needs them only where alpha varies.
     colored: bool,
     lit: bool,
     /// Whether back faces are drawn.
@@ -39,17 +34,13 @@ struct MeshDraw<'a> {
 }
 
 impl MeshDraw<'_> {
-    fn pipeline(&self, cull: Cull) -> PipelineState {
+    fn pipeline(&self, variant: Variant) -> PipelineState {
+        let draws_backs = self.two_sided || variant.has(Feature::HalfCube);
         PipelineState {
-            cull,
+            cull: if draws_backs { Cull::None } else { Cull::Back },
             clockwise_front: self.group.mirrored,
             ..self.pass.pipeline(self.view)
         }
-    }
-
-    /// The faces to cull, if the order of those that remain does not matter.
-    fn opaque_cull(&self, variant: Variant) -> Cull {
-        if self.two_sided || variant.has(Feature::HalfCube) { Cull::None } else { Cull::Back }
     }
 }
 
@@ -69,8 +60,9 @@ impl Painter<'_> {
             return self.draw_traced_cubes(view, group, instances);
         }
         let (material, shadow) = (&view.scene.materials[group.material], pass == Pass::Shadow);
-        let lit = !material.unlit && !shadow;
-        let colored = !shadow || matches!(material.alpha, AlphaMode::Mask(_));
+        let lit = !material.unlit && view.needs_color(pass);
+        let colored =
+            !shadow || group.has_opaque_parts || matches!(material.alpha, AlphaMode::Mask(_));
         let two_sided = shadow || view.is_2d() || (material.two_sided && !group.backs_hidden);
         let maps = sampled_maps(material, colored, lit);
         let draw = MeshDraw {
@@ -91,7 +83,7 @@ impl Painter<'_> {
         self.use_mesh_program(&draw, variant)?;
         match array {
             Some(array) => self.draw_mesh_array(&draw, variant, array)?,
-            None => self.draw_mesh_faces(&draw, variant),
+            None => self.draw_mesh_instances(&draw, variant),
         }
         Ok(())
     }
@@ -118,6 +110,7 @@ impl Painter<'_> {
             && gpu_mesh.is_some_and(|gpu_mesh| gpu_mesh.indices.pseudo_instanced);
         let is_height_map = gpu_mesh.is_some_and(GpuMesh::holds_heights);
         let masked = matches!(material.alpha, AlphaMode::Mask(_));
+        let in_parts = group.has_opaque_parts && self.blend != Blend::Add;
         let vertex_lit = lit && several && view.scene.can_light_vertices(group);
         // At most three faces of a cube are visible, and with no maps all faces look alike.
         let half_cube = mesh.cube && group.backs_hidden && vertex_lit && instanced;
@@ -137,9 +130,14 @@ impl Painter<'_> {
             .with(Feature::TwoSided, lit && draw.two_sided)
             .with(Feature::VertexLit, vertex_lit)
             .with(Feature::AlphaMask, masked)
+            .with(Feature::OpaqueParts, group.has_opaque_parts && draw.pass.writes_depth())
+            .with(Feature::TranslucentParts, in_parts && !draw.pass.writes_depth())
             .with(
                 Feature::Opaque,
-                !group.translucent || masked || material.alpha == AlphaMode::Opaque,
+                draw.pass.writes_depth()
+                    || !group.translucent
+                    || masked
+                    || material.alpha == AlphaMode::Opaque,
             )
     }
 
@@ -148,7 +146,7 @@ impl Painter<'_> {
         let &MeshDraw { view, group, material, .. } = draw;
         let bound = Some(BoundProgram::Mesh { variant, material: group.material });
         if self.bound_program != bound {
-            self.use_lit_variant(variant, view, draw.lit.then_some(material))?;
+            self.use_lit_variant(variant, view, draw.pass, draw.lit.then_some(material))?;
             self.device
                 .set_uniform(Uniform::Projection, &mat4(view.clip_from_view(self.destination)));
             self.set_maps(material, draw.maps)?;
@@ -166,7 +164,6 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// An array that is drawn as it is, is never translucent.
     fn draw_mesh_array(
         &mut self,
         draw: &MeshDraw,
@@ -178,14 +175,12 @@ impl Painter<'_> {
         let required = self.mesh_requirements(draw);
         let gpu_mesh = self.resources.mesh(self.device, draw.mesh, required);
         self.device.set_uniform(Uniform::Instances, bytemuck::cast_slice(&[array.shared]));
-        self.device.set_pipeline(draw.pipeline(draw.opaque_cull(variant)));
+        self.device.set_pipeline(draw.pipeline(variant));
         mesh_draw::draw_instanced(self.device, gpu_mesh, &streams, array.count, variant);
         Ok(())
     }
 
-    /// A translucent two-sided mesh is drawn twice, so that its front faces blend over its back
-    /// ones.
-    fn draw_mesh_faces(&mut self, draw: &MeshDraw, variant: Variant) {
+    fn draw_mesh_instances(&mut self, draw: &MeshDraw, variant: Variant) {
         let &MeshDraw { view, group, mesh, instances, .. } = draw;
         let required = self.mesh_requirements(draw);
         let (device, destination) = (&mut *self.device, self.destination);
@@ -194,31 +189,20 @@ impl Painter<'_> {
         let cull_pattern = is_single_and_rigid
             .then(|| mesh_draw::cpu_culling_pattern(device, gpu_mesh, destination))
             .flatten();
-        let mut draw_with_cull = |cull, instances: &[Instance]| {
-            device.set_pipeline(draw.pipeline(cull));
-            let Some(pattern) = cull_pattern else {
-                return mesh_draw::draw_instances(device, gpu_mesh, instances, variant);
-            };
-            let (draws_back, draws_front) = (cull != Cull::Back, cull != Cull::Front);
-            let params = CullParams {
-                instance: &instances[0],
-                clip_from_view: view.clip_from_view(destination),
-                framebuffer_size: destination.size,
-                pattern,
-                draws_clockwise: if group.mirrored { draws_front } else { draws_back },
-                draws_counter_clockwise: if group.mirrored { draws_back } else { draws_front },
-            };
-            mesh_draw::draw_cpu_culled(device, self.culler, gpu_mesh, mesh, &params);
+        let pipeline = draw.pipeline(variant);
+        device.set_pipeline(pipeline);
+        let Some(pattern) = cull_pattern else {
+            return mesh_draw::draw_instances(device, gpu_mesh, instances, variant);
         };
-        if draw.two_sided && group.translucent && !view.is_2d() {
-            let together =
-                if instances.len() <= MAX_ORDERED_INSTANCES { 1 } else { instances.len() };
-            for instances in instances.chunks(together) {
-                draw_with_cull(Cull::Front, instances);
-                draw_with_cull(Cull::Back, instances);
-            }
-        } else {
-            draw_with_cull(draw.opaque_cull(variant), instances);
-        }
+        let draws_backs = pipeline.cull != Cull::Back;
+        let params = CullParams {
+            instance: &instances[0],
+            clip_from_view: view.clip_from_view(destination),
+            framebuffer_size: destination.size,
+            pattern,
+            draws_clockwise: draws_backs || group.mirrored,
+            draws_counter_clockwise: draws_backs || !group.mirrored,
+        };
+        mesh_draw::draw_cpu_culled(device, self.culler, gpu_mesh, mesh, &params);
     }
 }

@@ -2,11 +2,13 @@
 //! follow a scene in the list are then drawn over it.
 
 mod cubes;
+mod layers;
 mod lighting;
 mod marks;
 mod material;
 mod mesh;
 mod mesh_draw;
+mod output;
 mod resolve;
 mod shadow;
 mod user_mesh;
@@ -29,39 +31,56 @@ impl Painter<'_> {
         }
         let multisample = self.antialias && scene.has_triangles();
         self.shadow_pass(scene)?;
-        self.draw_and_resolve(multisample, |painter, jitter| {
+        let unordered = scene.unordered_region();
+        self.draw_and_resolve(multisample, unordered.is_some(), |painter, jitter, target| {
             for view in View::depth_slices(scene, painter.device.limits.depth_bits, jitter) {
-                painter.begin_depth_slice();
+                painter.clear_depth();
+                painter.unions_in_depth = None;
                 painter.color_pass(&view, Pass::Opaque)?;
                 painter.color_pass(&view, Pass::MarkEdges)?;
-                painter.color_pass(&view, Pass::Translucent)?;
+                if let Some((region, target)) = unordered.zip(target) {
+                    painter.draw_layers(&view, region, target)?;
+                } else {
+                    painter.color_pass(&view, Pass::Translucent)?;
+                    painter.color_pass(&view, Pass::Overlay)?;
+                }
             }
             Ok(())
         })
     }
 
-    fn begin_depth_slice(&mut self) {
-        self.clear_depth();
-        (self.unions_in_depth, self.bound_program) = (None, None);
+    fn color_pass(&mut self, view: &View, pass: Pass) -> Result<()> {
+        self.issue_draws(view, view.scene.draws(), pass)
     }
 
-    /// Issues the draws that belong to `pass`. The translucent ones already run from far to near.
-    fn color_pass(&mut self, view: &View, pass: Pass) -> Result<()> {
-        for draw in view.scene.draws() {
-            if view.may_show(draw.group) && self.belongs_to(draw.group, pass) {
+    /// Issues those of `draws` that belong to `pass`.
+    fn issue_draws<'d>(
+        &mut self,
+        view: &View,
+        draws: impl Iterator<Item = Draw<'d>>,
+        pass: Pass,
+    ) -> Result<()> {
+        self.bound_program = None;
+        for draw in draws {
+            if self.belongs_to(view, draw.group, pass) {
                 self.issue_draw(view, draw, pass)?;
             }
         }
         Ok(())
     }
 
-    fn belongs_to(&self, group: &Group, pass: Pass) -> bool {
-        let blends = group.translucent || self.blend == Blend::Add;
+    fn belongs_to(&self, view: &View, group: &Group, pass: Pass) -> bool {
+        let additive = self.blend == Blend::Add;
+        let is_overlay = group.translucent && !group.is_layer() && !view.is_2d();
         match pass {
             Pass::Shadow => group.casts_shadow(),
-            Pass::Opaque => !blends,
-            Pass::MarkEdges => !blends && self.antialias && !group.has_triangles(),
-            Pass::Translucent => blends,
+            _ if !view.may_show(group) => false,
+            Pass::Opaque => group.is_occluder() && !additive,
+            Pass::MarkEdges => {
+                !group.translucent && !additive && self.antialias && !group.has_triangles()
+            }
+            Pass::Translucent => (group.translucent || additive) && !is_overlay,
+            Pass::Overlay => is_overlay,
         }
     }
 

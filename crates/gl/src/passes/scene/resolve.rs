@@ -11,26 +11,37 @@ use glisk_paint::Result;
 use glisk_paint::list::Clip;
 use std::rc::Rc;
 
-impl Painter<'_> {
-    /// Calls `draw` to draw the scene, with an offset for its triangles in pixels. It is called
-    /// several times where supersampling stands in for multisampling.
+/// Draws a scene into the bound framebuffer. It is given an offset for its triangles in pixels, and
+/// the framebuffer's target, unless that is the destination.
+pub(super) trait DrawScene<'a>:
+    FnMut(&mut Painter<'a>, DVec2, Option<&RenderTarget>) -> Result<()>
+{
+}
+
+impl<'a, F> DrawScene<'a> for F where
+    F: FnMut(&mut Painter<'a>, DVec2, Option<&RenderTarget>) -> Result<()>
+{
+}
+
+impl<'a> Painter<'a> {
+    /// Calls `draw`: several times where supersampling stands in for multisampling. With
+    /// `needs_target` it draws into a temporary target, if the device allows one so large.
     pub(super) fn draw_and_resolve(
         &mut self,
         multisample: bool,
-        mut draw: impl FnMut(&mut Self, DVec2) -> Result<()>,
+        needs_target: bool,
+        mut draw: impl DrawScene<'a>,
     ) -> Result<()> {
         let (destination, clip, unions) = (self.destination, self.clip, self.unions_in_depth);
-        let fits = destination.size.iter().all(|&side| side <= self.device.limits.texture_size);
         // Opaque triangles do not blend, so a rotated clip can be applied only while compositing.
-        if !fits || !(multisample || self.has_rotated_clip()) {
-            return draw(self, DVec2::ZERO);
+        if !self.fits_in_target() || !(multisample || needs_target || self.has_rotated_clip()) {
+            return draw(self, DVec2::ZERO, None);
         }
         self.clip = Clip { rotated: 0, ..clip };
-        let resolves_in_shader = multisample && self.device.resolves_in_shader();
-        let drawn = if resolves_in_shader {
-            self.draw_offscreen(Multisampling::Textures, 0, DVec2::ZERO, &mut draw)
-        } else if !multisample {
+        let drawn = if !multisample {
             self.draw_offscreen(Multisampling::Off, 0, DVec2::ZERO, &mut draw)
+        } else if self.device.resolves_in_shader() {
+            self.draw_offscreen(Multisampling::Textures, 0, DVec2::ZERO, &mut draw)
         } else if self.device.capabilities.multisampling {
             self.draw_and_blit(&mut draw)
         } else {
@@ -38,37 +49,55 @@ impl Painter<'_> {
         };
         self.bind(destination, clip);
         self.unions_in_depth = unions;
-        let target = drawn?;
-        if !resolves_in_shader {
-            return self.copy_target(&target, pixel_to_uv(destination.area), Blending::Over);
+        self.copy_mean(&*drawn?, Blending::Over)
+    }
+
+    /// Whether a temporary target can be as large as the destination.
+    pub(super) fn fits_in_target(&self) -> bool {
+        self.destination.size.iter().all(|&side| side <= self.device.limits.texture_size)
+    }
+
+    /// Draws the mean of the samples in each pixel of `source`, whose colour is a texture.
+    fn copy_mean(&mut self, source: &RenderTarget, blending: Blending) -> Result<()> {
+        if source.multisampling == Multisampling::Off {
+            return self.copy_target(source, pixel_to_uv(self.destination.area), blending);
         }
         self.use_variant(Variant::new(Family::Fullscreen).with(Feature::Resolve, true))?;
-        self.device.set_texture(Uniform::Samples, &target.colors[0], GpuTexture::NEAREST);
-        self.draw_fullscreen(WHITE, Blending::Over);
+        self.device.set_texture(Uniform::Samples, &source.colors[0], GpuTexture::NEAREST);
+        self.draw_fullscreen(WHITE, blending);
         Ok(())
     }
 
-    /// Draws with multisampling, and has the driver resolve the samples into the target returned.
-    fn draw_and_blit(
+    /// Averages the samples of `source` into a temporary target, and returns that.
+    pub(super) fn resolve_into(
         &mut self,
-        draw: &mut impl FnMut(&mut Self, DVec2) -> Result<()>,
+        source: &RenderTarget,
+        descriptor: TargetDescriptor,
+        index: usize,
     ) -> Result<Rc<RenderTarget>> {
-        let resolved = self.temporary_target(Multisampling::Off, 0)?;
-        self.draw_offscreen(Multisampling::Renderbuffers, 0, DVec2::ZERO, draw)?;
+        let resolved = self.bind_temporary(descriptor, index)?;
+        if source.multisampling == Multisampling::Textures {
+            return self.copy_mean(source, Blending::Replace).map(|()| resolved);
+        }
+        self.bind(self.destination.in_target(source), self.clip);
         self.device.resolve(&resolved, self.destination.framebuffer_rect(self.clip.rect));
         Ok(resolved)
     }
 
+    /// Draws with multisampling, and has the driver resolve the samples into the target returned.
+    fn draw_and_blit(&mut self, draw: &mut impl DrawScene<'a>) -> Result<Rc<RenderTarget>> {
+        let samples = self.draw_offscreen(Multisampling::Renderbuffers, 0, DVec2::ZERO, draw)?;
+        self.device.discard_depth();
+        self.resolve_into(&samples, TargetDescriptor::default(), 0)
+    }
+
     /// Draws once for each sample position, and returns the target that holds the mean.
-    fn draw_supersampled(
-        &mut self,
-        draw: &mut impl FnMut(&mut Self, DVec2) -> Result<()>,
-    ) -> Result<Rc<RenderTarget>> {
+    fn draw_supersampled(&mut self, draw: &mut impl DrawScene<'a>) -> Result<Rc<RenderTarget>> {
         let mean = self.draw_offscreen(Multisampling::Off, 0, supersampling::FIRST_JITTER, draw)?;
         for (jitter, weight) in supersampling::later_samples() {
             let sample = self.draw_offscreen(Multisampling::Off, 1, jitter, draw)?;
             self.bind(self.destination.in_target(&mean), self.clip);
-            self.copy_target(&sample, pixel_to_uv(self.destination.area), Blending::Mix(weight))?;
+            self.copy_mean(&sample, Blending::Mix(weight))?;
         }
         Ok(mean)
     }
@@ -79,24 +108,24 @@ impl Painter<'_> {
         multisampling: Multisampling,
         index: usize,
         jitter: DVec2,
-        draw: &mut impl FnMut(&mut Self, DVec2) -> Result<()>,
+        draw: &mut impl DrawScene<'a>,
     ) -> Result<Rc<RenderTarget>> {
-        let target = self.temporary_target(multisampling, index)?;
-        self.bind(self.destination.in_target(&target), self.clip);
+        let target =
+            self.bind_temporary(TargetDescriptor { multisampling, ..Default::default() }, index)?;
         self.device.clear(Some([0.0; 4]), true);
         self.unions_in_depth = Some(0);
-        draw(self, jitter).map(|()| target)
+        draw(self, jitter, Some(&target)).map(|()| target)
     }
 
-    fn temporary_target(
+    /// Binds a target from the pool in place of the destination, whose size it has.
+    pub(super) fn bind_temporary(
         &mut self,
-        multisampling: Multisampling,
+        descriptor: TargetDescriptor,
         index: usize,
     ) -> Result<Rc<RenderTarget>> {
-        let descriptor = TargetDescriptor {
-            multisampling,
-            ..TargetDescriptor::with_size(self.destination.size)
-        };
-        self.resources.target_pool.get(self.device, descriptor, index)
+        let descriptor = TargetDescriptor { size: self.destination.size, ..descriptor };
+        let target = self.resources.target_pool.get(self.device, descriptor, index)?;
+        self.bind(self.destination.in_target(&target), self.clip);
+        Ok(target)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::view::{Pass, View};
 use crate::destination::Destination;
-use crate::device::{GpuTexture, RenderTarget, TargetDescriptor};
+use crate::device::{DepthBuffer, GpuTexture, RenderTarget, TargetDescriptor};
 use crate::passes::Painter;
 use crate::passes::uniforms::mat4;
 use crate::shaders::Uniform;
@@ -32,7 +32,6 @@ impl Painter<'_> {
         let map = self.shadow_map()?;
         self.bind_unclipped(Destination::whole(map.framebuffer, map.size));
         self.device.clear(None, true);
-        self.bound_program = None;
         let view = View {
             scene,
             frustum: shadow.frustum,
@@ -42,13 +41,9 @@ impl Painter<'_> {
             is_partial: false,
             from_camera: shadow.from_view,
             jitter: DVec2::ZERO,
+            layering: None,
         };
-        for draw in scene.draws() {
-            if self.belongs_to(draw.group, Pass::Shadow) {
-                self.issue_draw(&view, draw, Pass::Shadow)?;
-            }
-        }
-        Ok(())
+        self.issue_draws(&view, scene.draws(), Pass::Shadow)
     }
 
     /// Lets the program in use sample the map that the shadow pass drew.
@@ -69,8 +64,12 @@ impl Painter<'_> {
 
     fn shadow_map(&mut self) -> Result<Rc<RenderTarget>> {
         let size = [SHADOW_MAP_SIZE.min(self.device.limits.texture_size); 2];
-        let descriptor =
-            TargetDescriptor { size, colors: &[], sampled_depth: true, ..Default::default() };
+        let descriptor = TargetDescriptor {
+            size,
+            colors: &[],
+            depth: DepthBuffer::Texture,
+            ..Default::default()
+        };
         self.resources.target_pool.get(self.device, descriptor, 0)
     }
 }

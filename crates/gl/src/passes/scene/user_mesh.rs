@@ -1,5 +1,6 @@
 //! Draws a mesh with a user's shader, and matches the shader's attributes to the mesh's by name.
 
+use super::layers::Layering;
 use super::view::View;
 use crate::device::{Blending, Depth, PipelineState};
 use crate::passes::uniforms::mat4;
@@ -30,17 +31,27 @@ impl Painter<'_> {
         to_view: DAffine3,
     ) -> Result<()> {
         let (mesh, source) = (&draw.mesh, &self.list.shaders[draw.params.shader]);
+        // Without a depth test, nothing is in front of it.
+        let view = &View { layering: view.layering.filter(|_| draw.depth_test), ..*view };
         self.use_user_mesh_shader(view, draw, to_view)?;
         let opaque = draw.params.blend.is_none() && !self.has_rotated_clip();
+        let (blending, depth) = view.layering.map_or(
+            (
+                if opaque { Blending::Replace } else { Blending::Over },
+                match (draw.depth_test, draw.params.blend) {
+                    (false, _) => Depth::Off,
+                    (true, Some(_)) => Depth::Test,
+                    (true, None) => Depth::TestAndWrite,
+                },
+            ),
+            Layering::blending_and_depth,
+        );
+        let clockwise_front = !view.is_2d() && to_view.matrix3.determinant() < 0.0;
         self.device.set_pipeline(PipelineState {
-            blending: if opaque { Blending::Replace } else { Blending::Over },
-            depth: match (draw.depth_test, draw.params.blend) {
-                (false, _) => Depth::Off,
-                (true, Some(_)) => Depth::Test,
-                (true, None) => Depth::TestAndWrite,
-            },
+            blending,
+            depth,
             cull: draw.cull,
-            clockwise_front: !view.is_2d() && to_view.matrix3.determinant() < 0.0,
+            clockwise_front,
         });
 
         let mut bindings = [None; MAX_ATTRIBUTES];
@@ -69,27 +80,30 @@ impl Painter<'_> {
         to_view: DAffine3,
     ) -> Result<()> {
         use Uniform::{Model, ModelView, NormalMatrix, Projection};
+        let layering = view.layering.map(Layering::variant);
         let bound = Some(BoundProgram::User {
             revision: self.list.shaders[draw.params.shader].revision,
             blend: draw.params.blend,
+            layering,
         });
         let was_bound = self.bound_program == bound;
         if view.is_2d() {
             // There is no camera. Identity matrices let a shader written for a scene still draw.
             let matrices = [Model, Uniform::View, ModelView, Projection];
-            self.use_user_shader(&draw.params, &matrices, |_| mat4(DMat4::IDENTITY))?;
+            self.use_user_shader(&draw.params, None, &matrices, |_| mat4(DMat4::IDENTITY))?;
             // The depth that the shader outputs passes through unchanged.
             let to_clip = view.frustum.projection([1.0, -1.0]) * DMat4::from(to_view);
             self.set_user_viewport(view, DMat4 { z_axis: DVec3::Z.extend(0.0), ..to_clip });
         } else {
             let matrices = [Model, Uniform::View, ModelView, Projection, NormalMatrix];
-            self.use_user_shader(&draw.params, &matrices, |uniform| match uniform {
+            self.use_user_shader(&draw.params, layering, &matrices, |uniform| match uniform {
                 Model => mat4(view.scene.view.inverse() * to_view),
                 Uniform::View => mat4(view.scene.view),
                 ModelView => mat4(to_view),
                 Projection => mat4(view.projection_matrix()),
                 _ => zero_padded(&to_view.matrix3.inverse().transpose().as_mat3().to_cols_array()),
             })?;
+            self.set_view_uniforms(view)?;
             if !was_bound {
                 self.set_user_viewport(view, DMat4::IDENTITY);
             }

@@ -1,5 +1,6 @@
 //! What a draw in a scene needs to know: the view that it is seen from, and the pass that it is in.
 
+use super::layers::Layering;
 use crate::destination::{Destination, ScaleOffset};
 use crate::device::{Blending, Depth, PipelineState};
 use glam::{DAffine3, DMat4, DVec2, dvec2};
@@ -21,6 +22,8 @@ pub(super) enum Pass {
     /// Blends the antialiased edges of the marks whose interiors the opaque pass drew.
     MarkEdges,
     Translucent,
+    /// Users' shaders that add their colour or have no depth test.
+    Overlay,
 }
 
 impl Pass {
@@ -29,9 +32,10 @@ impl Pass {
     }
 
     pub fn pipeline(self, view: &View) -> PipelineState {
-        let (blending, depth) = match self.writes_depth() {
-            true => (Blending::Replace, Depth::TestAndWrite),
-            false => (Blending::Over, if view.is_2d() { Depth::Off } else { Depth::Test }),
+        let (blending, depth) = match view.layering {
+            Some(layering) => layering.blending_and_depth(),
+            None if self.writes_depth() => (Blending::Replace, Depth::TestAndWrite),
+            None => (Blending::Over, if view.is_2d() { Depth::Off } else { Depth::Test }),
         };
         PipelineState { depth, ..PipelineState::for_2d(blending) }
     }
@@ -53,6 +57,8 @@ pub(super) struct View<'a> {
     pub from_camera: DAffine3,
     /// The offset of triangles for supersampling, in pixels.
     pub jitter: DVec2,
+    /// The step in which translucent things are being drawn, if they are ordered in each pixel.
+    pub layering: Option<Layering<'a>>,
 }
 
 impl<'a> View<'a> {
@@ -78,6 +84,7 @@ impl<'a> View<'a> {
             is_partial: false,
             from_camera: DAffine3::IDENTITY,
             jitter,
+            layering: None,
         };
         (0..count as u32).rev().map(f64::from).map(move |slice| {
             if count == 1.0 {
@@ -102,7 +109,7 @@ impl<'a> View<'a> {
     /// False if `group` is empty, or lies outside this slice by more than 2% of its distance.
     pub fn may_show(&self, group: &Group) -> bool {
         let [nearest, farthest] = group.depth.map(f64::from);
-        nearest <= farthest
+        group.is_visible()
             && (!self.is_partial || (nearest * 0.98 <= self.far && farthest * 1.02 >= self.near))
     }
 
@@ -123,6 +130,27 @@ impl<'a> View<'a> {
     pub fn depth_terms(&self) -> [f32; 3] {
         let projection = self.projection_matrix();
         [projection.z_axis.z, projection.w_axis.z, self.near].map(|term| term as f32)
+    }
+
+    /// The value of `glisk_depth_to_distance`.
+    pub fn depth_to_distance(&self) -> [f32; 3] {
+        let terms = match self.frustum.perspective {
+            true => [self.near, 0.0, 1.0 - self.near / self.far],
+            false => [self.near, self.far - self.near, 0.0],
+        };
+        terms.map(|term| term as f32)
+    }
+
+    /// The step in depth, which runs from 0 to 1, that is as long as a pixel is wide at the near
+    /// plane.
+    pub fn pixel_in_depth(&self) -> f64 {
+        let scale = if self.frustum.perspective { self.far } else { 1.0 };
+        self.scene.unit_pixel_size * scale / (self.far - self.near)
+    }
+
+    /// Whether the pass needs more of a fragment than its alpha and its depth.
+    pub fn needs_color(&self, pass: Pass) -> bool {
+        pass != Pass::Shadow && self.layering.is_none_or(Layering::needs_color)
     }
 
     pub fn projection_matrix(&self) -> DMat4 {
