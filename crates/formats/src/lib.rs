@@ -11,7 +11,7 @@ mod save;
 #[cfg(feature = "models")]
 mod scalar;
 
-pub use crate::image::MAX_IMAGE_PIXELS;
+pub use crate::image::{HdrImage, MAX_IMAGE_PIXELS};
 #[doc(hidden)]
 pub use save::Outcome;
 pub use save::PendingFile;

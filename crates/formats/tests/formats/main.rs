@@ -7,6 +7,7 @@ mod fuzz;
 mod gltf;
 mod gltf_animation;
 mod gltf_writer;
+mod hdr;
 mod images;
 mod npy;
 mod obj;

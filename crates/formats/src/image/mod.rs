@@ -1,5 +1,9 @@
 //! Decoding PNG, JPEG, BMP, TGA and GIF images.
 
+mod hdr;
+
+pub use hdr::HdrImage;
+
 use crate::{Load, ParseResult};
 use glisk_paint::{Error, Image, Result, Texture};
 use image::metadata::Orientation;
@@ -16,6 +20,9 @@ pub(crate) fn open(bytes: &[u8]) -> ParseResult<impl ImageDecoder + '_> {
     let format = image::guess_format(bytes).ok();
     // TGA has no signature, and its first bytes can match the signature of an ICO file.
     let format = format.filter(|&format| format != ImageFormat::Ico);
+    if format == Some(ImageFormat::OpenExr) && !cfg!(feature = "codecs") {
+        return Err("reading OpenEXR needs Glisk's cargo feature `codecs`".into());
+    }
     if let Some(format) = format.filter(|format| !format.reading_enabled()) {
         return Err(format!("{EXPECTED}, got {format:?}"));
     }
@@ -83,18 +90,22 @@ fn expand_rgb_to_rgba(bytes: &mut [u8]) {
     }
 }
 
+/// Cameras store a photograph in the sensor's orientation, with an Exif tag that says how to rotate
+/// it.
+fn upright(mut image: DynamicImage, orientation: Option<Orientation>) -> DynamicImage {
+    image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
+    image
+}
+
 impl Load for Image {
     fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
         let to_error = |problem| Error::format(path, problem);
         let mut decoder = open(bytes).map_err(to_error)?;
-        // Cameras store a photograph in the sensor's orientation, with an Exif tag that says how to
-        // rotate it.
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let orientation = decoder.orientation().ok();
         let stored = decode(decoder).map_err(to_error)?;
         let [width, height] = stored.size();
         let pixels = RgbaImage::from_raw(width, height, stored.into_bytes()).unwrap_or_default();
-        let mut oriented = DynamicImage::from(pixels);
-        oriented.apply_orientation(orientation);
+        let oriented = upright(pixels.into(), orientation);
         Self::new([oriented.width(), oriented.height()], oriented.into_bytes())
     }
 }
