@@ -11,7 +11,7 @@ mod save;
 #[cfg(feature = "models")]
 mod scalar;
 
-pub use crate::image::{HdrImage, MAX_IMAGE_PIXELS};
+pub use crate::image::{DataImage, HdrImage, MAX_IMAGE_PIXELS};
 #[doc(hidden)]
 pub use save::Outcome;
 pub use save::PendingFile;
@@ -26,6 +26,24 @@ use std::path::Path;
 
 /// A reader's result. The error describes the problem, and the caller adds the file's name.
 type ParseResult<T> = std::result::Result<T, String>;
+
+/// Checks that `bytes` of memory can be allocated for `contents`. A small file can decode to
+/// gigabytes, and a failed allocation inside a decoder would abort the process.
+fn check_memory(contents: &str, bytes: u64) -> ParseResult<()> {
+    glisk_core::check_memory(contents, bytes.try_into().unwrap_or(usize::MAX), 1)
+        .map_err(|_| format!("there is not enough memory for {} MiB of {contents}", bytes >> 20))
+}
+
+/// The error for a format that this build cannot read.
+fn needs_codecs(format: &str) -> String {
+    format!("reading {format} needs Glisk's cargo feature `codecs`")
+}
+
+/// Runs another crate's decoder, and turns a panic into an error. Some panic on damaged data.
+fn catch_panic<T>(decode: impl FnOnce() -> ParseResult<T>) -> ParseResult<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err("the data is damaged, and its decoder gave up".into()))
+}
 
 /// The file name that errors show for bytes that come from memory.
 const NO_PATH: &str = "<bytes>";

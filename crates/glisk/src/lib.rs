@@ -26,7 +26,7 @@ pub mod cuda {
 pub use glisk_display::{Finding, Interrupt, Waker, diagnose};
 #[cfg(feature = "models")]
 pub use glisk_formats::{Array, MAX_NODES, MAX_PRIMITIVES, MODEL_EXTENSIONS, ModelLoader};
-pub use glisk_formats::{HdrImage, Load, MAX_IMAGE_PIXELS, PendingFile, Save};
+pub use glisk_formats::{DataImage, HdrImage, Load, MAX_IMAGE_PIXELS, PendingFile, Save};
 pub use glisk_gl::{Counts, GlInfo, Tuning};
 pub use glisk_paint::{
     Align, AlphaMode, Attribute, Blend, Bounds, Button, Camera, Camera2D, Canvas, Cap, Color,

@@ -1,15 +1,15 @@
 //! Images of linear light, for lighting a scene.
 
-use super::{check_memory, open, upright};
+use super::{open, upright};
 use crate::{Load, ParseResult};
 use glisk_paint::{Error, Result, srgb_to_linear};
-use image::{DynamicImage, ImageDecoder};
+use image::DynamicImage;
 use std::path::Path;
 
 /// An image of linear light, whose values may exceed 1. It is read with [`Load`].
 ///
-/// Radiance (`.hdr`) and OpenEXR files hold linear light already. Any other image is converted from
-/// sRGB. Alpha is dropped, and OpenEXR needs the `codecs` feature.
+/// Radiance (`.hdr`), OpenEXR and floating-point TIFF files hold linear light already. Any other
+/// image is converted from sRGB, or from its ICC profile. Alpha is dropped.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HdrImage {
     /// The width and height in pixels. Neither is 0.
@@ -25,19 +25,20 @@ impl Load for HdrImage {
 }
 
 fn read(bytes: &[u8]) -> ParseResult<HdrImage> {
-    let mut decoder = open(bytes)?;
-    let (width, height) = decoder.dimensions();
-    check_memory(2 * decoder.total_bytes() + 12 * u64::from(width) * u64::from(height))?;
-    let orientation = decoder.orientation().ok();
-    let stored = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
+    let decoder = open(bytes)?;
+    let (orientation, profile) = (decoder.orientation, decoder.profile());
+    let stored = decoder.decode_deep(profile, size_of::<[f32; 3]>() as u64)?;
     let is_linear = matches!(stored, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
-    let floats = upright(stored, orientation).into_rgb32f();
+    let mut floats = upright(stored, orientation).into_rgb32f();
     let to_light = |value: f32| match is_linear {
         // A half float overflows to infinity in the sun, so that becomes the largest half float.
         true if value == f32::INFINITY => 65504.0,
         true => value.max(0.0),
         false => srgb_to_linear(value),
     };
-    let pixels = floats.as_chunks::<3>().0.iter().map(|pixel| pixel.map(to_light)).collect();
-    Ok(HdrImage { size: floats.dimensions().into(), pixels })
+    floats.iter_mut().for_each(|value| *value = to_light(*value));
+    let size = floats.dimensions().into();
+    let pixels = bytemuck::try_cast_vec(floats.into_raw());
+    // The cast fails if the buffer has spare room for part of a pixel.
+    Ok(HdrImage { size, pixels: pixels.unwrap_or_else(|(_, floats)| floats.as_chunks().0.into()) })
 }

@@ -2,9 +2,10 @@
 
 use super::{SearchPath, check_primitives, text::printable, vertices::gather};
 use crate::ParseResult;
+use crate::image::Profile;
 use glisk_paint::glam::{DVec3, Vec3};
 use glisk_paint::model::{Geometry, MarkData, ModelData, Node, Part, Placement};
-use glisk_paint::{Color, Error, Mesh, MeshData, Model};
+use glisk_paint::{Color, Error, Mesh, MeshData, Model, Texture};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -24,6 +25,8 @@ pub struct Builder {
     pub extra_folders: Vec<PathBuf>,
     /// Built when the first companion file is looked up.
     pub search_path: OnceLock<SearchPath>,
+    /// The textures whose ICC profile is not sRGB. `finish` converts those that are colour maps.
+    pub profiles: Vec<(Texture, Profile)>,
     /// The offset that the reader has subtracted from every position.
     origin: DVec3,
 }
@@ -32,7 +35,7 @@ impl Builder {
     pub fn new(path: Option<&Path>, extra_folders: Vec<PathBuf>) -> Self {
         let data = ModelData { files: Vec::from_iter(path.map(Into::into)), ..Default::default() };
         let (path, search_path) = (path.map(Into::into), OnceLock::new());
-        Self { data, path, extra_folders, search_path, origin: DVec3::ZERO }
+        Self { data, path, extra_folders, search_path, profiles: Vec::new(), origin: DVec3::ZERO }
     }
 
     /// Adds a warning, unless it is a duplicate or there are too many.
@@ -117,6 +120,7 @@ impl Builder {
     /// Validates the model. If the format has no node hierarchy, adds one node that holds every
     /// part.
     pub fn finish(mut self) -> ParseResult<Model> {
+        self.apply_profiles()?;
         if self.data.nodes.is_empty() {
             let placement = Placement { translation: self.origin, ..Placement::default() };
             let parts = (0..self.data.parts.len()).collect();

@@ -1,12 +1,12 @@
 //! Companion files: the material libraries, buffers and textures that a model refers to.
 
 use super::{Builder, SearchPath};
-use crate::{MAX_IMAGE_PIXELS, ParseResult, image};
-use ::image::ImageDecoder;
+use crate::{MAX_IMAGE_PIXELS, ParseResult, check_memory, image};
 use glisk_paint::Texture;
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The maximum number of pixels in all of a model's textures: 64 textures of 4096 x 4096.
 const MAX_MODEL_PIXELS: u64 = 4 * MAX_IMAGE_PIXELS;
@@ -48,14 +48,15 @@ impl Builder {
         EncodedImage { name: format!("texture \"{name}\""), bytes }
     }
 
-    /// Decodes images in parallel. An image that fails gives a warning and `None`.
+    /// Decodes images in parallel, as they are stored. An image that fails gives a warning and `None`.
     pub fn decode_textures(&mut self, images: Vec<EncodedImage>) -> Vec<Option<Texture>> {
         let headers =
             images.iter().filter_map(|encoded| image::open(encoded.bytes.as_deref().ok()?).ok());
-        let sizes = headers.map(|header| header.dimensions());
-        let total: u64 = sizes.map(|(width, height)| u64::from(width) * u64::from(height)).sum();
+        let (total, working_bytes) = headers.fold((0, 0), |(total, largest), header| {
+            (total + header.pixel_count(), header.working_bytes().max(largest))
+        });
         let fits = match total {
-            ..=MAX_MODEL_PIXELS => image::check_memory(4 * total),
+            ..=MAX_MODEL_PIXELS => check_memory("pixels", working_bytes.saturating_add(4 * total)),
             _ => Err(format!("they hold {total} pixels, over the limit of {MAX_MODEL_PIXELS}")),
         };
         if let Err(why) = fits {
@@ -63,10 +64,38 @@ impl Builder {
             return vec![None; images.len()];
         }
         let decode = |EncodedImage { name, bytes }| {
-            let decoded = bytes.and_then(|bytes| image::decode(image::open(&bytes)?));
-            decoded.map(Texture::new).map_err(|why| format!("{name} is not shown: {why}"))
+            let decoded = bytes.and_then(|bytes| {
+                let decoder = image::open(&bytes)?;
+                Ok((decoder.profile(), Texture::new(decoder.decode(None)?)))
+            });
+            decoded.map_err(|why| format!("{name} is not shown: {why}"))
         };
         let decoded: Vec<_> = images.into_par_iter().map(decode).collect();
-        decoded.into_iter().map(|texture| texture.map_err(|why| self.warn(why)).ok()).collect()
+        let keep = |decoded: ParseResult<(_, Texture)>| {
+            let (profile, texture) = decoded.map_err(|why| self.warn(why)).ok()?;
+            self.profiles.extend(Option::map(profile, |profile| (texture.clone(), profile)));
+            Some(texture)
+        };
+        decoded.into_iter().map(keep).collect()
+    }
+
+    /// Converts the materials' colour maps from their ICC profiles to sRGB. Other maps hold data, so
+    /// they keep the stored values even if they share a colour map's image.
+    pub fn apply_profiles(&mut self) -> ParseResult<()> {
+        for (stored, profile) in std::mem::take(&mut self.profiles) {
+            let (stored, materials) = (stored.current(), self.data.materials.iter_mut());
+            let maps = materials.flat_map(|(_, it)| [&mut it.texture, &mut it.emission_map]);
+            let mut users: Vec<_> =
+                maps.flatten().filter(|map| Arc::ptr_eq(&map.texture.current(), &stored)).collect();
+            let Some(image) = stored.image().filter(|_| !users.is_empty()) else { continue };
+            check_memory("pixels", image.bytes().len() as u64)?;
+            let mut image = image.clone();
+            profile.convert(bytemuck::cast_slice_mut(image.pixels_mut()))?;
+            let converted = Texture::new(image);
+            users
+                .iter_mut()
+                .for_each(|map| map.texture = converted.with_sampler(map.texture.sampler));
+        }
+        Ok(())
     }
 }

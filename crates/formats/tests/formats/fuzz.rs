@@ -110,6 +110,51 @@ fn damaged_images_never_panic() {
     }
 }
 
+/// Changes a few bytes in place. That keeps offsets valid, and so reaches deep into a decoder.
+fn overwrite_bytes(bytes: &mut [u8], random: &mut Rng) {
+    for _ in 0..random.usize(1..4) {
+        let byte = &mut bytes[random.usize(..bytes.len())];
+        *byte = [0, 255, random.u8(..), *byte ^ 1 << random.u8(..8)][random.usize(..4)];
+    }
+}
+
+#[test]
+fn damaged_codecs_and_profiles_never_panic() {
+    let radiance = b"#?RADIANCE\n\n-Y 1 +X 8\n\x02\x02\0\x08\x88\x01\x88\x02\x88\x03\x88\x80";
+    let mut files = vec![("a.hdr", radiance.to_vec()), ("adobe-rgb.jpg", sample("adobe-rgb.jpg"))];
+    let codecs = "alpha-etc1s.ktx2 alpha-uastc.ktx2 alpha-uastc-zstd.ktx2 alpha-lossy.webp \
+                  quarters.webp quarters.tif ramp.exr";
+    let codecs = codecs.split(' ').filter(|_| cfg!(feature = "codecs"));
+    files.extend(codecs.map(|name| (name, sample(name))));
+    for (name, valid) in files {
+        assert_some_refused(Path::new(name), 1, |seed| {
+            let (mut bytes, mut random) = (valid.clone(), Rng::with_seed(seed));
+            match seed % 4 {
+                0 => bytes = mutate_bytes(&valid, &mut random),
+                _ => overwrite_bytes(&mut bytes, &mut random),
+            }
+            std::panic::catch_unwind(|| Image::from_bytes(&bytes).is_err())
+                .unwrap_or_else(|_| panic!("{name}, seed {seed}: {}", bytes.escape_ascii()))
+        });
+    }
+}
+
+#[test]
+#[cfg(feature = "codecs")]
+fn damaged_compressed_geometry_never_panics() {
+    for name in ["draco.glb", "worm-draco.glb", "worm-meshopt-ext.glb", "worm-meshopt-khr.glb"] {
+        let valid = gltf_writer::Gltf::from_glb(&sample(name));
+        assert_some_refused(Path::new(name), 4, |seed| {
+            let (mut gltf, mut random) = (valid.clone(), Rng::with_seed(seed));
+            match seed % 2 {
+                0 => overwrite_bytes(&mut gltf.binary, &mut random),
+                _ => mutate_json(&mut gltf.json, &mut random),
+            }
+            is_refused_without_panic(&gltf.glb(), Path::new(name), seed)
+        });
+    }
+}
+
 #[test]
 fn a_damaged_material_library_never_hides_the_geometry() {
     let folder = tempfile::tempdir().unwrap();
@@ -184,7 +229,7 @@ fn inconsistent_gltf_never_panics() {
     rich.primitive()["targets"] = json!([{"POSITION": 0, "NORMAL": 0}]);
     let mut morphing = rich.clone();
     morphing.animate(0, "weights", "LINEAR", "SCALAR", &[0.0, 1.0]);
-    for valid in [rich, morphing, gltf::textured()] {
+    for valid in [rich, morphing, gltf::textured(), gltf_instancing::two_instances()] {
         assert_some_refused(Path::new("a.glb"), 4, |seed| {
             let (mut gltf, mut random) = (valid.clone(), Rng::with_seed(seed));
             (0..random.usize(1..4)).for_each(|_| mutate_json(&mut gltf.json, &mut random));

@@ -96,15 +96,15 @@ fn a_missing_image_is_a_warning_and_a_missing_buffer_is_an_error() {
 
 #[test]
 fn unsupported_extensions_are_named() {
-    let draco = json!(["KHR_draco_mesh_compression"]);
+    let avif = json!(["EXT_texture_avif"]);
     assert_refused(
         "a.glb",
-        edited_triangle(|json| json["extensionsRequired"] = draco.clone()),
-        &["KHR_draco_mesh_compression"],
+        edited_triangle(|json| json["extensionsRequired"] = avif.clone()),
+        &["EXT_texture_avif"],
     );
     assert!(warns(
-        &load(edited_triangle(|json| json["extensionsUsed"] = draco)),
-        "KHR_draco_mesh_compression"
+        &load(edited_triangle(|json| json["extensionsUsed"] = avif)),
+        "EXT_texture_avif"
     ));
 }
 

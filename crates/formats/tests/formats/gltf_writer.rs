@@ -21,6 +21,13 @@ impl Gltf {
         gltf
     }
 
+    #[cfg(feature = "codecs")]
+    pub fn from_glb(glb: &[u8]) -> Self {
+        let length = u32::from_le_bytes(glb[12..16].try_into().unwrap());
+        let (json, rest) = glb[20..].split_at(length as usize);
+        Self { json: serde_json::from_slice(json).unwrap(), binary: rest[8..].into() }
+    }
+
     pub fn triangle() -> Self {
         Self::new(&[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0])
     }

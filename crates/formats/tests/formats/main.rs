@@ -6,13 +6,18 @@ mod corpus;
 mod fuzz;
 mod gltf;
 mod gltf_animation;
+mod gltf_compression;
+mod gltf_instancing;
 mod gltf_writer;
 mod hdr;
+mod icc;
+mod image_codecs;
 mod images;
 mod npy;
 mod obj;
 mod ply;
 mod stl;
+mod without_codecs;
 
 use glisk_formats::{Load, Save};
 use glisk_paint::glam::{DVec3, Vec3};
@@ -23,6 +28,17 @@ use std::path::{Path, PathBuf};
 /// The folder of small files that each show one quirk of real exporters.
 fn dialects() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/dialects")
+}
+
+/// Returns a file from the folder of samples that other programs compressed.
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/codecs").join(name)).unwrap()
+}
+
+#[track_caller]
+fn assert_color(actual: Color, expected: [u8; 4], tolerance: u8, name: &str) {
+    let mut pairs = [actual.r, actual.g, actual.b, actual.a].into_iter().zip(expected);
+    assert!(pairs.all(|(a, b)| a.abs_diff(b) <= tolerance), "{name}: {actual:?}, not {expected:?}");
 }
 
 fn real_corpus() -> PathBuf {

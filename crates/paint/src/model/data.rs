@@ -99,6 +99,9 @@ pub struct Node {
     pub skin: Option<usize>,
     /// The weight of each morph target in the rest pose.
     pub weights: Vec<f32>,
+    /// If there are any, the parts are drawn once for each of these transforms, which are applied
+    /// before the node's own. Children are not repeated.
+    pub instances: Vec<DAffine3>,
 }
 
 /// The skeleton of a skinned mesh.

@@ -135,7 +135,8 @@ impl Model {
         pose
     }
 
-    /// Returns the number of triangles drawn. A part counts once for each node that uses it.
+    /// Returns the number of triangles drawn. A part counts once for each node or instance that
+    /// uses it.
     pub fn triangle_count(&self) -> u64 {
         self.count(|geometry| match geometry {
             Geometry::Triangles(mesh, _) => mesh.current().data().triangle_count(),
@@ -161,8 +162,11 @@ impl Model {
 
     fn count(&self, count: impl Fn(&Geometry) -> usize) -> u64 {
         let ModelData { nodes, parts, .. } = self.data();
-        let drawn = nodes.iter().flat_map(|node| &node.parts);
-        drawn.map(|&part| count(&parts[part].geometry) as u64).sum()
+        let drawn = |node: &Node| {
+            let once: u64 = node.parts.iter().map(|&at| count(&parts[at].geometry) as u64).sum();
+            once * node.instances.len().max(1) as u64
+        };
+        nodes.iter().map(drawn).sum()
     }
 
     fn find_node(&self, name: &str) -> Result<usize> {

@@ -152,7 +152,7 @@ impl NodeStates {
         node.matrix.map_or(placement, |matrix| matrix * placement)
     }
 
-    /// Calls `visit` for each part of each node.
+    /// Calls `visit` for each instance of each part of each node.
     pub fn walk(
         &self,
         data: &ModelData,
@@ -189,7 +189,16 @@ impl NodeStates {
                     true => (DAffine3::from_translation(anchor) * mirror, joints.as_slice()),
                     false => (transforms[index], &[][..]),
                 };
-                visit(PosedPart { part, transform, weights: self.weights(index), joints });
+                let weights = self.weights(index);
+                if node.instances.is_empty() {
+                    visit(PosedPart { part, transform, weights, joints });
+                }
+                for &instance in &node.instances {
+                    // A skinned part's transform belongs to the skinning, which comes first.
+                    let transform =
+                        if skinned { instance * transform } else { transform * instance };
+                    visit(PosedPart { part, transform, weights, joints });
+                }
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::convert::{
     Convert, Keywords, Object, Pixels, args, image_array, options, parse, wrapped, wrong_type,
 };
 use crate::offscreen::PyOffscreen;
-use glisk::{Filter, Image, Layer, Load, Texture, Wrap, glam::DVec2};
+use glisk::{DataImage, Filter, Image, Layer, Load, Texture, Wrap, glam::DVec2};
 use numpy::PyArray3;
 use pyo3::{prelude::*, types::PyString};
 use std::path::PathBuf;
@@ -99,19 +99,22 @@ impl PyTexture {
         Ok(options.apply(pixels))
     }
 
-    /// Reads an image file, such as a PNG, JPEG or BMP.
+    /// Reads an image file, such as a PNG, JPEG, WebP or TIFF, and converts it from its ICC profile
+    /// to sRGB. For a normal map or other data, pass `icc=False` to keep the stored values.
     #[staticmethod]
-    #[pyo3(signature = (path, **options))]
-    fn load(path: &Object, options: Option<&Keywords>) -> PyResult<Self> {
-        Ok(parse::<SamplerOptions>("load", options)?.apply(load(path, Texture::load)?))
+    #[pyo3(signature = (path, *, icc=true, **options))]
+    fn load(path: &Object, icc: bool, options: Option<&Keywords>) -> PyResult<Self> {
+        let read = if icc { Image::load } else { |path| Ok(DataImage::load(path)?.0) };
+        Ok(parse::<SamplerOptions>("load", options)?.apply(load(path, read)?.into()))
     }
 
-    /// Reads a texture from the bytes of an image file.
+    /// Reads a texture from the bytes of an image file, as `load` does.
     #[staticmethod]
-    #[pyo3(signature = (data, **options))]
-    fn from_bytes(data: &Object, options: Option<&Keywords>) -> PyResult<Self> {
-        Ok(parse::<SamplerOptions>("from_bytes", options)?
-            .apply(decode(data, Texture::from_bytes)?))
+    #[pyo3(signature = (data, *, icc=true, **options))]
+    fn from_bytes(data: &Object, icc: bool, options: Option<&Keywords>) -> PyResult<Self> {
+        let read =
+            if icc { Image::from_bytes } else { |data: &[u8]| Ok(DataImage::from_bytes(data)?.0) };
+        Ok(parse::<SamplerOptions>("from_bytes", options)?.apply(decode(data, read)?.into()))
     }
 
     /// Replaces the pixels, with an image of any size. Earlier drawing calls keep the old pixels.

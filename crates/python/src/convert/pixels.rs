@@ -123,11 +123,33 @@ fn pillow_as_rgba<'py>(value: &Object<'py>) -> PyResult<Object<'py>> {
         return Ok(value.clone());
     }
     let mode: String = value.getattr("mode")?.extract()?;
-    // Leave the modes F and I alone, because Pillow would clip their values to a byte.
-    match mode == "RGBA" || mode.starts_with(['F', 'I']) {
-        true => Ok(value.clone()),
-        false => value.call_method1("convert", ("RGBA",)),
+    match mode.as_str() {
+        "RGBA" => Ok(value.clone()),
+        // Pillow converts premultiplied grey only to this.
+        "La" => value.call_method1("convert", ("LA",))?.call_method1("convert", ("RGBA",)),
+        _ if mode.starts_with(['F', 'I']) => pillow_gray_as_fractions(value, &mode),
+        _ => value.call_method1("convert", ("RGBA",)),
     }
+}
+
+/// Converts a Pillow image of wide integers or floats to an array of floats from 0 to 1. Pillow's
+/// own conversion would clip them to a byte.
+fn pillow_gray_as_fractions<'py>(image: &Object<'py>, mode: &str) -> PyResult<Object<'py>> {
+    let numpy = image.py().import("numpy")?;
+    let values = numpy.call_method1("asarray", (image, "float32"))?;
+    let largest: f64 = numpy
+        .getattr("fmax")?
+        .call_method1("reduce", (&values, image.py().None()))
+        .and_then(|largest| largest.extract())
+        .unwrap_or(0.0);
+    // Only the modes "I;16..." have a range of their own. "F" holds a converted image's bytes or a
+    // file's fractions, and "I" holds bytes or a file's 16 bits.
+    let white = match mode {
+        "F" if largest <= 2.0 => 1.0,
+        "F" | "I" if largest <= 255.0 => 255.0,
+        _ => 65535.0,
+    };
+    values.div(white)?.call_method1("clip", (0.0, 1.0))
 }
 
 /// Moves an image into an array of shape `(height, width, 4)`, without copying.

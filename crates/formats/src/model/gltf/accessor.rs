@@ -4,6 +4,7 @@ use super::lookup;
 use super::schema::{self, Document};
 use crate::ParseResult;
 use crate::scalar::ScalarType;
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::cell::Cell;
 
@@ -12,14 +13,39 @@ use std::cell::Cell;
 /// accessor a million times.
 const BASE_BUDGET_BYTES: u64 = 256 << 20;
 const BUDGET_PER_BYTE: u64 = 32;
+/// The same for a file with compressed geometry. Draco stores a smooth mesh in under a byte for each
+/// triangle.
+const COMPRESSED_BUDGET_PER_BYTE: u64 = 512;
 
 /// A document's binary data, and the memory budget for decoding it.
 pub struct Buffers<'a> {
     pub document: &'a Document,
     /// The contents of each buffer. A buffer that failed to load is an error only when it is used.
     contents: Vec<ParseResult<Cow<'a, [u8]>>>,
+    /// What the buffer views that meshopt compresses hold, by view.
+    pub meshopt_views: FxHashMap<usize, Vec<u8>>,
+    /// What the buffer views that Draco compresses hold, by view.
+    pub draco_meshes: FxHashMap<usize, DracoMesh>,
     /// The remaining budget, in bytes.
     budget: Cell<u64>,
+    budget_per_byte: u64,
+}
+
+/// A decompressed Draco mesh or point cloud.
+pub struct DracoMesh {
+    pub vertex_count: usize,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+    /// The attributes, by ID.
+    pub attributes: FxHashMap<usize, DracoAttribute>,
+}
+
+pub struct DracoAttribute {
+    pub component_type: ScalarType,
+    pub components: usize,
+    pub normalized: bool,
+    /// One element for each vertex, with no padding.
+    pub bytes: Vec<u8>,
 }
 
 /// Elements that start `stride` bytes apart.
@@ -69,27 +95,53 @@ fn scalar_type(component_type: u32) -> ParseResult<ScalarType> {
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, contents: Vec<ParseResult<Cow<'a, [u8]>>>) -> Self {
         let bytes: u64 = contents.iter().flatten().map(|buffer| buffer.len() as u64).sum();
-        Self { document, contents, budget: Cell::new(BASE_BUDGET_BYTES + BUDGET_PER_BYTE * bytes) }
+        let mut extensions = document.extensions_used.iter().chain(&document.extensions_required);
+        let budget_per_byte = match extensions.any(|name| name.ends_with("_compression")) {
+            true => COMPRESSED_BUDGET_PER_BYTE,
+            false => BUDGET_PER_BYTE,
+        };
+        let budget = Cell::new(BASE_BUDGET_BYTES + budget_per_byte * bytes);
+        let (meshopt_views, draco_meshes) = Default::default();
+        Self { document, contents, meshopt_views, draco_meshes, budget, budget_per_byte }
+    }
+
+    /// The remaining budget, in bytes.
+    #[cfg(feature = "codecs")]
+    pub fn budget(&self) -> u64 {
+        self.budget.get()
     }
 
     /// Deducts an array's size from the budget. Call it before allocating the array.
     pub fn charge(&self, count: usize, bytes_each: usize) -> ParseResult<()> {
         let left = self.budget.get().checked_sub((count as u64).saturating_mul(bytes_each as u64));
         self.budget.set(left.ok_or_else(|| {
-            format!("{count} elements take the arrays over the limit of {} MB plus {BUDGET_PER_BYTE} times the buffers", BASE_BUDGET_BYTES >> 20)
+            format!("{count} elements take the arrays over the limit of {} MB plus {} times the buffers", BASE_BUDGET_BYTES >> 20, self.budget_per_byte)
         })?);
-        Ok(())
+        crate::check_memory("arrays", count as u64 * bytes_each as u64)
     }
 
     /// Returns the bytes of buffer view `index`.
     pub fn view(&self, index: usize) -> ParseResult<&[u8]> {
         let view = lookup("buffer view", &self.document.buffer_views, index)?;
-        let buffer = lookup("buffer", &self.contents, view.buffer)?.as_deref()?;
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        bytes.ok_or_else(|| {
-            let (buffer, length) = (view.buffer, buffer.len());
+        match self.meshopt_views.get(&index) {
+            Some(decompressed) => Ok(decompressed),
+            None => self.slice(index, view.buffer, view.byte_offset, view.byte_length),
+        }
+    }
+
+    /// Returns the bytes of a buffer that buffer view `view` refers to.
+    pub fn slice(
+        &self,
+        view: usize,
+        buffer: usize,
+        offset: usize,
+        length: usize,
+    ) -> ParseResult<&[u8]> {
+        let bytes = lookup("buffer", &self.contents, buffer)?.as_deref()?;
+        bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
+            let length = bytes.len();
             format!(
-                "buffer view {index} runs past the end of buffer {buffer}, which has {length} bytes"
+                "buffer view {view} runs past the end of buffer {buffer}, which has {length} bytes"
             )
         })
     }
@@ -130,6 +182,35 @@ impl<'a> Buffers<'a> {
         let json = lookup("accessor", &self.document.accessors, index)?;
         self.validate(index, json, allowed_components)
             .map_err(|why| format!("accessor {index}: {why}"))
+    }
+
+    /// Returns accessor `index` with the data of the Draco attribute `id`. The mesh's own count and
+    /// types are used, because exporters often leave the accessor as it was before compression.
+    pub fn draco_accessor<'b>(
+        &'b self,
+        index: usize,
+        (mesh, id): (&'b DracoMesh, usize),
+        allowed_components: &[usize],
+    ) -> ParseResult<Accessor<'b>> {
+        let json = lookup("accessor", &self.document.accessors, index)?;
+        let attribute = mesh.attributes.get(&id);
+        let &DracoAttribute { component_type, components, normalized, ref bytes } =
+            attribute.ok_or_else(|| format!("the Draco mesh has no attribute {id}"))?;
+        if !allowed_components.contains(&components) {
+            let expected = allowed_components[0];
+            return Err(format!("expected {expected} components, and Draco gives {components}"));
+        }
+        let declares_floats = scalar_type(json.component_type)? == ScalarType::F32;
+        Ok(Accessor {
+            buffers: self,
+            index,
+            count: mesh.vertex_count,
+            components,
+            component_type,
+            normalized: json.normalized || (normalized && declares_floats),
+            dense: Some(Strided { bytes, stride: component_type.size() * components }),
+            sparse: None,
+        })
     }
 
     fn validate(

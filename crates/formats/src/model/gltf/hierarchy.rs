@@ -1,9 +1,9 @@
 //! The node hierarchy, and skins.
 
 use super::accessor::Buffers;
-use super::lookup;
 use super::primitive::MeshCache;
 use super::schema::{self, Document};
+use super::{instancing, lookup};
 use crate::model::text::printable;
 use crate::model::{Builder, check_primitives};
 use crate::{MAX_NODES, ParseResult};
@@ -78,8 +78,10 @@ impl Hierarchy {
             let (count, parts) =
                 node.mesh.and_then(|mesh| sizes.get(mesh).copied()).unwrap_or_default();
             let joints = node.skin.and_then(|skin| document.skins.get(skin));
-            primitives = primitives.saturating_add(count);
-            uses = uses.saturating_add(parts + joints.map_or(0, |skin| skin.joints.len()));
+            let instances = instancing::count(node, document).unwrap_or(1);
+            primitives = primitives.saturating_add(count.saturating_mul(instances));
+            uses = uses.saturating_add(parts.saturating_mul(instances));
+            uses = uses.saturating_add(joints.map_or(0, |skin| skin.joints.len()));
         }
         if uses > MAX_NODES {
             return Err(format!(
@@ -87,6 +89,15 @@ impl Hierarchy {
             ));
         }
         check_primitives(primitives)
+    }
+
+    /// Returns the meshes that are drawn, each once.
+    #[cfg(feature = "codecs")]
+    pub fn meshes<'a>(&self, document: &'a Document) -> impl Iterator<Item = &'a schema::Mesh> {
+        let nodes = document.nodes.iter().zip(&self.in_scene).filter(|(_, in_scene)| **in_scene);
+        let used: rustc_hash::FxHashSet<_> = nodes.filter_map(|(node, _)| node.mesh).collect();
+        let is_drawn = move |mesh: &usize| document.nodes.is_empty() || used.contains(mesh);
+        (0..document.meshes.len()).filter(is_drawn).map(|mesh| &document.meshes[mesh])
     }
 
     /// Converts a node's index in the document to its index in the model.
@@ -118,6 +129,7 @@ impl Hierarchy {
                 let weights = weights.iter().copied().chain(std::iter::repeat(0.0));
                 node.weights = weights.take(json_mesh.morph_target_count()).collect();
                 (node.parts, node.skin) = (meshes.parts(mesh, builder)?.collect(), json.skin);
+                instancing::read(json, &mut node, buffers, builder).map_err(with_context)?;
             } else if json.mesh.is_some() {
                 builder.warn("nodes outside the scene are not drawn");
             }

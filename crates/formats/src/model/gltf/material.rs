@@ -45,10 +45,8 @@ pub fn add_all(buffers: &Buffers, builder: &mut Builder) -> ParseResult<()> {
     let used: BTreeSet<usize> =
         builder.data.parts.iter().filter_map(|part| part.material).collect();
     let maps = used.iter().flat_map(|&material| document.materials[material].maps()).flatten();
-    let needed: BTreeSet<usize> =
-        maps.filter_map(|map| document.textures.get(map.index)?.source).collect();
-    let encoded = needed.iter().map(|&image| encoded_image(image, buffers, builder)).collect();
-    let images = needed.into_iter().zip(builder.decode_textures(encoded)).collect();
+    let textures = maps.filter_map(|map| document.textures.get(map.index)).collect();
+    let images = decode_images(textures, buffers, builder);
     for (index, json) in document.materials.iter().enumerate() {
         let mut maps = [const { None }; 5];
         for (slot, info) in maps.iter_mut().zip(json.maps()) {
@@ -62,6 +60,37 @@ pub fn add_all(buffers: &Buffers, builder: &mut Builder) -> ParseResult<()> {
             .push((printable(json.name.as_deref().unwrap_or_default()), material));
     }
     Ok(())
+}
+
+impl schema::Texture {
+    /// Returns the images to try, in order. `source` is the fallback for those of the extensions.
+    fn sources(&self) -> impl Iterator<Item = usize> {
+        let extensions = [&self.extensions.webp, &self.extensions.basisu].into_iter().flatten();
+        let extensions = extensions.filter(|_| cfg!(feature = "codecs"));
+        extensions.filter_map(|extension| extension.source).chain(self.source)
+    }
+}
+
+/// Decodes each texture's first image, and then the next one of those whose image failed.
+fn decode_images(
+    textures: Vec<&schema::Texture>,
+    buffers: &Buffers,
+    builder: &mut Builder,
+) -> BTreeMap<usize, Option<Texture>> {
+    let mut images = BTreeMap::new();
+    loop {
+        let next = textures.iter().filter_map(|texture| {
+            texture.sources().find(|image| !matches!(images.get(image), Some(None)))
+        });
+        let needed: BTreeSet<usize> = next.filter(|image| !images.contains_key(image)).collect();
+        if needed.is_empty() {
+            return images;
+        }
+        let encoded = needed.iter().map(|&image| encoded_image(image, buffers, builder)).collect();
+        images.extend(needed.into_iter().zip(builder.decode_textures(encoded)));
+        // The specification says to ignore an image's colour profile.
+        builder.profiles.clear();
+    }
 }
 
 /// Returns the bytes of image `index`, from a buffer view, a data URI or a file.
@@ -90,7 +119,7 @@ fn texture_map(
     builder: &mut Builder,
 ) -> ParseResult<Option<TextureMap>> {
     let texture = lookup("texture", &document.textures, info.index)?;
-    let Some(Some(image)) = texture.source.and_then(|source| images.get(&source)) else {
+    let Some(image) = texture.sources().find_map(|source| images.get(&source)?.as_ref()) else {
         return Ok(None);
     };
     let json =

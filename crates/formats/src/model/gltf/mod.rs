@@ -3,8 +3,13 @@
 mod accessor;
 mod animation;
 mod container;
+#[cfg(feature = "codecs")]
+mod draco;
 mod hierarchy;
+mod instancing;
 mod material;
+#[cfg(feature = "codecs")]
+mod meshopt;
 mod primitive;
 mod schema;
 
@@ -19,6 +24,15 @@ use schema::{Asset, AssetOnly, Document};
 /// hundred bytes, so objects are counted before parsing.
 const MAX_OBJECTS: usize = 3_000_000;
 
+/// The extensions that need the feature `codecs`.
+const CODEC_EXTENSIONS: [&str; 5] = [
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
+];
+
 const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
@@ -31,7 +45,20 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> ParseResult<()> {
     let (json, binary) = container::split(bytes)?;
     let document = parse(&text::decode(json))?;
     document.asset.as_ref().map_or(Ok(()), check_version)?;
-    let unsupported = |name: &&String| !SUPPORTED_EXTENSIONS.contains(&name.as_str());
+    let needs_codecs = |name: &&String| CODEC_EXTENSIONS.contains(&name.as_str());
+    if !cfg!(feature = "codecs") {
+        if let Some(name) = document.extensions_required.iter().find(needs_codecs) {
+            return Err(crate::needs_codecs(name));
+        }
+        for name in document.extensions_used.iter().filter(needs_codecs) {
+            builder.warn(format!("{}, so the fallback is drawn", crate::needs_codecs(name)));
+        }
+    }
+    let unsupported = |name: &&String| {
+        !SUPPORTED_EXTENSIONS.contains(&name.as_str())
+            && !needs_codecs(name)
+            && *name != instancing::EXTENSION
+    };
     let required: Vec<_> =
         document.extensions_required.iter().filter(unsupported).cloned().collect();
     if !required.is_empty() {
@@ -52,6 +79,8 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> ParseResult<()> {
     let contents =
         contents.map(|(index, buffer)| container::read_buffer(index, buffer, binary, builder));
     let buffers = Buffers::new(&document, contents.collect());
+    #[cfg(feature = "codecs")]
+    let buffers = draco::decompress(meshopt::decompress(buffers)?, hierarchy.meshes(&document))?;
     hierarchy.add_nodes(&buffers, builder)?;
     for (index, animation) in document.animations.iter().enumerate() {
         let clip = animation::read(animation, &buffers, &hierarchy, builder);

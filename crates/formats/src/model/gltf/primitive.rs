@@ -1,8 +1,8 @@
 //! Converts glTF mesh primitives to model parts.
 
-use super::accessor::{Accessor, Buffers};
+use super::accessor::{Accessor, Buffers, DracoMesh};
 use super::lookup;
-use super::schema::{Attributes, Document, Integer, Mesh, Primitive};
+use super::schema::{Attributes, Document, Draco, Integer, Mesh, Primitive};
 use crate::ParseResult;
 use crate::model::Builder;
 use crate::model::vertices::{Compactor, uses_all};
@@ -44,8 +44,10 @@ impl Mesh {
     }
 }
 
-/// The fields that determine a primitive's geometry: `attributes`, `indices`, `mode` and `targets`.
-type GeometryKey<'a> = (&'a Attributes, Option<usize>, Option<u32>, &'a [Attributes]);
+/// The fields that determine a primitive's geometry: `attributes`, `indices`, `mode`, `targets`
+/// and the Draco extension.
+type GeometryKey<'a> =
+    (&'a Attributes, Option<usize>, Option<u32>, &'a [Attributes], Option<&'a Draco>);
 
 /// Reads meshes, and caches them. Primitives that differ only in material share their geometry.
 pub struct MeshCache<'a> {
@@ -70,12 +72,12 @@ impl<'a> MeshCache<'a> {
         let (document, first) = (self.buffers.document, builder.data.parts.len());
         for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
             let with_context = |why| format!("mesh {mesh}, primitive {index}: {why}");
-            let Primitive { attributes, indices, mode, targets, material } = primitive;
+            let Primitive { attributes, indices, mode, targets, material, extensions } = primitive;
             material
                 .map(|material| lookup("material", &document.materials, material))
                 .transpose()
                 .map_err(with_context)?;
-            let key = (attributes, *indices, *mode, &targets[..]);
+            let key = (attributes, *indices, *mode, &targets[..], extensions.draco.as_deref());
             if !self.geometries.contains_key(&key) {
                 let geometry = self.read(primitive, builder).map_err(with_context)?;
                 self.geometries.insert(key, geometry);
@@ -105,9 +107,19 @@ impl<'a> MeshCache<'a> {
                 builder.warn(format!("the attribute {name} is not drawn"));
             }
         }
-        let count = self.buffers.accessor(positions, &[3])?.count;
-        let mode = primitive.mode.unwrap_or(TRIANGLES);
-        let mut indices = self.indices(primitive, mode, count)?;
+        let draco = primitive.extensions.draco.as_deref().and_then(|draco| {
+            Some((self.buffers.draco_meshes.get(&draco.buffer_view)?, &draco.attributes))
+        });
+        let count = match draco {
+            Some((mesh, _)) => mesh.vertex_count,
+            None => self.buffers.accessor(positions, &[3])?.count,
+        };
+        let mode = match primitive.mode.unwrap_or(TRIANGLES) {
+            // Draco gives a list of triangles, whatever was compressed.
+            TRIANGLE_STRIP | TRIANGLE_FAN if draco.is_some() => TRIANGLES,
+            mode => mode,
+        };
+        let mut indices = self.indices(primitive, draco.map(|(mesh, _)| mesh), mode, count)?;
         if indices.is_empty() {
             return Ok(None);
         }
@@ -116,7 +128,8 @@ impl<'a> MeshCache<'a> {
             if deforms {
                 builder.warn("skins and morph targets do not move points and lines");
             }
-            let reader = AttributeReader { buffers: self.buffers, count, subset: Some(&indices) };
+            let reader =
+                AttributeReader { buffers: self.buffers, draco, count, subset: Some(&indices) };
             let positions = reader.read(attributes, "POSITION", Vec3::from)?;
             let vertices = Arc::new(MarkData { positions, colors: reader.colors(attributes)? });
             return Ok(Some(if mode == POINTS {
@@ -135,7 +148,8 @@ impl<'a> MeshCache<'a> {
             // uses.
             (!uses_all(&indices, count)).then(|| self.compactor.compact(&mut indices, count))
         };
-        let reader = AttributeReader { buffers: self.buffers, count, subset: used.as_deref() };
+        let reader =
+            AttributeReader { buffers: self.buffers, draco, count, subset: used.as_deref() };
         let mesh = MeshData {
             positions: reader.read(attributes, "POSITION", Vec3::from)?,
             normals: reader.read(attributes, "NORMAL", Vec3::from)?,
@@ -152,9 +166,11 @@ impl<'a> MeshCache<'a> {
             crease_angle: 0.0,
             ..MeshData::default()
         };
+        // Morph targets are never compressed by Draco.
+        let target_reader = AttributeReader { draco: None, ..reader };
         let targets = targets.iter().map(|target| {
-            let [positions, normals, tangents] =
-                ["POSITION", "NORMAL", "TANGENT"].map(|name| reader.read(target, name, Vec3::from));
+            let [positions, normals, tangents] = ["POSITION", "NORMAL", "TANGENT"]
+                .map(|name| target_reader.read(target, name, Vec3::from));
             Ok(MorphTarget { positions: positions?, normals: normals?, tangents: tangents? })
         });
         let deform = Deform {
@@ -172,10 +188,19 @@ impl<'a> MeshCache<'a> {
 
     /// Returns the indices as a plain list of points, lines or triangles. Strips, loops and fans
     /// are expanded. `count` is the number of vertices.
-    fn indices(&self, primitive: &Primitive, mode: u32, count: usize) -> ParseResult<Vec<u32>> {
-        let mut list = match primitive.indices {
-            Some(accessor) => self.buffers.accessor(accessor, &[1])?.indices()?,
-            None => self.buffers.charge(count, 4).map(|()| (0..count as u32).collect())?,
+    fn indices(
+        &self,
+        primitive: &Primitive,
+        draco: Option<&DracoMesh>,
+        mode: u32,
+        count: usize,
+    ) -> ParseResult<Vec<u32>> {
+        let mut list = match (draco, primitive.indices) {
+            (Some(DracoMesh { indices, .. }), _) if mode != POINTS => {
+                self.buffers.charge(indices.len(), 4).map(|()| indices.clone())?
+            }
+            (None, Some(accessor)) => self.buffers.accessor(accessor, &[1])?.indices()?,
+            _ => self.buffers.charge(count, 4).map(|()| (0..count as u32).collect())?,
         };
         if let Some(index) = list.iter().copied().max().filter(|&index| index as usize >= count) {
             return Err(format!("there is no vertex {index}, only {count}"));
@@ -212,6 +237,8 @@ impl<'a> MeshCache<'a> {
 /// Reads a primitive's vertex attributes. An absent attribute gives an empty list.
 struct AttributeReader<'a> {
     buffers: &'a Buffers<'a>,
+    /// The primitive's Draco mesh, and the IDs of the attributes that it holds.
+    draco: Option<(&'a DracoMesh, &'a Attributes)>,
     /// The number of vertices, which every attribute must match.
     count: usize,
     /// The vertices to read, or `None` for all of them.
@@ -226,10 +253,11 @@ impl AttributeReader<'_> {
         allowed_components: &[usize],
     ) -> ParseResult<Option<Accessor<'_>>> {
         let Some(&Integer(index)) = attributes.get(name) else { return Ok(None) };
-        let accessor = self
-            .buffers
-            .accessor(index, allowed_components)
-            .map_err(|why| format!("{name}: {why}"))?;
+        let accessor = match self.draco.and_then(|(mesh, ids)| Some((mesh, ids.get(name)?.0))) {
+            Some(attribute) => self.buffers.draco_accessor(index, attribute, allowed_components),
+            None => self.buffers.accessor(index, allowed_components),
+        };
+        let accessor = accessor.map_err(|why| format!("{name}: {why}"))?;
         if accessor.count != self.count {
             let (count, expected) = (accessor.count, self.count);
             return Err(format!(

@@ -88,6 +88,19 @@ pub struct Node {
     #[serde(deserialize_with = "optional_integer")]
     pub skin: Option<usize>,
     pub weights: Option<Vec<f32>>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Box<Instancing>>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Instancing {
+    pub attributes: Attributes,
 }
 
 #[derive(Deserialize, Default)]
@@ -111,6 +124,22 @@ pub struct Primitive {
     #[serde(deserialize_with = "optional_integer")]
     pub mode: Option<u32>,
     pub targets: Vec<Attributes>,
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Box<Draco>>,
+}
+
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+#[serde(rename_all = "camelCase")]
+pub struct Draco {
+    #[serde(deserialize_with = "integer")]
+    pub buffer_view: usize,
+    /// Maps each compressed attribute's semantic to its ID in the Draco mesh.
+    pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]
@@ -240,6 +269,22 @@ pub struct Texture {
     pub sampler: Option<usize>,
     #[serde(default, deserialize_with = "optional_integer")]
     pub source: Option<usize>,
+    #[serde(default)]
+    pub extensions: TextureExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    pub webp: Option<TextureSource>,
+    #[serde(rename = "KHR_texture_basisu")]
+    pub basisu: Option<TextureSource>,
+}
+
+#[derive(Deserialize)]
+pub struct TextureSource {
+    #[serde(default, deserialize_with = "optional_integer")]
+    pub source: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -313,6 +358,35 @@ pub struct BufferView {
     pub byte_length: usize,
     #[serde(default, deserialize_with = "optional_integer")]
     pub byte_stride: Option<usize>,
+    #[cfg(feature = "codecs")]
+    #[serde(default)]
+    pub extensions: BufferViewExtensions,
+}
+
+#[cfg(feature = "codecs")]
+#[derive(Deserialize, Default)]
+pub struct BufferViewExtensions {
+    /// The later extension adds a version of the codec and a filter, under the same schema.
+    #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")]
+    pub meshopt: Option<Box<Meshopt>>,
+}
+
+#[cfg(feature = "codecs")]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Meshopt {
+    #[serde(deserialize_with = "integer")]
+    pub buffer: usize,
+    #[serde(default, deserialize_with = "integer")]
+    pub byte_offset: usize,
+    #[serde(deserialize_with = "integer")]
+    pub byte_length: usize,
+    #[serde(deserialize_with = "integer")]
+    pub byte_stride: usize,
+    #[serde(deserialize_with = "integer")]
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]
