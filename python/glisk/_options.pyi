@@ -196,6 +196,14 @@ class Light(SingleColor, total=False):
     reach: Number | None
     shadow: bool | None
 
+class Environment(TypedDict, total=False):
+    intensity: Number | None
+    rotation: Number | None
+
+class Occlusion(TypedDict, total=False):
+    radius: Number | None
+    strength: Number | None
+
 class View(TypedDict, total=False):
     up: Point | None
     fov: Number | None
@@ -234,6 +242,8 @@ class Shading(TypedDict, total=False):
     occlusion_map: TextureLike | TextureMap | None
     occlusion_strength: Number | None
     metallic_roughness_map: TextureLike | TextureMap | None
+    transmission: Number | None
+    transmission_map: TextureLike | TextureMap | None
 
 class VertexArrays(TypedDict, total=False):
     normals: ArrayLike | None

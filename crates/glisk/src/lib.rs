@@ -30,13 +30,13 @@ pub use glisk_formats::{DataImage, HdrImage, Load, MAX_IMAGE_PIXELS, PendingFile
 pub use glisk_gl::{Counts, GlInfo, Tuning};
 pub use glisk_paint::{
     Align, AlphaMode, Attribute, Blend, Bounds, Button, Camera, Camera2D, Canvas, Cap, Color,
-    ColorScale, Colormap, Cull, Drag, Element, Error, Event, Extent, FieldCall, FillRule, Filter,
-    Font, GlLevel, GpuArray, Gradient, Grid, Hit, Image, ImageCall, Input, Join, Key, Layer, Light,
-    Marks, MarksCall, Material, Mesh, MeshData, Model, ModelCall, ObjectCall, Orbit, Origin, Paint,
-    Path, Pbr, Point, Pose, Projection, Quaternion, Ramp, Ray, Rect, Result, Rotation, Sampler,
-    Scalar, Scene, Scope, ShadedCall, Shader, Size, Span, SpritesCall, Stroke, Subject, Switch,
-    TextCall, Texture, TextureMap, Touch, Transform3, UniformValue, VAlign, Vertices, Wrap, glam,
-    linear_to_srgb, model, srgb_to_linear, xy, xyz,
+    ColorScale, Colormap, Cull, Drag, Element, Environment, Error, Event, Extent, FieldCall,
+    FillRule, Filter, Font, GlLevel, GpuArray, Gradient, Grid, Hit, Image, ImageCall, Input, Join,
+    Key, Layer, Light, Marks, MarksCall, Material, Mesh, MeshData, Model, ModelCall, ObjectCall,
+    OcclusionCall, Orbit, Origin, Paint, Path, Pbr, Point, Pose, Projection, Quaternion, Ramp, Ray,
+    Rect, Result, Rotation, Sampler, Scalar, Scene, Scope, ShadedCall, Shader, Size, Span,
+    SpritesCall, Stroke, Subject, Switch, TextCall, Texture, TextureMap, Touch, Transform3,
+    UniformValue, VAlign, Vertices, Wrap, glam, linear_to_srgb, model, srgb_to_linear, xy, xyz,
 };
 pub use glisk_plot::{
     AxesCall, Cells, ChartCall, ColorBarCall, ContoursCall, CurvilinearGrid, Figure, History,

@@ -6,7 +6,9 @@ pub use crate::Controls;
 pub use crate::glam::{DAffine2, DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, Quat, Vec2, Vec3};
 pub use crate::glam::{dvec2, dvec3, vec2, vec3};
 pub use crate::{Align, Blend, Cap, FillRule, Font, Gradient, Join, Path, Size, Stroke, VAlign};
-pub use crate::{AlphaMode, Bounds, Camera, Light, Material, Mesh, MeshData, Model, Orbit, Scene};
+pub use crate::{
+    AlphaMode, Bounds, Camera, Environment, Light, Material, Mesh, MeshData, Model, Orbit, Scene,
+};
 pub use crate::{Button, Event, Input, Key};
 pub use crate::{Camera2D, Canvas, Color, ColorScale, Colormap, Grid, Marks, Origin, Rect};
 pub use crate::{Cells, CurvilinearGrid, StretchedGrid, TriangleMesh, VectorGrid};

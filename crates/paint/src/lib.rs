@@ -9,6 +9,7 @@ mod canvas;
 pub mod channels;
 #[doc(hidden)]
 pub mod convert;
+mod environment;
 pub mod list;
 mod marks;
 mod material;
@@ -27,6 +28,7 @@ pub mod triangulate;
 
 pub use camera::{Camera, Camera2D, Hit, Orbit, Projection, Ray, Span, Subject};
 pub use canvas::{Canvas, FieldCall, Grid, ImageCall, Layer, Origin, Scope, SpritesCall};
+pub use environment::Environment;
 pub use glisk_core::{
     Bounds, Button, Color, Drag, Element, Error, Event, Extent, GlLevel, GpuArray, Image, Input,
     Key, Point, Quaternion, Rect, Result, Rotation, Scalar, Size, Switch, Touch, Transform3, glam,
@@ -38,7 +40,7 @@ pub use mesh::{Attribute, Mesh, MeshData};
 pub use model::{Model, ModelCall, Pose};
 pub use path::{FillRule, Path};
 pub use scale::{ColorScale, Colormap, Ramp};
-pub use scene::{Light, ObjectCall, Scene, SceneId, Vertices};
+pub use scene::{Light, ObjectCall, OcclusionCall, Scene, SceneId, Vertices};
 pub use shader::{Cull, ShadedCall, Shader, UniformValue};
 pub use style::{Blend, Cap, Gradient, Join, Paint, Stroke};
 pub use text::{Align, Font, TextCall, VAlign};

@@ -15,7 +15,7 @@ pub enum AlphaMode {
     /// Alpha testing: the surface is opaque where alpha is at least this cut-off, and is not drawn
     /// elsewhere.
     Mask(f32),
-    /// Always blends. Blended objects are drawn from far to near.
+    /// The same as `Auto`. It is what glTF calls the mode.
     Blend,
 }
 
@@ -53,7 +53,7 @@ pub struct Pbr {
 ///
 /// ```
 /// # use glisk_paint::*;
-/// let glass = Material { opacity: 0.3, shininess: 120.0, ..Material::new(Color::SKY_BLUE) };
+/// let water = Material { opacity: 0.3, shininess: 120.0, ..Material::new(Color::SKY_BLUE) };
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -89,6 +89,11 @@ pub struct Material {
     pub occlusion_map: Option<TextureMap>,
     /// The strength of the occlusion map, from 0 to 1. The default is 1.
     pub occlusion_strength: f32,
+    /// How much of the light passes through, from 0 to 1, as it does through thin glass. Unlike
+    /// `opacity`, it keeps the reflections. Without `pbr`, the surface is taken to be polished.
+    pub transmission: f32,
+    /// A texture whose red channel multiplies `transmission`.
+    pub transmission_map: Option<TextureMap>,
 }
 
 impl Material {
@@ -111,6 +116,8 @@ impl Material {
             normal_scale: 1.0,
             occlusion_map: None,
             occlusion_strength: 1.0,
+            transmission: 0.0,
+            transmission_map: None,
         }
     }
 
@@ -125,6 +132,13 @@ impl Material {
     pub fn pbr(color: Color, metallic: impl Scalar, roughness: impl Scalar) -> Self {
         let (metallic, roughness) = (metallic.to_f64() as f32, roughness.to_f64() as f32);
         Self { pbr: Some(Pbr { metallic, roughness, map: None }), ..Self::new(color) }
+    }
+
+    /// Creates polished glass, which is clear if `color` is white.
+    pub const fn glass(color: Color) -> Self {
+        let mut material = Self::new(color);
+        material.transmission = 1.0;
+        material
     }
 
     /// Creates a material that ignores the lights.

@@ -35,7 +35,10 @@ mod _glisk {
 
     #[pymodule_export]
     use crate::{
-        assets::{PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture, PyTextureMap},
+        assets::{
+            PyEnvironment, PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture,
+            PyTextureMap,
+        },
         camera::{PyCamera, PyCamera2D, PyOrbit},
         canvas::{PyCanvas, PyFigure, PyGradient, PyHistory, PyTicks, Scope, Series},
         color::{hsv, mix, rgba},

@@ -1,4 +1,4 @@
-//! Calls that draw many points, lines, arrows or spheres from arrays.
+//! Calls that draw many points, lines, arrows, spheres or cylinders from arrays.
 
 use crate::canvas::PyCanvas;
 use crate::class::getters;
@@ -22,7 +22,7 @@ options! {
     struct WidthOption<'py> { width: Sizes<'py> }
 }
 options! {
-    struct SphereOptions<'py> { radius: Sizes<'py>, material: Box<Material> }
+    struct SolidOptions<'py> { radius: Sizes<'py>, material: Box<Material> }
 }
 options! {
     struct ColoringOptions<'py> { colors: Located<Colors<'py>>, values: Located<Values<'py>> }
@@ -49,14 +49,14 @@ impl<'py> MarkKind<'py> for WidthOption<'py> {
     }
 }
 
-impl<'py> MarkKind<'py> for SphereOptions<'py> {
+impl<'py> MarkKind<'py> for SolidOptions<'py> {
     fn parts(self) -> (Option<Sizes<'py>>, &'static str, Option<Box<Material>>) {
         (self.radius, "radius", self.material)
     }
 }
 
 /// A retained `Marks` object may be of any kind, so it accepts the options of all.
-impl<'py> MarkKind<'py> for (SphereOptions<'py>, WidthOption<'py>) {
+impl<'py> MarkKind<'py> for (SolidOptions<'py>, WidthOption<'py>) {
     fn parts(self) -> (Option<Sizes<'py>>, &'static str, Option<Box<Material>>) {
         let (sphere, WidthOption { width }) = self;
         if width.is_some() { (width, "width", sphere.material) } else { sphere.parts() }
@@ -140,14 +140,14 @@ macro_rules! bulk_calls {
             /// Draws a Marks object. It takes the options of `points`, `lines` and `spheres`.
             #[pyo3(signature = (marks, **options))]
             fn marks(&self, marks: &Object, options: Option<&Keywords>) -> PyResult<()> {
-                let style = MarkStyle::parse::<(SphereOptions, WidthOption)>("marks", options)?;
+                let style = MarkStyle::parse::<(SolidOptions, WidthOption)>("marks", options)?;
                 args!(marks: Marks);
                 style.check(marks.len())?;
                 self.draw(|target| style.apply(target.marks(&marks)))
             }
         }
 
-        bulk_calls!($class, $n,
+        bulk_calls!($class, $n, WidthOption:
             /// Draws a line from each of `starts` to the matching one of `ends`. The options are
             /// those of `points`, with width (1 pixel by default) instead of radius.
             lines,
@@ -156,13 +156,13 @@ macro_rules! bulk_calls {
             arrows
         );
     };
-    ($class:ty, $n:literal, $($(#[doc = $doc:tt])* $call:ident),*) => {
+    ($class:ty, $n:literal, $options:ident: $($(#[doc = $doc:tt])* $call:ident),*) => {
         #[pymethods]
         impl $class {
             $($(#[doc = $doc])*
             #[pyo3(signature = (starts, ends, **options))]
             fn $call(&self, starts: &Object, ends: &Object, options: Option<&Keywords>) -> PyResult<()> {
-                let style = MarkStyle::parse::<WidthOption>(stringify!($call), options)?;
+                let style = MarkStyle::parse::<$options>(stringify!($call), options)?;
                 args!(starts: Rows<$n>, ends: Rows<$n>);
                 style.check(starts.count())?;
                 let (mut starts, mut ends) = (starts.0, ends.0);
@@ -178,6 +178,11 @@ macro_rules! bulk_calls {
 }
 bulk_calls!(PyCanvas, 2);
 bulk_calls!(PyScene, 3);
+bulk_calls!(PyScene, 3, SolidOptions:
+    /// Draws a lit cylinder with flat ends from each of `starts` to the matching one of `ends`. The
+    /// options are those of `spheres`.
+    cylinders
+);
 
 #[pymethods]
 impl PyScene {
@@ -185,7 +190,7 @@ impl PyScene {
     /// and material. The radius is in world units, and 1 by default.
     #[pyo3(signature = (centers, **options))]
     fn spheres(&self, centers: &Object, options: Option<&Keywords>) -> PyResult<()> {
-        let style = MarkStyle::parse::<SphereOptions>("spheres", options)?;
+        let style = MarkStyle::parse::<SolidOptions>("spheres", options)?;
         args!(centers: Located<Rows<3>>);
         style.check(centers.count(Rows::count))?;
         self.draw(|scene| {
@@ -207,8 +212,8 @@ impl PyScene {
     }
 }
 
-/// A fixed set of points, lines, arrows or spheres, which is uploaded to the GPU once. Draw it with
-/// `Canvas.marks` or `Scene.marks`.
+/// A fixed set of points, lines, arrows, spheres or cylinders, which is uploaded to the GPU once.
+/// Draw it with `Canvas.marks` or `Scene.marks`.
 ///
 /// Each constructor takes the options sizes (a radius or width per mark), colors, and values with
 /// cmap, vmin, vmax, log, symmetric and nan_color.
@@ -295,6 +300,21 @@ impl PyMarks {
             args!(centers: Rows<3>);
             check_memory("centers", centers.count(), 12)?;
             Ok(either!(centers.get(), centers => Marks::spheres(centers)))
+        })
+    }
+
+    /// Creates a lit cylinder from each of `starts` to the matching one of `ends`, of shape (n, 3).
+    #[staticmethod]
+    #[pyo3(signature = (starts, ends, **options))]
+    fn cylinders(starts: &Object, ends: &Object, options: Option<&Keywords>) -> PyResult<Self> {
+        Self::build("cylinders", options, || {
+            args!(starts: Rows<3>, ends: Rows<3>);
+            check_memory("starts", starts.count(), 24)?;
+            let (mut starts, mut ends) = (starts.0, ends.0);
+            let marks = either!(starts.unify(&mut ends, "ends")?, (starts, ends) => {
+                Marks::cylinders(starts.as_chunks::<3>().0, ends.as_chunks().0)
+            });
+            marks.map_err(raise)
         })
     }
 

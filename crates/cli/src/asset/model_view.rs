@@ -20,6 +20,8 @@ pub struct ModelView {
     pub selection: ClipSelection,
     pub up: DVec3,
     texture: Option<Texture>,
+    environment: Option<Environment>,
+    has_occlusion: bool,
 }
 
 impl ModelView {
@@ -37,7 +39,12 @@ impl ModelView {
         };
         let up = options.up.unwrap_or(if model.data().z_up { DVec3::Z } else { DVec3::Y });
         let texture = options.texture.as_ref().map(Texture::load).transpose()?;
-        Ok(Self { model: color_by_height(model, up, &options.cmap)?, selection, up, texture })
+        let environment = options.environment.as_ref().map(Environment::load).transpose()?;
+        let cloud = uncolored_cloud(&model);
+        let has_occlusion = options.occlusion.unwrap_or(cloud.is_some());
+        let colored = cloud.map(|cloud| color_by_height(&model, cloud, up, &options.cmap));
+        let model = colored.transpose()?.unwrap_or(model);
+        Ok(Self { model, selection, up, texture, environment, has_occlusion })
     }
 
     fn clips(&self) -> std::ops::Range<usize> {
@@ -70,6 +77,12 @@ impl ModelView {
         spin: f64,
     ) {
         let mut scene = canvas.scene(camera);
+        if let Some(environment) = &self.environment {
+            scene.environment(environment);
+        }
+        if self.has_occlusion {
+            scene.ambient_occlusion();
+        }
         let center = self.model.bounds().center();
         scene.translate(center).rotate_about(self.up, spin).translate(-center);
         if options.grid {
@@ -109,13 +122,15 @@ impl ModelView {
     }
 }
 
-/// Colours a point cloud by height if it has no colours. Unlit points of one colour show no shape.
-fn color_by_height(model: Model, up: DVec3, map: &Colormap) -> Result<Model> {
-    let [part] = &model.data().parts[..] else { return Ok(model) };
-    let Geometry::Points(points) = &part.geometry else { return Ok(model) };
-    if part.material.is_some() || !points.colors.is_empty() {
-        return Ok(model);
-    }
+/// The model's points, if it has nothing else and they have no colours.
+fn uncolored_cloud(model: &Model) -> Option<&MarkData> {
+    let [part] = &model.data().parts[..] else { return None };
+    let Geometry::Points(points) = &part.geometry else { return None };
+    (part.material.is_none() && points.colors.is_empty()).then_some(points)
+}
+
+/// Colours the model's `points` by height. Unlit points of one colour show no shape.
+fn color_by_height(model: &Model, points: &MarkData, up: DVec3, map: &Colormap) -> Result<Model> {
     let heights: Vec<f32> = points.positions.iter().map(|point| point.dot(up.as_vec3())).collect();
     let scale = ColorScale::auto(map.clone()).fit(&heights);
     // Skip the darkest fifth of the map, which is hard to see against the background.

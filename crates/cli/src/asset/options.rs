@@ -1,6 +1,7 @@
 //! The options that `view` and `render` share.
 
 use clap::ValueEnum;
+use clap::builder::BoolishValueParser;
 use glisk::glam::DVec3;
 use glisk::{Color, ColorScale, Colormap};
 use std::path::PathBuf;
@@ -33,6 +34,12 @@ pub struct ViewOptions {
     /// Draw a grid on the ground
     #[arg(long)]
     pub grid: bool,
+    /// Darken creases and hollows [default: on for a point cloud that has no colours]
+    #[arg(long, value_name = "on|off", num_args = 0..=1, require_equals = true, default_missing_value = "on", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub occlusion: Option<bool>,
+    /// A panorama, such as a .hdr file, for physically based materials to reflect [default: a studio]
+    #[arg(long, value_name = "FILE")]
+    pub environment: Option<PathBuf>,
     /// Use an orthographic (parallel) projection
     #[arg(long)]
     pub orthographic: bool,

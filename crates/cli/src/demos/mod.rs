@@ -20,6 +20,8 @@ demos! {
     "character" character "A skinned glTF model playing its clips",
     "dashboard" dashboard "Instruments for a small touch panel, fed from standard input",
     "solids" solids "Every 3D solid, the lights and the materials",
+    "materials" materials "Metal, plastic and glass, from polished to matt",
+    "molecule" molecule "A gold nanoparticle in balls and sticks, with occlusion and fog",
     "galaxy" galaxy "200,000 orbiting stars, with trails, labels and picking",
     "triangle" triangle "A vertex and a fragment shader",
     "square" square "Four vertices and six indices",

@@ -2,7 +2,7 @@
 
 use super::{open, upright};
 use crate::{Load, ParseResult};
-use glisk_paint::{Error, Result, srgb_to_linear};
+use glisk_paint::{Environment, Error, Result, srgb_to_linear};
 use image::DynamicImage;
 use std::path::Path;
 
@@ -21,6 +21,13 @@ pub struct HdrImage {
 impl Load for HdrImage {
     fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
         read(bytes).map_err(|problem| Error::format(path, problem))
+    }
+}
+
+impl Load for Environment {
+    fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
+        let HdrImage { size, pixels } = HdrImage::from_bytes_at(bytes, path)?;
+        Self::new(size, &pixels).map_err(|error| Error::format(path, error.to_string()))
     }
 }
 

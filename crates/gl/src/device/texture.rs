@@ -94,6 +94,11 @@ impl Device {
         self.limits.texture_units - 1
     }
 
+    /// How many textures a program can sample.
+    pub fn max_samplers(&self) -> usize {
+        self.upload_unit() as usize
+    }
+
     /// Creates a texture with storage for its first level. The contents are undefined.
     pub fn create_texture(&mut self, descriptor: TextureDescriptor) -> Result<GpuTexture> {
         self.validate_texture(descriptor)?;

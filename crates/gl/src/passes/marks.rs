@@ -1,4 +1,4 @@
-//! Marks: points, lines, arrows and spheres drawn in bulk, on the canvas or in a scene.
+//! Marks: points, lines, arrows, spheres and cylinders drawn in bulk, on the canvas or in a scene.
 
 use super::Painter;
 use super::arrays::{ArrayUse, VertexArray};
@@ -73,7 +73,12 @@ impl Painter<'_> {
 }
 
 pub(super) fn mark_variant(kind: MarkKind, mode: PrimitiveMode) -> Variant {
-    Variant::new(if kind == MarkKind::Sphere { Family::Spheres } else { Family::Marks })
+    let family = match kind {
+        MarkKind::Sphere => Family::Spheres,
+        MarkKind::Cylinder => Family::Cylinders,
+        MarkKind::Point | MarkKind::Line | MarkKind::Arrow => Family::Marks,
+    };
+    Variant::new(family)
         .with(Feature::Sprite, mode == PrimitiveMode::Sprite)
         .with(Feature::Hairlines, mode == PrimitiveMode::Hairline)
         .with(Feature::Lines, matches!(kind, MarkKind::Line | MarkKind::Arrow))

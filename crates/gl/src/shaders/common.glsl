@@ -47,6 +47,18 @@ float glisk_distance(float depth) {
     return (glisk_depth_to_distance.x + glisk_depth_to_distance.y * depth) / (1.0 - glisk_depth_to_distance.z * depth);
 }
 
+const float glisk_depth_steps = 8388608.0; // 2^23, so that a float has a bit to spare
+
+// Stores a depth of up to 2 in three channels of a byte each, rounded down.
+vec3 glisk_pack_depth(float depth) {
+    vec3 digits = floor(floor(depth * glisk_depth_steps) / vec3(65536.0, 256.0, 1.0));
+    return (digits - 256.0 * vec3(0.0, digits.xy)) / 255.0;
+}
+
+float glisk_unpack_depth(vec3 bytes) {
+    return dot(floor(bytes * 255.0 + 0.5), vec3(65536.0, 256.0, 1.0) / glisk_depth_steps);
+}
+
 // The fraction of a pixel that a straight band covers. `offset` is the distance from the pixel's
 // centre to the band's centre line. Both arguments are in pixels.
 float glisk_band_coverage(float offset, float half_width) {

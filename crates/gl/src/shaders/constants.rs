@@ -2,7 +2,7 @@
 
 use crate::compat::{fixed_point, pseudo_instancing};
 use crate::samples;
-use glisk_paint::list::{FieldDraw, NAN_VALUE, SNAP_CLEARANCE};
+use glisk_paint::list::{EnvironmentMap, FieldDraw, NAN_VALUE, SNAP_CLEARANCE};
 use glisk_prepare::{AtlasPage, Kind, Patch, PreparedPolyline, RecordBlend, limits};
 
 /// The depth range is divided into this many steps for unions. A 16-bit buffer tells them apart.
@@ -22,7 +22,8 @@ pub mod map_slot {
     pub const NORMAL: usize = 2;
     pub const OCCLUSION: usize = 3;
     pub const METALLIC_ROUGHNESS: usize = 4;
-    pub const COUNT: usize = 5;
+    pub const TRANSMISSION: usize = 5;
+    pub const COUNT: usize = 6;
 }
 
 /// A `#define` line for each constant.
@@ -37,11 +38,16 @@ pub(super) fn defines() -> String {
         ("NORMAL_SLOT", map_slot::NORMAL),
         ("OCCLUSION_SLOT", map_slot::OCCLUSION),
         ("METALLIC_ROUGHNESS_SLOT", map_slot::METALLIC_ROUGHNESS),
+        ("TRANSMISSION_SLOT", map_slot::TRANSMISSION),
     ];
     let floats = [
         ("ATLAS_SIZE", AtlasPage::SIZE as f32),
         ("FIXED_POINT_ONE", fixed_point::ONE as f32),
         ("TRANSPARENT_WEIGHT", TRANSPARENT_WEIGHT / 255.0),
+        ("ENVIRONMENT_TILE", EnvironmentMap::TILE as f32),
+        ("ENVIRONMENT_LEVELS", EnvironmentMap::LEVELS as f32),
+        ("ENVIRONMENT_MIN_EXPONENT", EnvironmentMap::EXPONENTS[0]),
+        ("ENVIRONMENT_MAX_EXPONENT", EnvironmentMap::EXPONENTS[1]),
         ("SNAP_CLEARANCE", SNAP_CLEARANCE as f32),
         ("UNION_DEPTH_STEPS", UNION_DEPTH_STEPS as f32),
         ("DEPTH_STEPS_PER_UNION", DEPTH_STEPS_PER_UNION as f32),

@@ -48,7 +48,7 @@ glsl_names! {
         NormalMatrix = "u_normal_matrix", Projection = "u_projection", Size = "u_size",
         // Several built-in programs.
         Texture0 = "u_texture0", Texture1 = "u_texture1", Texture2 = "u_texture2",
-        Texture3 = "u_texture3", Texture4 = "u_texture4",
+        Texture3 = "u_texture3", Texture4 = "u_texture4", Texture5 = "u_texture5",
         Color = "u_color", LocalOrigin = "u_local_origin",
         Colormap = "u_colormap", ValueMapping = "u_value_mapping", NanColor = "u_nan_color",
         // Shapes, fields and fullscreen draws.
@@ -73,14 +73,23 @@ glsl_names! {
         Lights = "u_lights", Up = "u_up", Sky = "u_sky", Ground = "u_ground",
         Material = "u_material", Emission = "u_emission",
         ShadowMap = "u_shadow_map", ShadowMatrix = "u_shadow_matrix", ShadowTexel = "u_shadow_texel",
-        AmbientOcclusion = "u_ambient_occlusion", FogColor = "u_fog_color", FogRamp = "u_fog_ramp",
+        Environment = "u_environment", EnvironmentMatrix = "u_environment_matrix",
+        AmbientOcclusion = "u_ambient_occlusion", OcclusionArea = "u_occlusion_area",
+        OcclusionParams = "u_occlusion_params", Depth = "u_depth", BlurStep = "u_blur_step",
+        FogColor = "u_fog_color", FogRamp = "u_fog_ramp",
     }
 }
 
 impl Uniform {
     /// By a material's map slot, or a batch's texture slot.
-    pub const TEXTURES: [Self; map_slot::COUNT] =
-        [Self::Texture0, Self::Texture1, Self::Texture2, Self::Texture3, Self::Texture4];
+    pub const TEXTURES: [Self; map_slot::COUNT] = [
+        Self::Texture0,
+        Self::Texture1,
+        Self::Texture2,
+        Self::Texture3,
+        Self::Texture4,
+        Self::Texture5,
+    ];
     /// From the nearest.
     pub const LAYERS: [Self; LayerVariant::MAX_LAYERS] =
         [Self::Layer0, Self::Layer1, Self::Layer2, Self::Layer3];

@@ -9,15 +9,19 @@ uniform sampler2D glisk_layer1;
 uniform sampler2D glisk_layer2;
 uniform sampler2D glisk_layer3;
 uniform sampler2D glisk_layer_sums; // what the step before this one added up
-uniform vec2 glisk_layer_range; // the depth of a tie at the near plane; the distance to the tail's end
+uniform vec2 glisk_layer_range; // a pixel's width as a step of depth, at the near plane; the distance to the tail's end
 
-const float glisk_depth_steps = 8388608.0; // 2^23, so that a float has a bit to spare
-const vec4 glisk_byte_ranges = vec4(3.0, 24.0, 256.0, 4096.0);
+const vec4 glisk_byte_ranges = vec4(1.5, 16.0, 512.0, 5.0);
 
 // Returns the depth and the alpha.
 vec2 glisk_layer(sampler2D layer) {
     vec4 texel = glisk_same_pixel(layer);
-    return vec2(dot(floor(texel.rgb * 255.0 + 0.5), vec3(65536.0, 256.0, 1.0) / glisk_depth_steps), texel.a);
+    return vec2(glisk_unpack_depth(texel.rgb), texel.a);
+}
+
+// The step from `depth` that is as long as a pixel is wide there.
+float glisk_pixel_depth(float depth) {
+    return glisk_layer_range.x * (1.0 - depth * glisk_depth_to_distance.z);
 }
 
 // Unlike alpha, it adds up over fragments.
@@ -25,12 +29,22 @@ float glisk_absorbance(float alpha) {
     return -log(1.0 - min(alpha, 0.998));
 }
 
-// Shares a fragment of the tail between the two nearest of four bins of distance. They are narrower
-// towards `front`, where the tail begins, because less is hidden there.
-vec4 glisk_tail_bins(float depth, float front) {
+// How far back in the tail a fragment is, from 0 at `front` to 1.
+float glisk_tail_place(float depth, float front) {
     float start = glisk_distance(min(front, 1.0)), span = max(glisk_layer_range.y - start, 1e-30);
-    float place = 3.0 * sqrt(clamp((glisk_distance(depth) - start) / span, 0.0, 1.0));
-    return max(1.0 - abs(place - vec4(0.0, 1.0, 2.0, 3.0)), 0.0);
+    return clamp((glisk_distance(depth) - start) / span, 0.0, 1.0);
+}
+
+// Shares a fragment of the tail between the two nearest of four bins of distance. They are narrower
+// towards the front, because less is hidden there.
+vec4 glisk_tail_bins(float depth, float front) {
+    return max(1.0 - abs(3.0 * sqrt(glisk_tail_place(depth, front)) - vec4(0.0, 1.0, 2.0, 3.0)), 0.0);
+}
+
+// Without bins, a guess at how much of a fragment shows.
+float glisk_tail_weight(float depth, float front) {
+    float nearness = 1.0 - glisk_tail_place(depth, front);
+    return 0.1 + 0.9 * nearness * nearness * nearness;
 }
 
 // Rounds to bytes at random, so that many small terms have the right sum. The noise does not depend
@@ -44,10 +58,9 @@ vec4 glisk_dither(vec4 value, float depth) {
 
 vec4 glisk_layer_output(vec4 color, float depth) {
     if (color.a < 0.002 || depth <= glisk_layer(glisk_layer0).x) discard;
-    // Surfaces in one plane differ in depth by rounding. The margin makes them one layer.
-    float back = depth + glisk_layer_range.x * (1.0 - depth * glisk_depth_to_distance.z);
-    vec3 digits = floor((floor(back * glisk_depth_steps) + 3.0) / vec3(65536.0, 256.0, 1.0));
-    return vec4((digits - 256.0 * vec3(0.0, digits.xy)) / 255.0, color.a);
+    // Surfaces in one plane differ in depth, as their corners are snapped and the result is rounded.
+    // The margin makes them one layer.
+    return vec4(glisk_pack_depth(depth + glisk_pixel_depth(depth) / 128.0 + 3.0 / glisk_depth_steps), color.a);
 }
 
 #elif defined(GLISK_ABSORB)
@@ -56,8 +69,8 @@ vec4 glisk_layer_output(vec4 color, float depth) {
     float front = glisk_layer(glisk_layer0).x;
     if (depth <= front) discard;
 #ifdef GLISK_BYTE_TAIL
-    // A byte has too little range, so there is one bin, which the channels hold at four scales.
-    return glisk_dither(glisk_absorbance(color.a) / glisk_byte_ranges, depth);
+    // A byte has too little range for bins. Three channels hold one weighted sum, at three scales.
+    return glisk_dither(glisk_absorbance(color.a) * vec4(vec3(glisk_tail_weight(depth, front)), 1.0) / glisk_byte_ranges, depth);
 #else
     return glisk_absorbance(color.a) * glisk_tail_bins(depth, front);
 #endif
@@ -65,11 +78,12 @@ vec4 glisk_layer_output(vec4 color, float depth) {
 
 #elif defined(GLISK_ACCUMULATE)
 
-// Moves from the layer `front` to the next, and dims `weight` if the fragment is nearer to that
-// one. Under multisampling, the triangles that share a pixel have slightly different depths.
-void glisk_pass_layer(sampler2D next, float depth, inout vec2 front, inout float weight) {
-    vec2 back = glisk_layer(next);
-    weight *= 2.0 * depth > front.x + back.x ? 1.0 - front.y : 1.0;
+// Moves from the layer `front` to `back`, and dims `weight` if the fragment is behind `front`. Under
+// multisampling, the triangles of one surface that share a pixel have slightly different depths,
+// and one that misses the pixel's centre is in no layer.
+void glisk_pass_layer(vec2 back, float depth, inout vec2 front, inout float weight) {
+    float margin = min(0.5 * (back.x - front.x), 4.0 * glisk_pixel_depth(depth));
+    weight *= depth > front.x + margin ? 1.0 - front.y : 1.0;
     front = back;
 }
 
@@ -78,8 +92,8 @@ float glisk_tail_share(float depth, float front) {
     vec4 sums = glisk_same_pixel(glisk_layer_sums);
 #ifdef GLISK_BYTE_TAIL
     vec4 totals = sums * glisk_byte_ranges;
-    float total = max(sums.x < 0.998 ? totals.x : sums.y < 0.998 ? totals.y : sums.z < 0.998 ? totals.z : totals.w, 1e-3);
-    return (1.0 - exp(-total)) / total;
+    float weighted = sums.x < 0.998 ? totals.x : sums.y < 0.998 ? totals.y : totals.z;
+    return (1.0 - exp(-totals.w)) * glisk_tail_weight(depth, front) / max(weighted, 3e-3);
 #else
     sums = clamp(sums, 1e-3, 65504.0);
     vec4 kept = exp(-sums), reaching = vec4(1.0, kept.x, kept.x * kept.y, kept.x * kept.y * kept.z);
@@ -90,12 +104,21 @@ float glisk_tail_share(float depth, float front) {
 vec4 glisk_layer_output(vec4 color, float depth) {
     vec2 front = glisk_layer(glisk_layer0);
     float weight = 1.0;
-    glisk_pass_layer(glisk_layer1, depth, front, weight);
+    glisk_pass_layer(glisk_layer(glisk_layer1), depth, front, weight);
 #if GLISK_LAYERS > 2
-    glisk_pass_layer(glisk_layer2, depth, front, weight);
+    glisk_pass_layer(glisk_layer(glisk_layer2), depth, front, weight);
 #endif
 #if GLISK_LAYERS > 3
-    glisk_pass_layer(glisk_layer3, depth, front, weight);
+    glisk_pass_layer(glisk_layer(glisk_layer3), depth, front, weight);
+#endif
+#ifndef GLISK_TAIL
+    glisk_pass_layer(vec2(2.0, 0.0), depth, front, weight);
+#endif
+    // The weights add up to more than 1 where layers tie, and a byte needs room for that.
+#ifdef GLISK_BYTE_TAIL
+    weight *= 0.5;
+#else
+    weight *= 0.8;
 #endif
     vec4 term = color * weight;
 #ifdef GLISK_TAIL

@@ -22,10 +22,7 @@ vec3 safe_normalize(vec3 v) {
 #define LIT_IN_THIS_STAGE
 
 uniform vec4 u_lights[2 * LIGHTS]; // for each, its position, then radiance and falloff: see `LightParams`
-uniform vec3 u_up;
-uniform vec3 u_sky;
-uniform vec3 u_ground;
-uniform vec4 u_material; // the specular colour and shininess; with PBR, metallic and roughness
+uniform vec4 u_material; // the specular colour and shininess; with PBR, metallic, roughness and transmission
 uniform vec3 u_emission;
 
 struct ShadingPoint {
@@ -59,14 +56,25 @@ float shadow_visibility(ShadingPoint point) {
 }
 #endif
 
-vec3 hemisphere_light(vec3 direction) {
-    return mix(u_ground, u_sky, 0.5 + 0.5 * dot(direction, u_up));
-}
-
 #ifdef PBR
 
 vec3 fresnel_f0(ShadingPoint point) {
     return mix(vec3(0.04), point.color, point.material.x);
+}
+
+// The Fresnel reflectance of light from all around.
+vec3 ambient_fresnel(ShadingPoint point) {
+    float grazing = 1.0 - clamp(dot(point.normal, point.to_eye), 0.0, 0.999), gloss = 1.0 - point.material.y;
+    return mix(fresnel_f0(point), vec3(1.0), gloss * gloss * pow(grazing, 5.0));
+}
+
+vec3 diffuse_color(ShadingPoint point) {
+#ifdef TRANSMISSION
+    // Blending dims every channel of what is behind alike, so glass shows its hue by scattering some.
+    vec3 hue = point.color - min(min(point.color.r, point.color.g), point.color.b);
+    point.color = mix(point.color, 0.25 * hue * hue, point.material.z);
+#endif
+    return point.color * (1.0 - point.material.x);
 }
 
 // glTF's metallic-roughness BRDF (GGX), times pi so that a light of intensity 1 makes a matt white
@@ -78,19 +86,23 @@ vec3 brdf(ShadingPoint point, vec3 to_light, float n_dot_l) {
     float ggx_denominator = n_dot_h * n_dot_h * (alpha2 - 1.0) + 1.0;
     float visibility = 1.0 / ((n_dot_l + sqrt(alpha2 + (1.0 - alpha2) * n_dot_l * n_dot_l)) * (n_dot_v + sqrt(alpha2 + (1.0 - alpha2) * n_dot_v * n_dot_v)));
     vec3 fresnel = mix(fresnel_f0(point), vec3(1.0), pow(1.0 - clamp(dot(half_vector, point.to_eye), 0.0, 0.999), 5.0));
-    return (1.0 - fresnel) * point.color * (1.0 - point.material.x) + fresnel * alpha2 / (ggx_denominator * ggx_denominator) * visibility;
+    return (1.0 - fresnel) * diffuse_color(point) + fresnel * alpha2 / (ggx_denominator * ggx_denominator) * visibility;
 }
 
-// A metal has no diffuse term, so it reflects a brighter and sharper version of the hemisphere
-// light.
 vec3 ambient(ShadingPoint point) {
-    float gloss = 1.0 - point.material.y, grazing = 1.0 - clamp(dot(point.normal, point.to_eye), 0.0, 0.999);
-    vec3 reflection = reflect(-point.to_eye, point.normal);
-    float horizon = 0.9 * gloss * gloss;
-    float height = smoothstep(horizon - 1.0, 1.0 - horizon, dot(mix(point.normal, reflection, gloss), u_up));
-    vec3 fresnel = mix(fresnel_f0(point), vec3(1.0), gloss * gloss * pow(grazing, 5.0));
-    vec3 sky = mix(u_ground, u_sky * (1.0 + 0.7 * point.material.x), height);
-    return (1.0 - fresnel) * point.color * (1.0 - point.material.x) * hemisphere_light(point.normal) + fresnel * sky;
+    // A rough surface reflects from nearer to its normal.
+    float roughness = point.material.y;
+    vec3 direction = safe_normalize(mix(reflect(-point.to_eye, point.normal), point.normal, roughness * roughness));
+    return mix(diffuse_color(point) * irradiance(point.normal), reflected_light(direction, roughness), ambient_fresnel(point));
+}
+
+// Khronos PBR Neutral. It keeps colours as they are up to near white, less the 4% that every
+// surface reflects. Brighter ones are compressed, and fade to white.
+vec3 tone_map(vec3 light) {
+    float least = min(min(min(light.r, light.g), light.b), 0.08);
+    light -= least - 6.25 * least * least;
+    float peak = max(max(max(light.r, light.g), light.b), 0.76), compressed = 1.0 - 0.24 * 0.24 / (peak - 0.52);
+    return mix(vec3(compressed), light * (compressed / peak), 1.0 / (0.15 * (peak - compressed) + 1.0));
 }
 
 #else
@@ -105,13 +117,17 @@ vec3 brdf(ShadingPoint point, vec3 to_light, float n_dot_l) {
 }
 
 vec3 ambient(ShadingPoint point) {
-    return point.color * hemisphere_light(point.normal);
+    return point.color * irradiance(point.normal);
+}
+
+vec3 tone_map(vec3 light) {
+    return light;
 }
 
 #endif
 
-// Returns the lit colour, in sRGB.
-vec3 shade(ShadingPoint point) {
+// Returns the lit colour in sRGB, and a factor for alpha.
+vec4 shade(ShadingPoint point) {
 #ifdef SHADOW
     float first_visibility = shadow_visibility(point);
     // Always 1. The false dependency makes the compiler finish the shadow before it starts on the
@@ -138,7 +154,15 @@ vec3 shade(ShadingPoint point) {
         float n_dot_l = max(dot(point.normal, to_light), 0.0);
         light += radiance.rgb * n_dot_l * brdf(point, to_light, n_dot_l);
     }
-    return to_srgb(light);
+    vec3 color = to_srgb(tone_map(light));
+#ifdef TRANSMISSION
+    vec3 passed = point.color * (1.0 - ambient_fresnel(point)) * (1.0 - point.material.x) * point.material.z;
+    // Blending is in sRGB. A bright reflection hides what is behind it.
+    float alpha = max(1.0 - to_srgb(vec3(dot(passed, vec3(1.0 / 3.0)))).x, max(max(color.r, color.g), color.b));
+    return vec4(color / max(alpha, 1e-4), alpha);
+#else
+    return vec4(color, 1.0);
+#endif
 }
 
 #endif

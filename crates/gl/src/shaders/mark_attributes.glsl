@@ -1,4 +1,4 @@
-// The attributes that points, lines, arrows and spheres share.
+// The attributes that all marks share.
 
 FLAT varying vec4 v_color; // sRGB, straight alpha
 FLAT varying vec2 v_value;

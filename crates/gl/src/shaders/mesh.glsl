@@ -1,6 +1,6 @@
 // Triangle meshes, lit or unlit. Positions and normals are in view space.
 
-#if defined(BASE_COLOR_MAP) || defined(EMISSION_MAP) || defined(NORMAL_MAP) || defined(OCCLUSION_MAP) || defined(METALLIC_ROUGHNESS_MAP)
+#if defined(BASE_COLOR_MAP) || defined(EMISSION_MAP) || defined(NORMAL_MAP) || defined(OCCLUSION_MAP) || defined(METALLIC_ROUGHNESS_MAP) || defined(TRANSMISSION_MAP)
 #define HAS_MAPS
 #endif
 
@@ -150,7 +150,7 @@ void main() {
 #ifdef TWO_SIDED
     v_normal *= dot(v_normal, towards_eye()) < 0.0 ? -1.0 : 1.0;
 #endif
-    v_color.rgb = shade(ShadingPoint(v_position, v_normal, towards_eye(), v_color.rgb, u_emission, u_material, 1.0));
+    v_color.rgb = shade(ShadingPoint(v_position, v_normal, towards_eye(), v_color.rgb, u_emission, u_material, 1.0)).rgb;
 #endif
 #ifdef VALUES
     v_value = colormap_coord();
@@ -164,16 +164,29 @@ uniform sampler2D u_texture1;
 uniform sampler2D u_texture2;
 uniform sampler2D u_texture3;
 uniform sampler2D u_texture4;
+uniform sampler2D u_texture5;
 uniform vec3 u_map_params; // the normal map's scale; the occlusion strength; the alpha cut-off
 
 #ifdef HAS_MAPS
 uniform vec4 u_map_transforms[3 * MAPS]; // three vectors a map: see `MapTransform`
 
-vec4 sample_map(sampler2D map, vec4 u, vec4 v, vec4 params) {
-    vec4 texel = texture2D(map, vec2(dot(u, v_uvs), dot(v, v_uvs)) + params.xy);
-    return vec4(texel.rgb / mix(1.0, max(texel.a, 1e-3), params.z), texel.a);
+#define MAP_UV(i) (vec2(dot(u_map_transforms[3 * i], v_uvs), dot(u_map_transforms[3 * i + 1], v_uvs)) + u_map_transforms[3 * i + 2].xy)
+
+vec4 sample_map(sampler2D map, vec2 uv, float premultiplied) {
+    vec4 texel = texture2D(map, uv);
+    return vec4(texel.rgb / mix(1.0, max(texel.a, 1e-3), premultiplied), texel.a);
 }
-#define SAMPLE_MAP(map, i) sample_map(map, u_map_transforms[3 * i], u_map_transforms[3 * i + 1], u_map_transforms[3 * i + 2])
+#define SAMPLE_MAP(map, i) sample_map(map, MAP_UV(i), u_map_transforms[3 * i + 2].z)
+
+// Mipmaps average the alpha of thin things to below the cut-off, so that they vanish when small.
+// Testing one texel keeps the share that they cover.
+float unfiltered_alpha() {
+#if __VERSION__ < 130
+    return texture2D(u_texture0, MAP_UV(BASE_COLOR_SLOT), -16.0).a;
+#else
+    return textureLod(u_texture0, MAP_UV(BASE_COLOR_SLOT), 0.0).a;
+#endif
+}
 #endif
 
 // Lit colours are multiplied in linear light, and unlit ones in sRGB.
@@ -185,7 +198,7 @@ vec4 to_working_space(vec4 color) {
 }
 
 #ifdef LIT_IN_THIS_STAGE
-vec3 lit_color(vec3 color) {
+vec4 lit_color(vec3 color) {
     vec3 to_eye = towards_eye(), normal = safe_normalize(v_normal);
     float side = 1.0;
 #ifdef TWO_SIDED
@@ -209,6 +222,9 @@ vec3 lit_color(vec3 color) {
 #ifdef METALLIC_ROUGHNESS_MAP
     point.material.xy *= SAMPLE_MAP(u_texture4, METALLIC_ROUGHNESS_SLOT).bg;
 #endif
+#ifdef TRANSMISSION_MAP
+    point.material.z *= SAMPLE_MAP(u_texture5, TRANSMISSION_SLOT).r;
+#endif
     return shade(point);
 }
 #endif
@@ -217,12 +233,17 @@ void main() {
     vec4 color = v_color;
 #ifdef BASE_COLOR_MAP
     color *= to_working_space(SAMPLE_MAP(u_texture0, BASE_COLOR_SLOT));
+#ifdef ALPHA_MASK
+    color.a = v_color.a * unfiltered_alpha();
+#endif
 #endif
 #ifdef VALUES
     color *= to_working_space(colormap_color(v_value));
 #endif
 #ifdef LIT_IN_THIS_STAGE
-    color.rgb = lit_color(color.rgb);
+    vec4 lit = lit_color(color.rgb);
+#else
+    vec4 lit = vec4(color.rgb, 1.0);
 #endif
     // The two kinds of part overlap a little, so that rounding leaves no gap between them.
 #if defined(ALPHA_MASK)
@@ -235,7 +256,7 @@ void main() {
 #ifdef OPAQUE
     color.a = 1.0;
 #endif
-    gl_FragColor = scene_output(color, gl_FragCoord.z);
+    gl_FragColor = scene_output(vec4(lit.rgb, lit.a * color.a), gl_FragCoord.z);
 }
 
 #endif

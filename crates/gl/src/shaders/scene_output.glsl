@@ -3,13 +3,38 @@
 #ifndef GLISK_VERTEX
 
 uniform sampler2D u_ambient_occlusion;
+uniform vec4 u_occlusion_area; // from a pixel to its UV: scale in xy, offset in zw
 uniform vec4 u_fog_color; // sRGB, straight alpha
 uniform vec2 u_fog_ramp; // the scale and offset from a distance to the fog's thickness, 0 to 1
+
+// Returns the ambient light of a nearby pixel, and how far its surface is from `depth`.
+vec2 occlusion_at(vec2 offset, float depth) {
+    vec4 texel = texture2D(u_ambient_occlusion, (glisk_pixel() + offset) * u_occlusion_area.xy + u_occlusion_area.zw);
+#ifdef CROWD
+    texel.r = texel.g;
+#endif
+    return vec2(texel.r, abs(glisk_unpack_depth(vec3(texel.ba, 0.5)) - depth));
+}
+
+float ambient_occlusion(float depth) {
+    vec2 best = occlusion_at(vec2(0.0), depth);
+#ifdef ANTIALIASED
+    // At an edge, the pixel's centre may lie on another surface than this fragment. A neighbour must
+    // be nearer by more than the step of the stored depth.
+    vec2 offset = vec2(1.0, 0.0);
+    for (int i = 0; i < 4; i++) {
+        vec2 neighbor = occlusion_at(offset, depth);
+        best = neighbor.y + 256.0 / glisk_depth_steps < best.y ? neighbor : best;
+        offset = vec2(-offset.y, offset.x);
+    }
+#endif
+    return best.x;
+}
 
 // `color` is sRGB with straight alpha. `depth` is as in gl_FragCoord.z.
 vec4 scene_output(vec4 color, float depth) {
 #ifdef AMBIENT_OCCLUSION
-    color.rgb *= glisk_same_pixel(u_ambient_occlusion).r;
+    color.rgb *= ambient_occlusion(depth);
 #endif
 #ifdef FOG
     float fog = u_fog_color.a * clamp(glisk_distance(depth) * u_fog_ramp.x + u_fog_ramp.y, 0.0, 1.0);

@@ -5,6 +5,7 @@
 //! Otherwise that many are: no features, all features, and seeded random combinations.
 
 use super::Feature::*;
+use super::layers::{LayerVariant, Step, Tail};
 use super::{Family, Feature, INTERFACE, Variant, location};
 use crate::device::tests::at_every_level;
 use crate::device::{
@@ -45,8 +46,11 @@ fn features(family: Family) -> &'static [Feature] {
             Arrows,
             RoundEnds,
             Hairlines,
+            AmbientOcclusion,
+            Antialiased,
+            Fog,
         ],
-        Family::Spheres => &[
+        Family::Spheres | Family::Cylinders => &[
             Sprite,
             Perspective,
             Opaque,
@@ -57,6 +61,11 @@ fn features(family: Family) -> &'static [Feature] {
             Pbr,
             PointLights,
             Shadow,
+            Environment,
+            Transmission,
+            AmbientOcclusion,
+            Antialiased,
+            Fog,
         ],
         Family::Polyline => &[RoundEnds, SquareEnds, RoundJoins, Unions],
         Family::Cubes => &[Specular],
@@ -78,18 +87,37 @@ fn features(family: Family) -> &'static [Feature] {
             Pbr,
             PointLights,
             Shadow,
+            Environment,
+            Transmission,
+            AmbientOcclusion,
+            Antialiased,
+            Fog,
             BaseColorMap,
             EmissionMap,
             NormalMap,
             OcclusionMap,
             MetallicRoughnessMap,
+            TransmissionMap,
+            OpaqueParts,
+            TranslucentParts,
         ],
+        Family::AmbientOcclusion => &[Perspective, Blur],
         Family::Field => &[Interpolate, Gaps, Opaque, Averaged, Averaging],
         Family::Fullscreen => &[Textured, Fade, Unpremultiply, FragCoordProbe],
         Family::Mipmap => &[Premultiplied],
         Family::GpuArray => &[Colors, Values, Premultiplied, Bytes, Measure],
         Family::Export => &[],
     }
+}
+
+const LAYER_STEPS: [Step; 5] =
+    [Step::Peel, Step::Absorb, Step::Cover, Step::Attenuate, Step::Accumulate];
+
+/// None for a `number` of 0, and otherwise that step with the most layers.
+fn layering(device: &Device, number: usize) -> Option<LayerVariant> {
+    let (layers, tail) =
+        if device.info.level == GlLevel::Es2 { (2, Tail::Bytes) } else { (4, Tail::Floats) };
+    Some(LayerVariant { step: LAYER_STEPS[number.checked_sub(1)?], layers, tail: Some(tail) })
 }
 
 /// The variant with the features in `chosen`, as the passes would ask for it. `count` picks each
@@ -106,12 +134,29 @@ fn variant(
             .position(|other| *other == feature)
             .is_some_and(|bit| chosen >> bit & 1 == 1)
     };
-    let quads_only = [Triangles, Patches, Unions, Lines].into_iter().any(wanted);
+    let quads_only =
+        [Triangles, Patches, Unions, Lines].into_iter().any(wanted) || family == Family::Cylinders;
+    let layering =
+        matches!(family, Family::Marks | Family::Spheres | Family::Cylinders | Family::Mesh)
+            .then(|| layering(device, count(LAYER_STEPS.len())))
+            .flatten();
+    // The passes leave out maps where there are too few texture units.
+    let others =
+        [Shadow, Environment, AmbientOcclusion, Values].into_iter().filter(|&it| wanted(it));
+    let mut samplers = others.count() + layering.map_or(0, |it| usize::from(it.layers) + 1);
     let mut variant =
         features(family).iter().fold(Variant::new(family), |variant, &feature| match feature {
             Sprite => variant.with(Sprite, wanted(Sprite) && !quads_only),
             Averaging => {
                 variant.with(Averaging, wanted(Averaging) && device.info.level == GlLevel::Gl3)
+            }
+            BaseColorMap | EmissionMap | NormalMap | OcclusionMap | MetallicRoughnessMap
+            | TransmissionMap => {
+                samplers += usize::from(wanted(feature));
+                variant.with(feature, wanted(feature) && samplers <= device.max_samplers())
+            }
+            Environment | Transmission => {
+                variant.with(feature, wanted(feature) && wanted(Pbr) && !wanted(VertexLit))
             }
             // A height map has no colours.
             HeightMap => variant.with(
@@ -124,6 +169,7 @@ fn variant(
             }
             _ => variant.with(feature, wanted(feature)),
         });
+    variant.layering = layering;
     variant.clip_bands = 2 * count(Clip::MAX_ROTATED) as u8;
     match family {
         Family::Shapes => {
@@ -136,7 +182,7 @@ fn variant(
             let kinds = (chosen & 511).count_ones();
             variant.with(Discs, kinds == 0).with(OneKind, kinds <= 1)
         }
-        Family::Spheres | Family::Mesh => {
+        Family::Spheres | Family::Cylinders | Family::Mesh => {
             // A skinned mesh is drawn alone, and has no values.
             let skinned = family == Family::Mesh
                 && ![PseudoInstanced, VertexLit, Values, HeightMap].into_iter().any(wanted);
@@ -149,9 +195,12 @@ fn variant(
         }
         Family::Field => variant.with(FixedPoint, !device.capabilities.float_textures),
         Family::Fullscreen => variant.with(Textured, wanted(Fade) || wanted(Unpremultiply)),
-        Family::Marks | Family::Polyline | Family::Mipmap | Family::GpuArray | Family::Export => {
-            variant
-        }
+        Family::Marks
+        | Family::AmbientOcclusion
+        | Family::Polyline
+        | Family::Mipmap
+        | Family::GpuArray
+        | Family::Export => variant,
     }
 }
 
@@ -167,6 +216,8 @@ fn built_in_programs_compile_and_draw_at_every_level() {
             Family::Shapes,
             Family::Marks,
             Family::Spheres,
+            Family::Cylinders,
+            Family::AmbientOcclusion,
             Family::Polyline,
             Family::Cubes,
             Family::Mesh,
@@ -192,7 +243,7 @@ fn built_in_programs_compile_and_draw_at_every_level() {
                     _ => random.u64(..=all),
                 };
                 let variant = variant(family, chosen, device, |max| {
-                    if number == 0 { max } else { random.usize(..=max.min(3)) }
+                    if number == 0 { max } else { random.usize(..=max.min(5)) }
                 });
                 // Shows which program any message from the driver is about.
                 eprintln!("{variant}");

@@ -14,8 +14,10 @@ pub enum Family {
     Polyline,
     Marks,
     Spheres,
+    Cylinders,
     Cubes,
     Mesh,
+    AmbientOcclusion,
     Field,
     Fullscreen,
     Mipmap,
@@ -29,12 +31,13 @@ impl Family {
         const COLORMAP: &str = include_str!("colormap.glsl");
         const PROJECTION: &str = include_str!("projection.glsl");
         const MARK_ATTRIBUTES: &str = include_str!("mark_attributes.glsl");
-        const LIGHTING: &str = include_str!("lighting.glsl");
+        const LIGHTING: &str =
+            concat!(include_str!("environment.glsl"), include_str!("lighting.glsl"));
         const AXES: &str = include_str!("axes.glsl");
         const FINITE: &str = include_str!("finite.glsl");
         const HEIGHT_MAP: &str = include_str!("height_map.glsl");
         const SCENE_OUTPUT: &str = include_str!("scene_output.glsl");
-        const SPHERES: &str = include_str!("spheres.glsl");
+        const IMPOSTOR: &str = include_str!("impostor.glsl");
         const SPRITE_ARRAY: &str = include_str!("sprite_array.glsl");
         const TEXELS: &str = include_str!("texels.glsl");
         const UNION: &str = include_str!("union.glsl");
@@ -58,7 +61,18 @@ impl Family {
                 MARK_ATTRIBUTES,
                 LIGHTING,
                 SCENE_OUTPUT,
-                SPHERES,
+                IMPOSTOR,
+                include_str!("spheres.glsl"),
+            ],
+            Self::Cylinders => &[
+                BOUNDING_RECT,
+                COLORMAP,
+                PROJECTION,
+                MARK_ATTRIBUTES,
+                LIGHTING,
+                SCENE_OUTPUT,
+                IMPOSTOR,
+                include_str!("cylinders.glsl"),
             ],
             Self::Cubes => &[
                 BOUNDING_RECT,
@@ -77,6 +91,7 @@ impl Family {
                 SCENE_OUTPUT,
                 include_str!("mesh.glsl"),
             ],
+            Self::AmbientOcclusion => &[PROJECTION, include_str!("ambient_occlusion.glsl")],
             Self::Field => &[include_str!("field.glsl")],
             Self::Fullscreen => &[include_str!("fullscreen.glsl")],
             Self::Mipmap => &[TEXELS, include_str!("mipmap.glsl")],
@@ -111,11 +126,16 @@ glsl_names! {
         TwoSided = "TWO_SIDED", AlphaMask = "ALPHA_MASK", HeightMap = "HEIGHT_MAP",
         BaseColorMap = "BASE_COLOR_MAP", EmissionMap = "EMISSION_MAP", NormalMap = "NORMAL_MAP",
         OcclusionMap = "OCCLUSION_MAP", MetallicRoughnessMap = "METALLIC_ROUGHNESS_MAP",
+        TransmissionMap = "TRANSMISSION_MAP",
         // A mesh whose alpha varies is drawn in two parts.
         OpaqueParts = "OPAQUE_PARTS", TranslucentParts = "TRANSLUCENT_PARTS",
         // Lighting.
         VertexLit = "VERTEX_LIT", Specular = "SPECULAR", Pbr = "PBR", PointLights = "POINT_LIGHTS",
-        Shadow = "SHADOW", AmbientOcclusion = "AMBIENT_OCCLUSION", Fog = "FOG",
+        Shadow = "SHADOW", Environment = "ENVIRONMENT", Transmission = "TRANSMISSION", Fog = "FOG",
+        // Ambient occlusion: a draw that it darkens, which may have soft edges or be of marks in
+        // bulk; and its blur.
+        AmbientOcclusion = "AMBIENT_OCCLUSION", Antialiased = "ANTIALIASED", Crowd = "CROWD",
+        Blur = "BLUR",
         // Fields. `Interpolate` filters in the shader. Gaps are NaN or masked cells.
         FixedPoint = "FIXED_POINT", Interpolate = "INTERPOLATE", Gaps = "GAPS", Averaged = "AVERAGED",
         Averaging = "AVERAGING",
@@ -194,7 +214,8 @@ impl Variant {
         if capabilities.fragment_depth {
             define("FRAG_DEPTH", &if es2 { "gl_FragDepthEXT" } else { "gl_FragDepth" });
         }
-        let conservative_depth = capabilities.conservative_depth && self.family == Family::Spheres;
+        let conservative_depth = capabilities.conservative_depth
+            && matches!(self.family, Family::Spheres | Family::Cylinders);
         if conservative_depth {
             define("CONSERVATIVE_DEPTH", &1);
         }

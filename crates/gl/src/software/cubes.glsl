@@ -55,7 +55,7 @@ void main() {
         v_face_colors[i] = a_instance3.rgb;
 #ifdef LIT_IN_THIS_STAGE
         vec3 position = center + normal * half_thickness;
-        v_face_colors[i] = shade(ShadingPoint(position, normal, safe_normalize(-position), to_linear(v_face_colors[i]), u_emission, u_material, 1.0));
+        v_face_colors[i] = shade(ShadingPoint(position, normal, safe_normalize(-position), to_linear(v_face_colors[i]), u_emission, u_material, 1.0)).rgb;
 #endif
     }
 }

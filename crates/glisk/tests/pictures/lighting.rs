@@ -96,7 +96,7 @@ fn metallic_roughness_follows_the_gltf_formula() {
             Eye::ABOVE.expect("glTF", &image, 3, |ray| {
                 let (hit, gold) = (hit_lit_scene(ray)?, linear(Color::GOLD));
                 let brdf = |to_light| gltf_brdf(hit, to_light, gold, metallic, roughness);
-                Some(encoded(direct_light(hit, brdf) * PI))
+                Some(encoded(pbr_neutral(direct_light(hit, brdf) * PI)))
             });
         }
     });

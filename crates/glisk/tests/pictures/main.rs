@@ -1,14 +1,17 @@
 //! Draws, reads the pixels back, and compares them with something independent, at every GL level.
 
+mod atmosphere;
 mod bad_fonts;
 mod bad_scenes;
 mod bulk;
 mod cameras;
 mod counts;
 mod coverage;
+mod cylinders;
 mod dense_meshes;
 mod description;
 mod driver_quirks;
+mod environments;
 mod fast_paths;
 mod fields;
 mod fills;
@@ -45,5 +48,6 @@ mod textures;
 mod threads;
 mod tracer;
 mod transforms;
+mod translucency;
 mod tuning;
 mod window;

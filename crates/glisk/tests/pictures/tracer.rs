@@ -210,6 +210,20 @@ pub fn encoded(light: DVec3) -> Color {
     light.to_array().map(|light| (encode(light.min(1.0)) * 255.0).round() as u8).into()
 }
 
+/// Khronos's PBR Neutral tone mapping, as its specification states it.
+pub fn pbr_neutral(light: DVec3) -> DVec3 {
+    let (f90, start, desaturation) = (0.04, 0.8 - 0.04, 0.15);
+    let least = light.min_element();
+    let light = light - if least <= 2.0 * f90 { least - least * least / (4.0 * f90) } else { f90 };
+    let peak = light.max_element();
+    if peak <= start {
+        return light;
+    }
+    let new_peak = 1.0 - (1.0 - start) * (1.0 - start) / (peak + 1.0 - 2.0 * start);
+    let kept = 1.0 / (desaturation * (peak - new_peak) + 1.0);
+    light * new_peak / peak * kept + new_peak * (1.0 - kept)
+}
+
 /// Adds a light along each axis in a primary colour, so that a white surface shows its normal.
 pub fn light_by_axes(scene: &mut Scene) {
     scene.ambient_level(0.15);

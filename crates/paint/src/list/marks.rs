@@ -1,5 +1,5 @@
-//! Marks, which are points, lines, arrows, spheres or cylinders in bulk, and the colour scales that they share
-//! with fields and meshes.
+//! Marks, which are points, lines, arrows, spheres or cylinders in bulk, and the colour scales
+//! that they share with fields and meshes.
 
 use super::{Array, Mapping, TextureSnapshot};
 use crate::{Bounds, Color, ColorScale, Size};

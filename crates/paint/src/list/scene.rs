@@ -4,8 +4,8 @@
 //! the eye's position in `f64`, so a scene far from the world's origin does not jitter in `f32`.
 
 use super::{
-    CheckedMesh, InstanceArray, MarksDraw, ScaleSnapshot, ShadedDraw, Solid, TextureSnapshot,
-    Version,
+    AmbientOcclusion, CheckedMesh, EnvironmentMap, Fog, InstanceArray, LightParams, MarksDraw,
+    ScaleSnapshot, ShadedDraw, Solid, TextureSnapshot, Version,
 };
 use crate::model::Deform;
 use crate::{AlphaMode, Color, Material, Rect, TextureMap};
@@ -48,8 +48,12 @@ pub struct SceneDraw {
     /// Whether the ambient light is the default too. If both are, objects that are coloured by
     /// value are lit from the eye instead, so that they match their colour bar.
     pub default_ambient: bool,
+    /// What physically based materials reflect, in place of the studio.
+    pub environment: Option<EnvironmentMap>,
     /// The fog, if there is any.
     pub fog: Option<Fog>,
+    /// How crevices are darkened, if they are.
+    pub ambient_occlusion: Option<AmbientOcclusion>,
 
     /// What is drawn, in the order of the calls. The fields below hold the objects' data.
     pub objects: Vec<Object>,
@@ -90,6 +94,7 @@ impl SceneDraw {
     /// Releases the frame's resources, and keeps the memory.
     pub(super) fn clear(&mut self) {
         self.lights.clear();
+        (self.environment, self.fog, self.ambient_occlusion) = (None, None, None);
         recycle(&mut self.objects);
         recycle(&mut self.materials);
         recycle(&mut self.instances);
@@ -191,33 +196,6 @@ pub struct DeformedMesh {
     pub morph_weights: Range<usize>,
 }
 
-/// A [`Light`](crate::Light) in view space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LightParams {
-    /// A point light's position and 1, or the direction towards a directional light and 0.
-    pub position: Vec4,
-    /// Its colour times its intensity, in linear RGB.
-    pub radiance: Vec3,
-    /// The reciprocal of the distance at which its light is halved, or 0 for no falloff.
-    pub falloff: f32,
-}
-
-impl LightParams {
-    /// Whether it is a point light.
-    pub fn is_point(&self) -> bool {
-        self.position.w != 0.0
-    }
-}
-
-/// Fog, which thickens evenly between two distances along the line of sight.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fog {
-    /// Its alpha is how much it hides at its thickest.
-    pub color: Color,
-    /// Where it starts, and where it is thickest. The first is the smaller.
-    pub distances: [f64; 2],
-}
-
 /// A [`TextureMap`] as it was when drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapSnapshot {
@@ -240,12 +218,12 @@ pub struct MaterialParams {
     pub alpha: AlphaMode,
     pub unlit: bool,
     pub two_sided: bool,
-    /// Metallic and roughness.
-    pub pbr: Option<[f32; 2]>,
+    /// Metallic, roughness and transmission.
+    pub pbr: Option<[f32; 3]>,
     pub normal_scale: f32,
     pub occlusion_strength: f32,
-    /// The base colour, emission, normal, occlusion and metallic-roughness maps, in that order.
-    pub maps: [Option<MapSnapshot>; 5],
+    /// The base colour, emission, normal, occlusion, metallic-roughness and transmission maps.
+    pub maps: [Option<MapSnapshot>; 6],
     /// Colours a mesh by its values.
     pub scale: Option<ScaleSnapshot>,
 }
@@ -255,6 +233,8 @@ impl MaterialParams {
     pub const BASE_COLOR_MAP: usize = 0;
 
     pub(crate) fn new(material: &Material) -> Self {
+        /// Metallic and roughness.
+        const POLISHED: [f32; 2] = [0.0, 0.05];
         let snapshot = |map: &TextureMap| MapSnapshot {
             texture: (&map.texture).into(),
             transform: map.transform,
@@ -266,7 +246,10 @@ impl MaterialParams {
             material.normal_map.as_ref(),
             material.occlusion_map.as_ref(),
             material.pbr.as_ref().and_then(|pbr| pbr.map.as_ref()),
+            material.transmission_map.as_ref(),
         ];
+        let pbr = material.pbr.as_ref().map(|pbr| [pbr.metallic, pbr.roughness]);
+        let pbr = pbr.or((material.transmission > 0.0).then_some(POLISHED));
         Self {
             ambient: material.ambient,
             specular: material.specular,
@@ -275,7 +258,7 @@ impl MaterialParams {
             alpha: material.alpha,
             unlit: material.unlit,
             two_sided: material.two_sided,
-            pbr: material.pbr.as_ref().map(|pbr| [pbr.metallic, pbr.roughness]),
+            pbr: pbr.map(|[metallic, roughness]| [metallic, roughness, material.transmission]),
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
             maps: maps.map(|map| map.map(snapshot)),
@@ -288,11 +271,17 @@ impl MaterialParams {
         self.maps.iter().any(Option::is_some)
     }
 
+    /// Whether light passes through it, whatever its alpha.
+    pub fn is_glass(&self) -> bool {
+        !self.unlit && self.pbr.is_some_and(|[_, _, transmission]| transmission > 0.0)
+    }
+
     /// Whether an object of this material is blended, given whether its own colours are translucent.
     pub fn is_translucent(&self, translucent_colors: bool) -> bool {
         let texture = self.maps[Self::BASE_COLOR_MAP].as_ref().map(|map| &map.texture);
         let colormap = self.scale.as_ref().map(|scale| &scale.colormap);
         match self.alpha {
+            _ if self.is_glass() => true,
             AlphaMode::Auto | AlphaMode::Blend => {
                 translucent_colors
                     || texture.into_iter().chain(colormap).any(|texture| !texture.data.is_opaque())

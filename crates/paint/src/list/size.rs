@@ -76,10 +76,11 @@ fn scene_bytes(scene: &SceneDraw) -> usize {
         }
         // A consumer may need a posed copy.
         Object::Deformed { index, .. } => scene.deformed[index].rest.bytes(),
-        // A consumer may need a sorted copy, of up to eight floats for each mark.
+        // A consumer may need a sorted copy, of up to eight floats for each point.
         Object::Marks { index, material } => {
             let (marks, material) = (&scene.marks[index].0, &scene.materials[material]);
-            if material.is_translucent(marks.has_translucent_colors()) {
+            let is_translucent = material.is_translucent(marks.has_translucent_colors());
+            if marks.kind == super::MarkKind::Point && is_translucent {
                 32 * marks.count
             } else {
                 0

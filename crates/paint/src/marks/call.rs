@@ -8,7 +8,8 @@ use crate::{
 };
 use glam::{DAffine3, Vec4};
 
-/// The options of a call that draws many points, lines, arrows or spheres. It draws when dropped.
+/// The options of a call that draws many points, lines, arrows, spheres or cylinders. It draws when
+/// dropped.
 ///
 /// An option that takes a slice needs one entry for each mark. Any other length is an error.
 ///
@@ -86,8 +87,8 @@ impl<'a> MarksCall<'a> {
         self
     }
 
-    /// Sets the radius of every point or sphere. For points the default is 2 pixels. For spheres
-    /// the default is 1, and a plain number is in world units.
+    /// Sets the radius of every point, sphere or cylinder. For points the default is 2 pixels. For
+    /// the others it is 1, and a plain number is in world units.
     ///
     /// With [`radii`](Self::radii), this multiplies each radius and gives its unit, and the default
     /// is 1.
@@ -96,7 +97,7 @@ impl<'a> MarksCall<'a> {
         self
     }
 
-    /// Gives each point or sphere its own radius.
+    /// Gives each point, sphere or cylinder its own radius.
     pub fn radii<T: Scalar>(&mut self, radii: &[T]) -> &mut Self {
         self.edit(|draw, storage| draw.set_sizes(storage, radii))
     }
@@ -113,8 +114,8 @@ impl<'a> MarksCall<'a> {
     }
 
     /// Sets the colour of every mark. It multiplies any colours from [`colors`](Self::colors) or
-    /// [`color_by`](Self::color_by). If none of the three is set, spheres are white and other marks
-    /// use [`Canvas::ink`].
+    /// [`color_by`](Self::color_by). If none of the three is set, spheres and cylinders are white
+    /// and other marks use [`Canvas::ink`].
     pub fn color(&mut self, color: Color) -> &mut Self {
         self.color = Some(color);
         self
@@ -130,7 +131,7 @@ impl<'a> MarksCall<'a> {
         self.edit(|draw, storage| draw.set_values(storage, values, scale))
     }
 
-    /// Sets the material of spheres. The material's textures are ignored.
+    /// Sets the material of spheres or cylinders. The material's textures are ignored.
     pub fn material(&mut self, material: &Material) -> &mut Self {
         self.material = self
             .scene
@@ -142,13 +143,12 @@ impl<'a> MarksCall<'a> {
 impl Drop for MarksCall<'_> {
     fn drop(&mut self) {
         let Some(mut draw) = self.draw.take().filter(|draw| draw.count > 0) else { return };
-        let uses_ink =
-            draw.colors.is_none() && draw.values.is_none() && draw.kind != MarkKind::Sphere;
+        let uses_ink = draw.colors.is_none() && draw.values.is_none() && !draw.kind.is_solid();
         draw.color = self.color.unwrap_or(if uses_ink { self.canvas.ink() } else { Color::WHITE });
         let state = &self.canvas.state;
         let default = if draw.kind == MarkKind::Point && draw.sizes.is_none() { 2.0 } else { 1.0 };
         let (size, world) = match draw.size.unwrap_or(Size::Pixels(default)) {
-            Size::Pixels(size) => (size, draw.kind == MarkKind::Sphere),
+            Size::Pixels(size) => (size, draw.kind.is_solid()),
             Size::World(size) => (size, true),
         };
         if !(size > 0.0 && size.is_finite()) {
@@ -175,8 +175,9 @@ impl Drop for MarksCall<'_> {
                 scene.objects.push(Object::Marks { index: scene.marks.len(), material });
                 scene.marks.push((draw, to_view));
             }
-            None if draw.kind == MarkKind::Sphere => {
-                self.canvas.fail(Error::argument("marks", "spheres need a 3D scene"));
+            None if draw.kind.is_solid() => {
+                let problem = format!("{} need a 3D scene", draw.kind.plural());
+                self.canvas.fail(Error::argument("marks", problem));
             }
             None => {
                 draw.size = Some(Size::Pixels(
@@ -206,7 +207,8 @@ impl Canvas {
         MarksCall::new(self, None, MarkKind::Arrow, starts, Some(ends))
     }
 
-    /// Draws retained [`Marks`], without copying their arrays. Spheres are an error on a 2D canvas.
+    /// Draws retained [`Marks`], without copying their arrays. Spheres and cylinders are an error
+    /// on a 2D canvas.
     pub fn marks(&mut self, marks: &Marks) -> MarksCall<'_> {
         MarksCall::retained(self.checkpoint(), None, marks)
     }
@@ -230,6 +232,11 @@ impl Scene<'_> {
     /// Draws a lit sphere at each position.
     pub fn spheres<P: Point<3>>(&mut self, centers: &[P]) -> MarksCall<'_> {
         self.marks_call(MarkKind::Sphere, centers, None)
+    }
+
+    /// Draws a lit cylinder with flat ends from each of `starts` to the matching entry of `ends`.
+    pub fn cylinders<P: Point<3>>(&mut self, starts: &[P], ends: &[P]) -> MarksCall<'_> {
+        self.marks_call(MarkKind::Cylinder, starts, Some(ends))
     }
 
     /// Draws a line from each of `starts` to the matching entry of `ends`.

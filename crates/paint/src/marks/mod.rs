@@ -1,4 +1,4 @@
-//! Marks: points, lines, arrows and spheres drawn in bulk. Each array is copied once,
+//! Marks: points, lines, arrows, spheres and cylinders drawn in bulk. Each array is copied once,
 //! and no geometry is built for the individual marks.
 
 mod call;
@@ -40,9 +40,13 @@ fn retained<R>(length: usize, fill: impl FnOnce(&mut [f32]) -> R) -> (Array, R) 
 }
 
 impl MarkKind {
+    fn plural(self) -> &'static str {
+        ["points", "lines", "arrows", "spheres", "cylinders"][self as usize]
+    }
+
     /// Returns an argument's name for an error message, such as `points: colors`.
     fn argument(self, name: &str) -> String {
-        format!("{}: {name}", ["points", "lines", "arrows", "spheres", "cylinders"][self as usize])
+        format!("{}: {name}", self.plural())
     }
 }
 
@@ -94,7 +98,8 @@ impl MarksDraw {
     }
 
     fn set_sizes<T: Scalar>(&mut self, storage: &mut Storage, sizes: &[T]) -> Result<()> {
-        self.check_count(if self.ends.is_some() { "widths" } else { "radii" }, sizes.len())?;
+        let is_stroke = matches!(self.kind, MarkKind::Line | MarkKind::Arrow);
+        self.check_count(if is_stroke { "widths" } else { "radii" }, sizes.len())?;
         let convert = |(sizes, floats): (&[T], &mut [f32])| {
             floats.iter_mut().zip(sizes).for_each(|(to, size)| *to = size.to_f64() as f32);
             measure_bounds::<1>(floats).max.x as f32
@@ -133,8 +138,8 @@ impl MarksDraw {
     }
 }
 
-/// Retained points, lines, arrows or spheres. Their arrays never change, so they are not copied or
-/// uploaded again in each frame. Clones share the data.
+/// Retained points, lines, arrows, spheres or cylinders. Their arrays never change, so they are not
+/// copied or uploaded again in each frame. Clones share the data.
 ///
 /// Draw them with `canvas.marks` or `scene.marks`, which take the options of [`MarksCall`]. A
 /// method that takes a second slice returns an error unless it has one entry for each mark.
@@ -173,6 +178,12 @@ impl Marks {
     /// Creates a lit sphere at each centre. Spheres can be drawn only in a 3D scene.
     pub fn spheres<P: Point<3>>(centers: &[P]) -> Self {
         Self::new(MarkKind::Sphere, centers)
+    }
+
+    /// Creates a lit cylinder from each of `starts` to the matching entry of `ends`. Cylinders can
+    /// be drawn only in a 3D scene.
+    pub fn cylinders<P: Point<3>>(starts: &[P], ends: &[P]) -> Result<Self> {
+        Self::new(MarkKind::Cylinder, starts).with(|draw, store| draw.set_ends(store, ends))
     }
 
     /// Creates a line from each of `starts` to the matching entry of `ends`.

@@ -80,7 +80,7 @@ impl Light {
         Self { reach: reach.to_f64(), ..self }
     }
 
-    /// Makes opaque meshes and spheres cast shadows from this light. Only one light in a scene can
+    /// Makes opaque meshes and solids cast shadows from this light. Only one light in a scene can
     /// cast shadows, and it cannot be a point light.
     pub fn shadow(self) -> Self {
         Self { shadow: true, ..self }

@@ -1,5 +1,6 @@
 //! 3D scenes: a camera's view of solids, meshes and marks, drawn in order among the 2D calls.
 
+mod atmosphere;
 mod instances;
 mod light;
 mod object;
@@ -9,6 +10,7 @@ mod solids;
 mod source;
 mod wireframe;
 
+pub use atmosphere::OcclusionCall;
 pub use light::Light;
 pub use object::ObjectCall;
 pub use solids::Vertices;
@@ -115,7 +117,6 @@ impl Canvas {
         scene.unit_pixel_size = 2.0 * frustum.half_size.y / viewport.height();
         scene.materials.push(MaterialParams::new(&Material::default()));
         scene.set_default_lighting();
-        scene.fog = None;
         self.add_command(Action::Scene(index));
         index
     }

@@ -104,8 +104,9 @@ impl Group {
             scene.is_2d || material.is_translucent(key.translucent_color || translucent_vertices);
         let backs_hidden = closed && !translucent && !matches!(material.alpha, AlphaMode::Mask(_));
         let is_mesh_in_3d = matches!(geometry, Geometry::Mesh { .. }) && !scene.is_2d;
+        let is_all_translucent = key.translucent_color || material.is_glass();
         Self {
-            has_opaque_parts: translucent && is_mesh_in_3d && !key.translucent_color,
+            has_opaque_parts: translucent && is_mesh_in_3d && !is_all_translucent,
             mirrored: key.mirrored,
             backs_hidden,
             ..Self::new(geometry, key.material, translucent)

@@ -99,7 +99,7 @@ pub enum Drawable<'a> {
     Spheres(&'a [Sphere]),
     /// Lines.
     Lines(&'a [Line]),
-    /// Points, lines, arrows or spheres from arrays.
+    /// Marks from arrays.
     Marks {
         /// The marks.
         marks: &'a MarksDraw,

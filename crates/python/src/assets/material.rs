@@ -7,15 +7,16 @@ use glisk::{AlphaMode, Color, Material, Pbr, Texture, TextureMap};
 use pyo3::prelude::*;
 
 /// Describes how a surface is shaded. It uses Blinn-Phong, or glTF's metallic-roughness model if
-/// metallic, roughness or metallic_roughness_map is given.
+/// metallic, roughness, metallic_roughness_map or transmission is given.
 ///
 /// Colour options: ambient, specular and emission.
 ///
-/// Map options, each a Texture or a TextureMap: texture, emission_map, normal_map, occlusion_map
-/// and metallic_roughness_map.
+/// Map options, each a Texture or a TextureMap: texture, emission_map, normal_map, occlusion_map,
+/// metallic_roughness_map and transmission_map.
 ///
 /// Other options: shininess, opacity, alpha ("auto", "opaque", "blend" or an alpha-test cut-off),
-/// unlit, two_sided, metallic, roughness, normal_scale and occlusion_strength.
+/// unlit, two_sided, metallic, roughness, transmission (1 is glass), normal_scale and
+/// occlusion_strength.
 #[pyclass(name = "Material", module = "glisk", frozen)]
 pub struct PyMaterial(Box<Material>);
 wrapped!(PyMaterial: Box<Material>);
@@ -76,6 +77,8 @@ options! {
         occlusion_map: TextureMap,
         occlusion_strength: f32,
         metallic_roughness_map: TextureMap,
+        transmission: f32,
+        transmission_map: TextureMap,
     }
 }
 
@@ -89,7 +92,10 @@ impl PyMaterial {
         let mut material = color.map_or_else(Material::default, Material::new);
         assign!(material, options; ambient, specular, shininess, emission, opacity, alpha, unlit, two_sided);
         assign!(material, options; texture, emission_map, normal_map, normal_scale);
-        assign!(material, options; occlusion_map, occlusion_strength);
+        assign!(material, options; occlusion_map, occlusion_strength, transmission_map);
+        // The factor multiplies the map, so with a map it defaults to 1.
+        material.transmission =
+            options.transmission.unwrap_or(material.transmission_map.is_some().into());
         let (metallic, roughness) = (options.metallic, options.roughness);
         let map = options.metallic_roughness_map;
         if metallic.or(roughness).is_some() || map.is_some() {

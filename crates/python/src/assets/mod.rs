@@ -1,12 +1,14 @@
 //! Resources that are created or loaded once and drawn many times. They need no window, and any
 //! thread may create and use them.
 
+mod environment;
 mod font;
 mod material;
 mod mesh;
 mod model;
 mod texture;
 
+pub use environment::PyEnvironment;
 pub use font::PyFont;
 pub use material::{PyMaterial, PyTextureMap};
 pub use mesh::{MeshArrays, PyMesh};

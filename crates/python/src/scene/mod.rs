@@ -1,7 +1,8 @@
-//! The 3D scene. This file binds its transforms, lights and background, and the submodules bind its
-//! drawing calls.
+//! The 3D scene. This file binds its transforms and background, and the submodules bind its light
+//! and its drawing calls.
 
 mod label;
+mod light;
 mod model;
 mod pick;
 mod solids;
@@ -9,12 +10,12 @@ mod solids;
 pub use pick::{PyHit, PyRay};
 
 use crate::canvas::PyCanvas;
-use crate::convert::{Convert, Keywords, Object, args, options, parse};
+use crate::convert::{Object, args};
 use crate::registry::Handle;
 use glisk::glam::{DAffine3, DQuat, DVec3};
-use glisk::{Camera, Color, Light, Scene, Texture};
+use glisk::{Camera, Color, Scene, Texture};
 use glisk_paint::SceneId;
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::sync::Arc;
@@ -60,17 +61,6 @@ impl PyCanvas {
         let (id, _hold) =
             self.0.draw(|canvas| (canvas.scene(camera).id(), canvas.hold_scenes()))?;
         Ok(PyScene { handle: self.0.clone(), id, saved: Vec::new(), _hold })
-    }
-}
-
-options! {
-    struct LightOptions {
-        direction: DVec3,
-        position: DVec3,
-        color: Color,
-        intensity: f64,
-        reach: f64,
-        shadow: bool,
     }
 }
 
@@ -140,41 +130,6 @@ impl PyScene {
     fn background_image(&self, texture: &Object) -> PyResult<()> {
         args!(texture: Texture);
         self.draw(|scene| scene.background_image(&texture))
-    }
-
-    /// Adds a light, and switches the default one off. With `direction` it is a directional light
-    /// that travels that way, with `position` a point light, and with neither a headlight that
-    /// shines along the line of sight.
-    ///
-    /// Other options: color, intensity, reach (the distance at which a point light falls to half
-    /// its intensity) and shadow.
-    #[pyo3(signature = (**options))]
-    fn light(&self, options: Option<&Keywords>) -> PyResult<()> {
-        let options: LightOptions = parse("light", options)?;
-        let mut light = match (options.direction, options.position) {
-            (Some(direction), None) => Light::directional(direction),
-            (None, Some(position)) => Light::point(position),
-            (None, None) => Light::headlight(),
-            _ => return Err(PyTypeError::new_err("give a direction or a position, not both")),
-        };
-        light = options.color.map_or(light, |color| light.color(color));
-        light = options.intensity.map_or(light, |intensity| light.intensity(intensity));
-        light = options.reach.map_or(light, |reach| light.reach(reach));
-        self.draw(|scene| {
-            scene.light(if options.shadow == Some(true) { light.shadow() } else { light })
-        })
-    }
-
-    /// Sets the ambient light: either a level from 0 to 1, or the colours that light surfaces
-    /// facing up (`sky`) and down (`ground`).
-    #[pyo3(signature = (sky, ground=None))]
-    fn ambient(&self, sky: &Object, ground: Option<&Object>) -> PyResult<()> {
-        if ground.is_none() && sky.len().is_err() {
-            let level = f64::convert(sky, "sky")?;
-            return self.draw(|scene| scene.ambient_level(level));
-        }
-        args!(sky: Color, ground: Color);
-        self.draw(|scene| scene.ambient(sky, ground.unwrap_or(sky)))
     }
 }
 

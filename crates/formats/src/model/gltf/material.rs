@@ -18,9 +18,9 @@ const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 
 impl schema::Material {
-    /// Returns the base colour, metallic-roughness, normal, occlusion and emissive textures, in
-    /// that order.
-    fn maps(&self) -> [Option<&TextureInfo>; 5] {
+    /// Returns the base colour, metallic-roughness, normal, occlusion, emissive and transmission
+    /// textures, in that order.
+    fn maps(&self) -> [Option<&TextureInfo>; 6] {
         let pbr = &self.pbr_metallic_roughness;
         let base = self
             .extensions
@@ -34,6 +34,7 @@ impl schema::Material {
             &self.normal_texture,
             &self.occlusion_texture,
             &self.emissive_texture,
+            &self.extensions.transmission.transmission_texture,
         ]
         .map(Option::as_deref)
     }
@@ -48,7 +49,7 @@ pub fn add_all(buffers: &Buffers, builder: &mut Builder) -> ParseResult<()> {
     let textures = maps.filter_map(|map| document.textures.get(map.index)).collect();
     let images = decode_images(textures, buffers, builder);
     for (index, json) in document.materials.iter().enumerate() {
-        let mut maps = [const { None }; 5];
+        let mut maps = [const { None }; 6];
         for (slot, info) in maps.iter_mut().zip(json.maps()) {
             let map = info.map_or(Ok(None), |info| texture_map(info, document, &images, builder));
             *slot = map.map_err(|why| format!("material {index}: {why}"))?;
@@ -151,10 +152,17 @@ fn convert_sampler(json: &schema::Sampler) -> Sampler {
 
 fn convert_material(
     json: &schema::Material,
-    maps: [Option<TextureMap>; 5],
+    maps: [Option<TextureMap>; 6],
     builder: &mut Builder,
 ) -> Material {
-    let [texture, metallic_roughness_map, normal_map, occlusion_map, emission_map] = maps;
+    let [
+        texture,
+        metallic_roughness_map,
+        normal_map,
+        occlusion_map,
+        emission_map,
+        transmission_map,
+    ] = maps;
     let schema::Material { pbr_metallic_roughness: factors, extensions, .. } = json;
     let (color, pbr) = match &extensions.specular_glossiness {
         Some(extension) => from_specular_glossiness(extension, builder),
@@ -192,6 +200,8 @@ fn convert_material(
         normal_scale: scale(&json.normal_texture),
         occlusion_map,
         occlusion_strength: scale(&json.occlusion_texture),
+        transmission: extensions.transmission.transmission_factor.clamp(0.0, 1.0),
+        transmission_map,
         ..Material::new(Color::from_linear([color[0], color[1], color[2], 1.0]))
     }
 }

@@ -215,6 +215,15 @@ pub struct MaterialExtensions {
     pub emissive_strength: Option<EmissiveStrength>,
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
     pub specular_glossiness: Option<Box<SpecularGlossiness>>,
+    #[serde(rename = "KHR_materials_transmission", default)]
+    pub transmission: Transmission,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Transmission {
+    pub transmission_factor: f32,
+    pub transmission_texture: Option<Box<TextureInfo>>,
 }
 
 #[derive(Deserialize)]

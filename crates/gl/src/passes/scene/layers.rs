@@ -25,9 +25,6 @@ use std::rc::Rc;
 
 /// ES 2.0 has few texture units, and its GPUs are slow.
 const ES2_LAYERS: usize = 2;
-/// Surfaces that are closer than this are one layer, in widths of a pixel. It is a little more than
-/// the error from snapping a triangle's corners.
-const TIE_DISTANCE: f64 = 1.0 / 128.0;
 /// A texel with no layer.
 const NO_LAYER: [f32; 4] = [1.0, 1.0, 1.0, 0.0];
 /// In the target pool: the first layer's index, and that of the sums that Absorb and Accumulate make.
@@ -54,6 +51,11 @@ impl<'a> Layering<'a> {
     pub fn variant(self) -> LayerVariant {
         // The first peel samples a placeholder, which saves compiling another program.
         LayerVariant { step: self.step, layers: self.layers.len().max(1) as u8, tail: self.tail }
+    }
+
+    /// How many textures the step samples.
+    pub fn samplers(self) -> usize {
+        usize::from(self.variant().layers) + usize::from(self.sums.is_some())
     }
 
     /// Whether the step needs more of a fragment than its alpha.
@@ -192,9 +194,8 @@ impl Painter<'_> {
         for (uniform, target) in layers.chain(layering.sums.map(|it| (Uniform::LayerSums, it))) {
             self.device.set_texture(uniform, &target.colors[0], GpuTexture::NEAREST);
         }
-        let tie = TIE_DISTANCE * view.pixel_in_depth();
         let far = view.scene.unordered_region().map_or(view.far, |it| it.far.min(view.far));
-        self.device.set_uniform(Uniform::LayerRange, &[tie as f32, far as f32]);
+        self.device.set_uniform(Uniform::LayerRange, &[view.pixel_in_depth() as f32, far as f32]);
         Ok(())
     }
 }

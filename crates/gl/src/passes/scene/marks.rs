@@ -1,5 +1,4 @@
-//! Points, lines, arrows and spheres in a scene: a bulk call's arrays, or spheres and lines that
-//! were drawn one by one.
+//! Marks in a scene: a bulk call's arrays, or spheres and lines that were drawn one by one.
 
 use super::view::{Pass, View};
 use crate::device::{Attribute, Component, PrimitiveMode, Stream};
@@ -118,7 +117,7 @@ impl Painter<'_> {
             if in_world_units { view.max_pixels_per_unit(group.depth[0].into()) } else { 1.0 };
         let max_pixels = size * f64::from(max_own_size) * pixels_per_unit;
 
-        let hard_edges = pass == Pass::Shadow || (pass == Pass::Opaque && !self.antialias);
+        let hard_edges = pass.is_depth_only() || (pass == Pass::Opaque && !self.antialias);
         let hairlines = hard_edges
             && kind == MarkKind::Line
             && max_pixels <= 1.0
@@ -130,16 +129,14 @@ impl Painter<'_> {
             .with(Feature::Opaque, pass.writes_depth())
             .with(Feature::RoundEnds, kind == MarkKind::Line && !group.translucent);
         let variant = match arrays {
-            Some(marks) => with_optional_arrays(variant, marks),
+            Some(marks) => {
+                with_optional_arrays(variant, marks).with(Feature::Crowd, view.occlusion.is_some())
+            }
             None => variant.with(Feature::Sizes, true).with(Feature::Colors, true),
         };
-        let lit = kind.is_solid() && view.needs_color(pass);
-        self.use_lit_variant(
-            variant,
-            view,
-            pass,
-            lit.then_some(&view.scene.materials[group.material]),
-        )?;
+        let material = &view.scene.materials[group.material];
+        let lit = kind.is_solid() && view.needs_light(pass, material);
+        self.use_lit_variant(variant, view, pass, lit.then_some(material))?;
 
         // With hard edges, anything smaller would flicker as it moves between pixel centres.
         let min_pixels = match kind {

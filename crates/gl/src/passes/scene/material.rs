@@ -17,6 +17,7 @@ const MAP_FEATURES: [Feature; map_slot::COUNT] = [
     Feature::NormalMap,
     Feature::OcclusionMap,
     Feature::MetallicRoughnessMap,
+    Feature::TransmissionMap,
 ];
 
 /// One map's three vectors in `u_map_transforms`.
@@ -31,13 +32,23 @@ struct MapTransform {
     padding: f32,
 }
 
-/// The base colour map if `colored`, and the others if `lit`.
-pub(super) fn sampled_maps(material: &MaterialParams, colored: bool, lit: bool) -> Maps<'_> {
-    std::array::from_fn(|slot| {
-        material.maps[slot]
-            .as_ref()
-            .filter(|_| if slot == map_slot::BASE_COLOR { colored } else { lit })
-    })
+/// The base colour map if `colored`, and the others if `lit`. Of more than `max_count`, those that
+/// show least are left out. Only ES 2.0 has so few texture units.
+pub(super) fn sampled_maps(
+    material: &MaterialParams,
+    colored: bool,
+    lit: bool,
+    max_count: usize,
+) -> Maps<'_> {
+    use map_slot::*;
+    let mut maps = [None; COUNT];
+    [BASE_COLOR, TRANSMISSION, EMISSION, NORMAL, METALLIC_ROUGHNESS, OCCLUSION]
+        .into_iter()
+        .filter(|&slot| if slot == BASE_COLOR { colored } else { lit })
+        .filter(|&slot| material.maps[slot].is_some())
+        .take(max_count)
+        .for_each(|slot| maps[slot] = material.maps[slot].as_ref());
+    maps
 }
 
 /// Adds a feature for each of `maps`.

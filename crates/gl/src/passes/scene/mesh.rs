@@ -1,5 +1,6 @@
 //! Draws a group of instances of one mesh: picks the program, and which faces to draw.
 
+use super::layers::Layering;
 use super::material::{Maps, sampled_maps, with_maps};
 use super::mesh_draw;
 use super::view::{Pass, View};
@@ -26,7 +27,7 @@ struct MeshDraw<'a> {
     pass: Pass,
     material: &'a MaterialParams,
     maps: Maps<'a>,
-    /// Whether the material's colours are needed. A shadow needs them only where alpha varies.
+    /// Whether the material's colours are needed. Depth needs them only where alpha varies.
     colored: bool,
     lit: bool,
     /// Whether back faces are drawn.
@@ -59,12 +60,14 @@ impl Painter<'_> {
         {
             return self.draw_traced_cubes(view, group, instances);
         }
-        let (material, shadow) = (&view.scene.materials[group.material], pass == Pass::Shadow);
-        let lit = !material.unlit && view.needs_color(pass);
-        let colored =
-            !shadow || group.has_opaque_parts || matches!(material.alpha, AlphaMode::Mask(_));
-        let two_sided = shadow || view.is_2d() || (material.two_sided && !group.backs_hidden);
-        let maps = sampled_maps(material, colored, lit);
+        let material = &view.scene.materials[group.material];
+        let lit = view.needs_light(pass, material);
+        let colored = !pass.is_depth_only()
+            || group.has_opaque_parts
+            || matches!(material.alpha, AlphaMode::Mask(_));
+        let two_sided =
+            pass == Pass::Shadow || view.is_2d() || (material.two_sided && !group.backs_hidden);
+        let maps = sampled_maps(material, colored, lit, self.spare_samplers(view, material));
         let draw = MeshDraw {
             view,
             group,
@@ -86,6 +89,19 @@ impl Painter<'_> {
             None => self.draw_mesh_instances(&draw, variant),
         }
         Ok(())
+    }
+
+    /// How many textures a program can sample besides those of the scene and the colour scale.
+    fn spare_samplers(&self, view: &View, material: &MaterialParams) -> usize {
+        let used = [
+            view.scene.shadow.is_some(),
+            view.scene.environment.is_some(),
+            view.occlusion.is_some(),
+            material.scale.is_some(),
+        ];
+        let layers = view.layering.map_or(0, Layering::samplers);
+        let used = layers + used.into_iter().filter(|&is_used| is_used).count();
+        self.device.max_samplers().saturating_sub(used)
     }
 
     fn mesh_requirements(&self, draw: &MeshDraw) -> Requirements {

@@ -1,6 +1,7 @@
 //! 3D scenes. [`draw_scene`](Painter::draw_scene) gives the order of the passes. The 2D ops that
 //! follow a scene in the list are then drawn over it.
 
+mod ambient_occlusion;
 mod cubes;
 mod layers;
 mod lighting;
@@ -34,10 +35,12 @@ impl Painter<'_> {
         let unordered = scene.unordered_region();
         self.draw_and_resolve(multisample, unordered.is_some(), |painter, jitter, target| {
             for view in View::depth_slices(scene, painter.device.limits.depth_bits, jitter) {
+                let occlusion = painter.occlusion_pass(&view)?;
+                let occluded = View { occlusion: occlusion.as_ref(), ..view };
                 painter.clear_depth();
                 painter.unions_in_depth = None;
-                painter.color_pass(&view, Pass::Opaque)?;
-                painter.color_pass(&view, Pass::MarkEdges)?;
+                painter.color_pass(&occluded, Pass::Opaque)?;
+                painter.color_pass(&occluded, Pass::MarkEdges)?;
                 if let Some((region, target)) = unordered.zip(target) {
                     painter.draw_layers(&view, region, target)?;
                 } else {
@@ -75,7 +78,7 @@ impl Painter<'_> {
         match pass {
             Pass::Shadow => group.casts_shadow(),
             _ if !view.may_show(group) => false,
-            Pass::Opaque => group.is_occluder() && !additive,
+            Pass::Depth | Pass::Opaque => group.is_occluder() && !additive,
             Pass::MarkEdges => {
                 !group.translucent && !additive && self.antialias && !group.has_triangles()
             }

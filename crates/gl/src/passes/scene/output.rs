@@ -17,7 +17,13 @@ impl Painter<'_> {
     ) -> Result<()> {
         let fog = view.scene.fog.filter(|_| view.needs_color(pass));
         let layering = view.layering.map(Layering::variant);
-        self.use_variant(Variant { layering, ..variant }.with(Feature::Fog, fog.is_some()))?;
+        self.use_variant(
+            Variant { layering, ..variant }
+                .with(Feature::Fog, fog.is_some())
+                .with(Feature::AmbientOcclusion, view.occlusion.is_some())
+                .with(Feature::Antialiased, view.occlusion.is_some() && self.antialias),
+        )?;
+        view.occlusion.into_iter().for_each(|occlusion| self.set_occlusion_uniforms(occlusion));
         if let Some(Fog { color, distances: [start, end] }) = fog {
             let ramp = [1.0, -start].map(|term| (term / (end - start)) as f32);
             self.device.set_uniform(Uniform::FogColor, &color.to_floats());

@@ -42,6 +42,7 @@ impl Painter<'_> {
             from_camera: shadow.from_view,
             jitter: DVec2::ZERO,
             layering: None,
+            occlusion: None,
         };
         self.issue_draws(&view, scene.draws(), Pass::Shadow)
     }

@@ -1,11 +1,12 @@
 //! What a draw in a scene needs to know: the view that it is seen from, and the pass that it is in.
 
+use super::ambient_occlusion::Occlusion;
 use super::layers::Layering;
 use crate::destination::{Destination, ScaleOffset};
 use crate::device::{Blending, Depth, PipelineState};
 use glam::{DAffine3, DMat4, DVec2, dvec2};
 use glisk_paint::Rect;
-use glisk_paint::list::Frustum;
+use glisk_paint::list::{Frustum, MaterialParams};
 use glisk_prepare::{Group, PreparedScene};
 
 /// A camera's own near and far planes can be any ratio apart, so the number of slices needs a
@@ -18,6 +19,8 @@ const SLICE_OVERLAP: f64 = 1.002;
 pub(super) enum Pass {
     /// Depth only, from the light.
     Shadow,
+    /// Depth only, from the camera.
+    Depth,
     Opaque,
     /// Blends the antialiased edges of the marks whose interiors the opaque pass drew.
     MarkEdges,
@@ -28,7 +31,11 @@ pub(super) enum Pass {
 
 impl Pass {
     pub fn writes_depth(self) -> bool {
-        matches!(self, Self::Shadow | Self::Opaque)
+        self.is_depth_only() || self == Self::Opaque
+    }
+
+    pub fn is_depth_only(self) -> bool {
+        matches!(self, Self::Shadow | Self::Depth)
     }
 
     pub fn pipeline(self, view: &View) -> PipelineState {
@@ -59,6 +66,8 @@ pub(super) struct View<'a> {
     pub jitter: DVec2,
     /// The step in which translucent things are being drawn, if they are ordered in each pixel.
     pub layering: Option<Layering<'a>>,
+    /// What darkens the opaque things, while they are being drawn.
+    pub occlusion: Option<&'a Occlusion>,
 }
 
 impl<'a> View<'a> {
@@ -85,6 +94,7 @@ impl<'a> View<'a> {
             from_camera: DAffine3::IDENTITY,
             jitter,
             layering: None,
+            occlusion: None,
         };
         (0..count as u32).rev().map(f64::from).map(move |slice| {
             if count == 1.0 {
@@ -150,7 +160,12 @@ impl<'a> View<'a> {
 
     /// Whether the pass needs more of a fragment than its alpha and its depth.
     pub fn needs_color(&self, pass: Pass) -> bool {
-        pass != Pass::Shadow && self.layering.is_none_or(Layering::needs_color)
+        !pass.is_depth_only() && self.layering.is_none_or(Layering::needs_color)
+    }
+
+    /// Whether the pass lights `material`. The alpha of glass depends on its light.
+    pub fn needs_light(&self, pass: Pass, material: &MaterialParams) -> bool {
+        !material.unlit && (self.needs_color(pass) || material.is_glass())
     }
 
     pub fn projection_matrix(&self) -> DMat4 {
