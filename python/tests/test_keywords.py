@@ -79,6 +79,14 @@ def lit(canvas: Any, /, **light: Any) -> Any:
     scene.plane((0, -0.5, 0), (4, 4))
 
 
+def steel(canvas: Any, /) -> Any:
+    scene = canvas.scene(EYE)
+    scene.cube((0, 0, 0), 1, material=glisk.Material(metallic=1, roughness=0.1))
+    scene.plane((0, -0.5, 0), (4, 4))
+    return scene
+
+
+PANORAMA = glisk.Environment(np.random.default_rng(1).random((4, 8, 3)))
 CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "text": (
         lambda c, **o: c.text("Ag", (90, 90), **o),
@@ -152,11 +160,21 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     ),
     "sun": (lambda c, **o: lit(c, direction=(1, -1, 0), **o), {"shadow": True}),
     "lamp": (lambda c, **o: lit(c, position=(0, 2, 0), **o), {"reach": 1}),
+    "environment": (
+        lambda c, **o: steel(c).environment(PANORAMA, **o),
+        {"intensity": 2, "rotation": 1},
+    ),
+    "occlusion": (lambda c, **o: steel(c).ambient_occlusion(**o), {"radius": 0.1, "strength": 2}),
+    "cylinders": (
+        lambda c, **o: c.scene(EYE).cylinders([(0, 0, 0)], [(1, 0, 0)], **o),
+        {"radius": [0.2], "color": "red", "values": [1], "material": glisk.Material("red")},
+    ),
     "Material": (
         lambda c, **o: c.scene(EYE).sphere((0, 0, 0), 1, material=glisk.Material("#a86c", **o)),
         {"ambient": "red", "specular": "red", "shininess": 2, "emission": "red", "opacity": 0.5}
         | {"alpha": "opaque", "unlit": True, "metallic": 1, "roughness": 0.1, "texture": PICTURE}
-        | {"normal_map": PICTURE, "occlusion_map": PICTURE, "metallic_roughness_map": PICTURE},
+        | {"normal_map": PICTURE, "occlusion_map": PICTURE, "metallic_roughness_map": PICTURE}
+        | {"transmission": 1, "transmission_map": PICTURE},
     ),
     "Texture": (
         lambda c, **o: c.scene(EYE).cube((0, 0, 0), 1, texture=glisk.Texture(FINE, **o)),

@@ -16,6 +16,7 @@ from support import AREA, BLACK, BLUE, RED, ROOT, WHITE, at, covered_area, pictu
 # Eight pixels to a unit, with the origin at (32, 24).
 FRONT = glisk.Camera.orthographic((0, 0, 10), (0, 0, 0), 6)
 TRIANGLE = np.array([[-1, -1, 0], [1, -1, 0], [0, 1, 0]], np.float32)
+UNLIT = glisk.Material(unlit=True)
 RIGHT = np.array([[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
 
 
@@ -25,8 +26,15 @@ RIGHT = np.array([[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
         (lambda s: s.cube((0, 0, 0), 2, unlit=True), 4),
         (lambda s: s.cuboid((0, 0, 0), (3, 2, 1), unlit=True), 6),
         (lambda s: s.sphere((0, 0, 0), 2, unlit=True), 4 * math.pi),
-        (lambda s: s.spheres([(0, 0, 0)], radius=2, material=glisk.Material(unlit=True)), 12.57),
+        (lambda s: s.spheres([(0, 0, 0)], radius=2, material=UNLIT), 12.57),
         (lambda s: s.cylinder((0, -2, 0), (0, 2, 0), 1, unlit=True), 8),
+        (lambda s: s.cylinders([(0, -2, 0)], [(0, 2, 0)], material=UNLIT), 8),
+        (
+            lambda s: s.marks(
+                glisk.Marks.cylinders([(0, -2, 0)], [(0, 2, 0)], sizes=[0.5]), material=UNLIT
+            ),
+            4,
+        ),
         (lambda s: s.cone((0, -2, 0), (0, 2, 0), 1, unlit=True), 4),
         (
             lambda s: s.plane((0, 0, 0), (2, 3), unlit=True, rotation=glisk.rotation((1, 0, 0), 1)),
@@ -188,3 +196,29 @@ def test_a_model_is_made_from_a_path_and_knows_its_up_axis(tmp_path: Path) -> No
     model = glisk.Model.load(tmp_path / "a.obj")
     assert (model.triangle_count, model.z_up) == (1, False)
     assert glisk.Model.load(ROOT / "crates/formats/tests/dialects/ascii-name-crlf.stl").z_up
+
+
+def test_fog_is_half_way_to_its_colour_half_way_through(canvas: Offscreen) -> None:
+    scene = canvas.scene(FRONT)
+    scene.fog("blue", 8, 12)
+    scene.mesh(glisk.Mesh(TRIANGLE), "red", unlit=True)
+    assert at(canvas.pixels(), 32, 24) == pytest.approx((128, 0, 128, 255), abs=1)
+
+
+def test_a_mirror_shows_an_environment_from_an_array_or_a_file(
+    canvas: Offscreen, tmp_path: Path
+) -> None:
+    radiance = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x00\x00\x80"
+    (tmp_path / "red.hdr").write_bytes(radiance)
+    for environment in [
+        glisk.Environment([[[0.5, 0, 0]]]),
+        glisk.Environment.load(tmp_path / "red.hdr"),
+        glisk.Environment.from_bytes(radiance),
+    ]:
+        canvas.clear("black")
+        scene = canvas.scene(FRONT)
+        scene.environment(environment)
+        scene.sphere((0, 0, 0), 2, material=glisk.Material(metallic=1, roughness=0))
+        assert at(canvas.pixels(), 32, 24) == pytest.approx((188, 0, 0, 255), abs=1)
+    with pytest.raises(ValueError, match=r"pixels.*\(height, width, 3\)"):
+        glisk.Environment(np.ones((4, 8)))

@@ -62,7 +62,14 @@ impl LoadedAsset {
                 warnings: Vec::new(),
             },
             Asset::Model(model) => {
-                let files = model.data().files.iter().chain(&options.texture).cloned().collect();
+                let files = model
+                    .data()
+                    .files
+                    .iter()
+                    .chain(&options.texture)
+                    .chain(&options.environment)
+                    .cloned()
+                    .collect();
                 let warnings = model.warnings().to_vec();
                 let model_view = ModelView::new(model, options).map_err(|error| match error {
                     Error::Argument { problem, .. } => Error::format(path, problem),

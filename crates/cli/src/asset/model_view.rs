@@ -39,7 +39,7 @@ impl ModelView {
         };
         let up = options.up.unwrap_or(if model.data().z_up { DVec3::Z } else { DVec3::Y });
         let texture = options.texture.as_ref().map(Texture::load).transpose()?;
-        let environment = options.environment.as_ref().map(Environment::load).transpose()?;
+        let environment = options.load_environment()?;
         let cloud = uncolored_cloud(&model);
         let has_occlusion = options.occlusion.unwrap_or(cloud.is_some());
         let colored = cloud.map(|cloud| color_by_height(&model, cloud, up, &options.cmap));

@@ -3,8 +3,9 @@
 use clap::ValueEnum;
 use clap::builder::BoolishValueParser;
 use glisk::glam::DVec3;
-use glisk::{Color, ColorScale, Colormap};
+use glisk::{Color, ColorScale, Colormap, Environment, Load};
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 const BACKGROUND: Color = Color::hex(0x464c59);
 
@@ -40,6 +41,8 @@ pub struct ViewOptions {
     /// A panorama, such as a .hdr file, for physically based materials to reflect [default: a studio]
     #[arg(long, value_name = "FILE")]
     pub environment: Option<PathBuf>,
+    #[arg(skip)]
+    loaded_environment: Arc<OnceLock<Environment>>,
     /// Use an orthographic (parallel) projection
     #[arg(long)]
     pub orthographic: bool,
@@ -98,6 +101,14 @@ impl ViewOptions {
             background if background.is_light() => Color::hex(0x20242b),
             _ => Color::hex(0xdfe3ea),
         }
+    }
+
+    /// Reads the panorama once for all the models, since blurring it takes a while.
+    pub fn load_environment(&self) -> glisk::Result<Option<Environment>> {
+        if let (Some(path), None) = (&self.environment, self.loaded_environment.get()) {
+            _ = self.loaded_environment.set(Environment::load(path)?);
+        }
+        Ok(self.loaded_environment.get().cloned())
     }
 
     pub fn scale(&self) -> ColorScale {

@@ -83,7 +83,7 @@ impl Resources {
             "matte" => Material::matte(color),
             "glossy" => glossy,
             "metal" => Material::pbr(Color::hex(0xffd27a), 1.0, 0.3),
-            "glass" => Material { color: Color::CYAN, opacity: 0.35, ..glossy },
+            "glass" => Material::glass(Color::hex(0xb8f4ff)),
             "emission" => {
                 Material { emission: Color::hex(0xffc878), ..Material::matte(Color::GRAY) }
             }

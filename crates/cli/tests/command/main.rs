@@ -5,6 +5,7 @@ mod demos;
 mod films;
 mod info;
 #[cfg(target_os = "linux")]
+mod light;
 mod limits;
 mod models;
 mod names;

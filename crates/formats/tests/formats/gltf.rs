@@ -58,6 +58,18 @@ pub fn textured() -> Gltf {
 }
 
 #[test]
+fn transmission_keeps_its_factor_and_its_map_and_may_be_required() {
+    let mut gltf = textured();
+    let extension = json!({"transmissionFactor": 0.75, "transmissionTexture": {"index": 0}});
+    gltf.json["materials"][0]["extensions"] = json!({"KHR_materials_transmission": extension});
+    gltf.json["extensionsRequired"] = json!(["KHR_materials_transmission"]);
+    let (glass, plain) = (load(gltf.glb()), load(textured().glb()));
+    let parts =
+        |model| (material(model, 0).transmission, material(model, 0).transmission_map.is_some());
+    assert_eq!([parts(&glass), parts(&plain)], [(0.75, true), (0.0, false)]);
+}
+
+#[test]
 fn materials_keep_their_factors_maps_and_samplers() {
     let model = load(textured().glb());
     let material = material(&model, 0);
