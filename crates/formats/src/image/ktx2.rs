@@ -12,6 +12,12 @@ use std::borrow::Cow;
 const DAMAGED: &str = "the KTX2 texture is damaged";
 
 pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
+    // `Reader` panics on a format descriptor whose blocks are 256 pixels a side.
+    let header = bytes.first_chunk().and_then(|header| Header::from_bytes(header).ok());
+    let descriptor = header.and_then(|header| bytes.get(header.index.dfd_byte_offset as usize..));
+    if descriptor.and_then(|bytes| bytes.get(16..20)).is_some_and(|sides| sides.contains(&255)) {
+        return Err(format!("{DAMAGED}: its blocks are 256 pixels a side"));
+    }
     let reader = Reader::new(bytes).map_err(|error| format!("{DAMAGED}: {error}"))?;
     let header = reader.header();
     if header.face_count > 1 || header.layer_count > 1 || header.pixel_depth > 1 {

@@ -244,7 +244,8 @@ impl Model {
             Self::Palette(colors) => {
                 let entry = (first * largest).round() as usize;
                 let level = |channel| colors.get(channel * (colors.len() / 3) + entry);
-                let [r, g, b] = [0, 1, 2].map(|at| f32::from(*level(at).unwrap_or(&0)) / 65535.0);
+                // Writers widen a byte by 256 or by 257, and the high byte is exact for both.
+                let [r, g, b] = [0, 1, 2].map(|at| f32::from(level(at).unwrap_or(&0) >> 8) / 255.0);
                 [r, g, b, 1.0]
             }
         }

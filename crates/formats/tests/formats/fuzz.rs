@@ -118,6 +118,14 @@ fn overwrite_bytes(bytes: &mut [u8], random: &mut Rng) {
     }
 }
 
+/// Whether a load failed. A panic that the reader caught fails the test too, because it is printed,
+/// and ends a program that is built to abort.
+fn is_refused_cleanly<T>(name: &str, seed: u64, result: glisk_paint::Result<T>) -> bool {
+    let message = result.err().map(|error| error.to_string());
+    assert!(!message.as_ref().is_some_and(|it| it.contains("gave up")), "{name}, seed {seed}");
+    message.is_some()
+}
+
 #[test]
 fn damaged_codecs_and_profiles_never_panic() {
     let radiance = b"#?RADIANCE\n\n-Y 1 +X 8\n\x02\x02\0\x08\x88\x01\x88\x02\x88\x03\x88\x80";
@@ -133,8 +141,7 @@ fn damaged_codecs_and_profiles_never_panic() {
                 0 => bytes = mutate_bytes(&valid, &mut random),
                 _ => overwrite_bytes(&mut bytes, &mut random),
             }
-            std::panic::catch_unwind(|| Image::from_bytes(&bytes).is_err())
-                .unwrap_or_else(|_| panic!("{name}, seed {seed}: {}", bytes.escape_ascii()))
+            is_refused_cleanly(name, seed, Image::from_bytes(&bytes))
         });
     }
 }
@@ -151,6 +158,7 @@ fn damaged_compressed_geometry_never_panics() {
                 _ => mutate_json(&mut gltf.json, &mut random),
             }
             is_refused_without_panic(&gltf.glb(), Path::new(name), seed)
+                && is_refused_cleanly(name, seed, Model::from_bytes(&gltf.glb()))
         });
     }
 }
