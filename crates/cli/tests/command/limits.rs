@@ -1,6 +1,8 @@
 //! The limits on files and flags in docs/limits.md. Each run is capped at 2 GB of memory and one
 //! second of CPU time, which unlike wall-clock time does not depend on the machine's load.
 
+mod codecs;
+
 use crate::*;
 use serde_json::{Value, json};
 
