@@ -131,7 +131,8 @@ fn damaged_codecs_and_profiles_never_panic() {
     let radiance = b"#?RADIANCE\n\n-Y 1 +X 8\n\x02\x02\0\x08\x88\x01\x88\x02\x88\x03\x88\x80";
     let mut files = vec![("a.hdr", radiance.to_vec()), ("adobe-rgb.jpg", sample("adobe-rgb.jpg"))];
     let codecs = "alpha-etc1s.ktx2 alpha-uastc.ktx2 alpha-uastc-zstd.ktx2 alpha-lossy.webp \
-                  quarters.webp quarters.tif ramp.exr";
+                  quarters.webp quarters.tif alpha-planar-tiles.tif alpha-palette.tif \
+                  alpha-lowest-bit-first.tif ramp.exr";
     let codecs = codecs.split(' ').filter(|_| cfg!(feature = "codecs"));
     files.extend(codecs.map(|name| (name, sample(name))));
     for (name, valid) in files {

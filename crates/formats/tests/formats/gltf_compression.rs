@@ -68,6 +68,16 @@ fn a_draco_mesh_overrules_wrong_counts_and_a_strip_mode() {
 }
 
 #[test]
+fn sparse_values_left_on_a_draco_mesh_are_a_warning() {
+    let mut gltf = Gltf::from_glb(&sample("draco.glb"));
+    gltf.json["accessors"][1]["sparse"] = json!({
+        "count": 1, "indices": {"bufferView": 7, "componentType": 5123}, "values": {"bufferView": 8},
+    });
+    let model = load(gltf.glb());
+    assert!(model.triangle_count() == 2 && warns(&model, "sparse values"));
+}
+
+#[test]
 fn primitives_that_share_accessors_keep_their_own_draco_meshes() {
     let (mut gltf, worm) =
         (Gltf::from_glb(&sample("draco.glb")), Gltf::from_glb(&sample("worm-draco.glb")));

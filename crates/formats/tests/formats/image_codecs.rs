@@ -40,6 +40,15 @@ fn every_codec_gives_the_quarters() {
 }
 
 #[test]
+fn rarer_kinds_of_tiff_give_the_quarters() {
+    for name in ["alpha-planar-tiles.tif", "alpha-palette.tif", "alpha-lowest-bit-first.tif"] {
+        let image = Image::from_bytes(&sample(name)).unwrap();
+        assert_eq!(image.size(), [20, 20], "{name}");
+        assert_quarters(&image, 128, name);
+    }
+}
+
+#[test]
 fn plain_ktx2_is_read_upright_with_or_without_zstandard() {
     let read = |file: Vec<u8>| Image::from_bytes(&file).unwrap().into_bytes();
     let rgb = [1, 2, 3, 4, 5, 6];

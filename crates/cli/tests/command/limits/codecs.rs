@@ -119,6 +119,18 @@ fn tiff_bombs_are_refused() {
     };
     assert_image_refused("a.tif", square(100_000), "100000x100000, over the limit");
     assert_image_refused("a.tif", square(8192), "damaged");
+    // Makes the first tag of this number hold one 32-bit value.
+    let planes = sample("alpha-planar-tiles.tif");
+    let with_tag = |tag: u16, value: u32| {
+        let directory = usize::from(u16::from_le_bytes([planes[4], planes[5]]));
+        let mut entries = (directory + 2..).step_by(12);
+        let at = entries.find(|&at| planes[at..].starts_with(&tag.to_le_bytes())).unwrap();
+        [(at + 2, 0x1_0004), (at + 8, value)]
+    };
+    // Tiles that are a billion pixels high.
+    let tall = [with_tag(257, 2_000_000_000), with_tag(323, 1_000_000_000)];
+    let tall = patched("alpha-planar-tiles.tif", tall.as_flattened());
+    assert_image_refused("a.tif", tall, "over the limit");
 }
 
 #[test]

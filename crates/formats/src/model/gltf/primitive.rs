@@ -110,6 +110,14 @@ impl<'a> MeshCache<'a> {
         let draco = primitive.extensions.draco.as_deref().and_then(|draco| {
             Some((self.buffers.draco_meshes.get(&draco.buffer_view)?, &draco.attributes))
         });
+        let is_sparse = |name: &String| {
+            let accessor = |&Integer(index)| self.buffers.document.accessors.get(index);
+            attributes.get(name).and_then(accessor).is_some_and(|it| it.sparse.is_some())
+        };
+        // Draco reorders the vertices that they refer to, and gltf-pipeline drops their data.
+        if draco.is_some_and(|(_, compressed)| compressed.keys().any(is_sparse)) {
+            builder.warn("the sparse values of a Draco mesh are not applied");
+        }
         let count = match draco {
             Some((mesh, _)) => mesh.vertex_count,
             None => self.buffers.accessor(positions, &[3])?.count,

@@ -1,14 +1,16 @@
 //! TIFF and BigTIFF: the first page.
 
+mod workarounds;
+
 use super::{Decoder, MAX_IMAGE_PIXELS, unpremultiply};
 use crate::ParseResult;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageBuffer, RgbImage, Rgba, RgbaImage};
 use std::borrow::Cow;
 use std::io::Cursor;
+use tiff::TiffError;
 use tiff::decoder::{DecodingResult, Limits};
-use tiff::tags::{CompressionMethod, PhotometricInterpretation, SampleFormat, Tag};
-use tiff::{TiffError, TiffResult};
+use tiff::tags::{CompressionMethod, SampleFormat, Tag};
 
 type Reader<'a> = tiff::decoder::Decoder<Cursor<Cow<'a, [u8]>>>;
 
@@ -25,6 +27,8 @@ enum Model {
 /// How a page stores its pixels.
 struct Layout {
     size: [u32; 2],
+    /// The rows that each plane stores, including any padding.
+    plane_rows: usize,
     model: Model,
     bits: u8,
     channels: usize,
@@ -32,19 +36,18 @@ struct Layout {
 }
 
 pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
-    let (mut reader, palette) = open_reader(bytes).map_err(describe)?;
-    let (width, height) = reader.dimensions().map_err(describe)?;
+    let (mut reader, [width, height]) = workarounds::open(bytes).map_err(describe)?;
+    let plane_rows = reader.dimensions().map_err(describe)?.1 as usize;
     let stored = reader.colortype().map_err(describe)?;
     let buffer = reader.image_buffer_layout().map_err(describe)?;
-    let model = match (stored, palette) {
-        (tiff::ColorType::Gray(_), Some(colors)) => Model::Palette(colors),
-        (tiff::ColorType::Gray(_) | tiff::ColorType::Multiband { num_samples: 2, .. }, _) => {
-            Model::Gray
+    let model = match stored {
+        tiff::ColorType::Gray(_) | tiff::ColorType::Multiband { num_samples: 2, .. } => {
+            workarounds::palette(bytes).map_err(describe)?.map_or(Model::Gray, Model::Palette)
         }
-        (tiff::ColorType::RGB(_) | tiff::ColorType::RGBA(_), _) => Model::Rgb,
-        (tiff::ColorType::CMYK(_) | tiff::ColorType::CMYKA(_), _) => Model::Cmyk,
-        (tiff::ColorType::YCbCr(_), _) => Model::YCbCr,
-        (other, _) => return Err(format!("TIFF's colour type {other:?} is not read")),
+        tiff::ColorType::RGB(_) | tiff::ColorType::RGBA(_) => Model::Rgb,
+        tiff::ColorType::CMYK(_) | tiff::ColorType::CMYKA(_) => Model::Cmyk,
+        tiff::ColorType::YCbCr(_) => Model::YCbCr,
+        other => return Err(format!("TIFF's colour type {other:?} is not read")),
     };
     let (bits, channels) = (stored.bit_depth(), usize::from(stored.num_samples()));
     let color_type = match (buffer.sample_format, bits, &model) {
@@ -58,7 +61,8 @@ pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
     check_chunks(&mut reader, bytes)?;
     let extra_samples = reader.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
     let is_premultiplied = extra_samples.first() == Some(&1);
-    let layout = Layout { size: [width, height], model, bits, channels, is_premultiplied };
+    let layout =
+        Layout { size: [width, height], plane_rows, model, bits, channels, is_premultiplied };
     let orientation = reader.get_tag_unsigned(Tag::Orientation).ok();
     Ok(Decoder {
         size: layout.size,
@@ -91,29 +95,9 @@ pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
 fn describe(error: TiffError) -> String {
     match error {
         TiffError::UnsupportedError(cause) => format!("this kind of TIFF is not read: {cause}"),
+        TiffError::LimitsExceeded => "the TIFF image's tiles or tags are over the limit".into(),
         other => format!("the TIFF image is damaged: {other}"),
     }
-}
-
-/// Returns a reader, and the palette if there is one. The decoder refuses a palette, so it is given
-/// a copy of the file that calls the indices grey levels.
-fn open_reader(bytes: &[u8]) -> TiffResult<(Reader<'_>, Option<Vec<u16>>)> {
-    let mut reader = Reader::new(Cursor::new(bytes.into()))?;
-    let interpretation: u16 = reader.get_tag_unsigned(Tag::PhotometricInterpretation)?;
-    if interpretation != PhotometricInterpretation::RGBPalette.to_u16() {
-        return Ok((reader, None));
-    }
-    let word = if bytes[0] == b'M' { u16::to_be_bytes } else { u16::to_le_bytes };
-    // The sizes of a directory's count and of an entry, and the offset of an entry's value.
-    let (count, entry, value) = if bytes[2..4] == word(43) { (8, 20, 12) } else { (2, 12, 8) };
-    let directory = reader.ifd_pointer().map_or(0, |pointer| pointer.0 as usize);
-    let mut copy = bytes.to_vec();
-    let mut entries = copy[directory + count..].chunks_exact_mut(entry);
-    let tag = word(Tag::PhotometricInterpretation.to_u16());
-    if let Some(entry) = entries.find(|entry| entry.starts_with(&tag)) {
-        entry[value..][..2].copy_from_slice(&word(PhotometricInterpretation::BlackIsZero.to_u16()));
-    }
-    Ok((Reader::new(Cursor::new(copy.into()))?, Some(reader.get_tag_u16_vec(Tag::ColorMap)?)))
 }
 
 /// Checks the sizes of the strips or tiles, which the image's own size does not bound. The decoder
@@ -176,12 +160,12 @@ fn jpeg_size(jpeg: &[u8]) -> Option<[u32; 2]> {
 
 impl Layout {
     fn convert(&self, samples: &DecodingResult, is_planar: bool, to: ColorType) -> DynamicImage {
-        let (bits, [width, height]) = (usize::from(self.bits), self.size.map(|side| side as usize));
+        let (bits, width) = (usize::from(self.bits), self.size[0] as usize);
         // Each row starts on a whole byte.
         let row_samples = width * if is_planar { 1 } else { self.channels };
         let row_samples = (row_samples * bits).next_multiple_of(8) / bits;
         let index = |x: u32, y: u32, channel: usize| match is_planar {
-            true => (channel * height + y as usize) * row_samples + x as usize,
+            true => (channel * self.plane_rows + y as usize) * row_samples + x as usize,
             false => y as usize * row_samples + x as usize * self.channels + channel,
         };
         let largest = ((1u32 << bits.min(16)) - 1) as f32;
@@ -246,7 +230,7 @@ impl Model {
                 let level = |channel| colors.get(channel * (colors.len() / 3) + entry);
                 // Writers widen a byte by 256 or by 257, and the high byte is exact for both.
                 let [r, g, b] = [0, 1, 2].map(|at| f32::from(level(at).unwrap_or(&0) >> 8) / 255.0);
-                [r, g, b, 1.0]
+                [r, g, b, sample(1)]
             }
         }
     }
