@@ -1,4 +1,4 @@
-"""Writes the benchmark's models: a rippled torus knot, at any size, in four formats.
+"""Writes the benchmark's models: a rippled torus knot, at any size, in five formats.
 
 Usage: shapes.py FOLDER
 """
@@ -6,6 +6,7 @@ Usage: shapes.py FOLDER
 import json
 import struct
 import sys
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -126,12 +127,38 @@ def write_glb(path: Path, mesh: Mesh) -> None:
     path.write_bytes(header + text + struct.pack("<I4s", len(binary), b"BIN\0") + binary)
 
 
+def write_3mf(path: Path, mesh: Mesh) -> None:
+    """One object, laid out as PrusaSlicer does."""
+    package = "http://schemas.openxmlformats.org/package/2006"
+    schemas = "http://schemas.microsoft.com/3dmanufacturing"
+    parts = {
+        "[Content_Types].xml": f'<Types xmlns="{package}/content-types">'
+        '<Default Extension="rels" '
+        'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="model" '
+        'ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/></Types>',
+        "_rels/.rels": f'<Relationships xmlns="{package}/relationships"><Relationship Id="rel0" '
+        f'Target="/3D/3dmodel.model" Type="{schemas}/2013/01/3dmodel"/></Relationships>',
+        "3D/3dmodel.model": f'<model unit="millimeter" xmlns="{schemas}/core/2015/02">\n'
+        '<resources><object id="1" type="model"><mesh><vertices>\n'
+        + rows('     <vertex x="%.9g" y="%.9g" z="%.9g"/>', mesh[0])
+        + "</vertices><triangles>\n"
+        + rows('     <triangle v1="%d" v2="%d" v3="%d"/>', mesh[1])
+        + '</triangles></mesh></object></resources><build><item objectid="1"/></build></model>',
+    }
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, '<?xml version="1.0" encoding="UTF-8"?>\n' + text)
+
+
 def main(folder: Path) -> None:
     writers = {"obj": write_obj, "stl": write_stl, "ply": write_ply, "glb": write_glb}
     (folder / "folder").mkdir(parents=True, exist_ok=True)
     write_obj(folder / "small.obj", knot(120, 12))
     for extension, write in writers.items():
         write(folder / f"large.{extension}", knot(2600, 250))
+    write_3mf(folder / "small.3mf", knot(120, 12))
+    write_3mf(folder / "large.3mf", knot(2600, 250))
     # 50 models of each format, from 1,600 to 21,000 triangles.
     for number in range(200):
         extension = list(writers)[number % 4]

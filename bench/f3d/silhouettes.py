@@ -17,7 +17,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 SIDE = 400
-EXTENSIONS = {".obj", ".gltf", ".glb", ".stl", ".ply"}
+EXTENSIONS = {".obj", ".gltf", ".glb", ".stl", ".ply", ".3mf"}
 # The share of covered pixels that may lie more than one pixel from the other's.
 TOLERANCE = 0.005
 

@@ -13,7 +13,8 @@ SIDE, TURN_FRAMES = "512", "30"
 # Each row's input, and how many timed runs follow the warm-up.
 ROWS = {
     "small": ("small.obj", 5),
-    **{extension: (f"large.{extension}", 2) for extension in ("obj", "stl", "ply", "glb")},
+    **{extension: (f"large.{extension}", 2) for extension in ("obj", "stl", "ply", "glb", "3mf")},
+    "small-3mf": ("small.3mf", 5),
     "folder": ("folder", 1),
     "turntable": ("small.obj", 1),
 }
@@ -34,7 +35,8 @@ def main(glisk: str, work: Path, rows: list[str]) -> None:
     if unknown := set(rows) - set(ROWS):
         sys.exit(f"no such row: {', '.join(unknown)}; choose from {', '.join(ROWS)}")
     models, ours, theirs = work / "models", work / "glisk", work / "f3d"
-    if not (models / "complete").exists():
+    needed = ["complete", *(name for name, _ in ROWS.values())]
+    if not all((models / name).exists() for name in needed):
         script("shapes.py", models)
     for folder in (ours, theirs):
         folder.mkdir(exist_ok=True)

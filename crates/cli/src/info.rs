@@ -12,7 +12,7 @@ use std::path::PathBuf;
   glisk info robot.glb
   glisk info part.stl --json | jq .triangles")]
 pub struct Info {
-    /// An OBJ, glTF, GLB, STL, PLY or npy file
+    /// An OBJ, glTF, GLB, STL, PLY, 3MF or npy file
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -36,7 +36,7 @@ impl Info {
 
 fn model_entries(model: &Model) -> Vec<(&'static str, Value)> {
     let (data, bounds) = (model.data(), model.bounds());
-    vec![
+    let mut entries = vec![
         ("triangles", json!(model.triangle_count())),
         ("points", json!(model.point_count())),
         ("lines", json!(model.line_count())),
@@ -47,7 +47,11 @@ fn model_entries(model: &Model) -> Vec<(&'static str, Value)> {
         ("animations", names(data.clips.iter().map(|clip| &clip.name))),
         ("durations", data.clips.iter().map(|clip| clip.duration()).collect()),
         ("warnings", json!(data.warnings)),
-    ]
+    ];
+    if let Some(meters) = data.meters_per_unit {
+        entries.insert(6, ("unit", json!(format!("{} mm", (meters * 1e3) as f32))));
+    }
+    entries
 }
 
 fn field_entries(field: &Field) -> Vec<(&'static str, Value)> {

@@ -1,5 +1,5 @@
-//! Reads images, OBJ, glTF, STL, PLY and npy files into plain data, and writes PNG and JPEG. This
-//! crate knows nothing of GL or windows, and never touches the network.
+//! Reads images, OBJ, glTF, STL, PLY, 3MF and npy files into plain data, and writes PNG and JPEG.
+//! This crate knows nothing of GL or windows, and never touches the network.
 #![forbid(unsafe_code)]
 
 mod image;

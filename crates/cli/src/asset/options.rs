@@ -16,7 +16,7 @@ pub struct ViewOptions {
     /// front, back, left, right, top, bottom, or AZIMUTH,ELEVATION in degrees [default: 30,20]
     #[arg(long, value_name = "ANGLE", value_parser = parse_angles, allow_hyphen_values = true)]
     pub view: Option<[f64; 2]>,
-    /// The axis that points up: x, y, z, -x, -y or -z [default: z for STL, otherwise y]
+    /// The axis that points up: x, y, z, -x, -y or -z [default: z for STL and 3MF, otherwise y]
     #[arg(long, value_name = "AXIS", value_parser = parse_axis, allow_hyphen_values = true)]
     pub up: Option<DVec3>,
     /// The animation to play: a name, an index, "all" or "none"; --time picks the moment [default:

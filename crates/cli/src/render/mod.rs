@@ -27,7 +27,7 @@ const THUMBNAIL_SIZE: [u32; 2] = [512, 512];
   glisk render prints/ -o thumbnails/ --sheet prints.png
   glisk render pressure.npy --cmap coolwarm --range -1,1 -o pressure.png")]
 pub struct Render {
-    /// OBJ, glTF, GLB, STL, PLY or npy files, or folders to search for them
+    /// OBJ, glTF, GLB, STL, PLY, 3MF or npy files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Record a film of one full rotation of the model

@@ -25,7 +25,7 @@ const MAX_DEFAULT_FRAMES: u64 = 10_000;
 
 Press H in the window for the keys.")]
 pub struct View {
-    /// An OBJ, glTF, GLB, STL, PLY or npy file
+    /// An OBJ, glTF, GLB, STL, PLY, 3MF or npy file
     file: PathBuf,
     #[command(flatten)]
     options: ViewOptions,

@@ -28,7 +28,7 @@ impl Sandbox {
 }
 
 #[track_caller]
-fn assert_refused(name: &str, contents: impl AsRef<[u8]>, words: &str) {
+pub fn assert_refused(name: &str, contents: impl AsRef<[u8]>, words: &str) {
     let sandbox = Sandbox::new();
     sandbox.write(name, contents);
     sandbox.assert_reports(&format!("info {name}"), 1, words);

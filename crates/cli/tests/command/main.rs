@@ -11,6 +11,7 @@ mod models;
 mod names;
 mod render;
 mod screens;
+mod three_mf;
 mod usage;
 #[cfg(target_os = "linux")]
 mod view;

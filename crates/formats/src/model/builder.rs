@@ -27,6 +27,8 @@ pub struct Builder {
     pub search_path: OnceLock<SearchPath>,
     /// The textures whose ICC profile is not sRGB. `finish` converts those that are colour maps.
     pub profiles: Vec<(Texture, Profile)>,
+    /// The total size of the textures that have been baked.
+    pub baked_pixels: u64,
     /// The offset that the reader has subtracted from every position.
     origin: DVec3,
 }
@@ -35,7 +37,15 @@ impl Builder {
     pub fn new(path: Option<&Path>, extra_folders: Vec<PathBuf>) -> Self {
         let data = ModelData { files: Vec::from_iter(path.map(Into::into)), ..Default::default() };
         let (path, search_path) = (path.map(Into::into), OnceLock::new());
-        Self { data, path, extra_folders, search_path, profiles: Vec::new(), origin: DVec3::ZERO }
+        Self {
+            data,
+            path,
+            extra_folders,
+            search_path,
+            profiles: Vec::new(),
+            baked_pixels: 0,
+            origin: DVec3::ZERO,
+        }
     }
 
     /// Adds a warning, unless it is a duplicate or there are too many.

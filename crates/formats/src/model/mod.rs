@@ -1,5 +1,6 @@
 //! Loading models. Each format has a reader that fills a [`Builder`].
 
+mod bake;
 mod builder;
 mod companion;
 mod gltf;
@@ -9,6 +10,8 @@ mod polygon;
 mod search;
 mod stl;
 mod text;
+#[cfg(feature = "3mf")]
+mod three_mf;
 mod vertices;
 
 use crate::{Load, NO_PATH, ParseResult, npy};
@@ -17,6 +20,8 @@ use glisk_paint::glam::DVec3;
 use glisk_paint::{Error, Model, Result};
 use search::SearchPath;
 use std::path::{Path, PathBuf};
+#[cfg(feature = "3mf")]
+use three_mf::read as read_3mf;
 
 /// The maximum number of triangles, lines and points in a model, counting every instance.
 pub const MAX_PRIMITIVES: usize = 100_000_000;
@@ -24,7 +29,10 @@ pub const MAX_PRIMITIVES: usize = 100_000_000;
 /// joints and morph weights that the nodes use.
 pub const MAX_NODES: usize = 1_000_000;
 /// The extensions of the files that `Model::load` reads, in lower case.
-pub const MODEL_EXTENSIONS: [&str; 6] = ["obj", "gltf", "glb", "stl", "ply", "npy"];
+pub const MODEL_EXTENSIONS: [&str; 6 + cfg!(feature = "3mf") as usize] =
+    *["obj", "gltf", "glb", "stl", "ply", "npy", "3mf"].first_chunk().unwrap();
+
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 type Reader = fn(&[u8], &mut Builder) -> ParseResult<()>;
 
@@ -101,17 +109,24 @@ fn choose_reader(bytes: &[u8], path: &Path) -> ParseResult<Reader> {
         _ if stl::is_exactly_binary(bytes) && extension == "stl" => stl::read,
         _ if bytes.starts_with(gltf::MAGIC) => gltf::read,
         _ if bytes.starts_with(npy::MAGIC) => read_npy,
+        _ if bytes.starts_with(ZIP_MAGIC) && extension != "npz" => read_3mf,
         ("ply", _) => ply::read,
         ("solid", _) | (_, "stl") => stl::read,
         (_, "gltf" | "glb") => gltf::read,
         (_, "ply") => ply::read,
         (_, "npy" | "npz") => read_npy,
         (_, "obj") => obj::read,
+        (_, "3mf") => read_3mf,
         _ if stl::is_exactly_binary(bytes) => stl::read,
         _ if head.starts_with('{') => gltf::read,
         _ if obj::looks_like_obj(head) => obj::read,
-        _ => return Err("expected an OBJ, glTF, GLB, STL, PLY or npy file".into()),
+        _ => return Err("expected an OBJ, glTF, GLB, STL, PLY, 3MF or npy file".into()),
     })
+}
+
+#[cfg(not(feature = "3mf"))]
+fn read_3mf(_: &[u8], _: &mut Builder) -> ParseResult<()> {
+    Err("may be a 3MF file, which needs Glisk's cargo feature \"3mf\"".into())
 }
 
 /// Reads an N x 3 array as a point cloud.

@@ -18,7 +18,7 @@ const FACET_BYTES: usize = 50;
 const FACETS_PER_CHUNK: usize = 14_000;
 /// Edges sharper than this stay sharp. It keeps a 45 degree chamfer, and smooths the 30 degree
 /// edges of a cylinder with twelve sides.
-const CREASE_DEGREES: f32 = 32.0;
+pub const CREASE_DEGREES: f32 = 32.0;
 
 /// Returns the facet count in a binary header, and the file length in bytes that it implies.
 fn declared_size(bytes: &[u8]) -> Option<(usize, u64)> {

@@ -1,5 +1,8 @@
-//! Re-indexing vertices: welding those that are equal, and dropping those that are unused.
+//! Re-indexing vertices: welding those that are equal, splitting those that are shared, and
+//! dropping those that are unused.
 
+use glisk_paint::glam::Vec2;
+use glisk_paint::{Color, MeshData};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
@@ -71,5 +74,67 @@ pub fn gather<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
     match values {
         [] => Vec::new(),
         _ => indices.iter().map(|&index| values[index as usize]).collect(),
+    }
+}
+
+/// Drops the vertices of an indexed mesh that no triangle uses.
+pub fn drop_unused(mut mesh: MeshData) -> MeshData {
+    let count = mesh.positions.len();
+    if uses_all(&mesh.indices, count) {
+        return mesh;
+    }
+    let mut indices = std::mem::take(&mut mesh.indices);
+    let used = Compactor::default().compact(&mut indices, count);
+    select(&mesh, &used, indices)
+}
+
+/// Computes the normals of an indexed mesh. Call it before [`split`], so that shading is continuous
+/// across seams.
+pub fn add_normals(mesh: &mut MeshData) {
+    let computed = mesh.compute_normals();
+    let indices = std::mem::take(&mut mesh.indices);
+    let indices = if computed.indices.is_empty() { indices } else { computed.indices };
+    let all: Vec<u32> = (0..mesh.positions.len() as u32).chain(computed.copies).collect();
+    *mesh = MeshData { normals: computed.normals, ..select(mesh, &all, indices) };
+}
+
+/// A triangle's corner: its vertex, with a texture coordinate and a colour of its own.
+pub type Corner = (u32, Vec2, Color);
+
+/// Builds a mesh with one vertex for each distinct corner. The flags say which of the corners'
+/// attributes replace those of `vertices`.
+pub fn split(
+    vertices: &MeshData,
+    corners: impl Iterator<Item = Corner>,
+    has_uvs: bool,
+    has_colors: bool,
+) -> MeshData {
+    let mut welder = Welder::with_capacity(corners.size_hint().0 / 3);
+    let weld = |(vertex, uv, color): Corner| {
+        welder.index_of((vertex, uv.to_array().map(f32::to_bits), color))
+    };
+    let indices = corners.map(weld).collect();
+    let used: Vec<u32> = welder.keys.iter().map(|key| key.0).collect();
+    let mut mesh = select(vertices, &used, indices);
+    if has_uvs {
+        mesh.uvs = welder.keys.iter().map(|key| key.1.map(f32::from_bits).into()).collect();
+    }
+    if has_colors {
+        mesh.colors = welder.keys.iter().map(|key| key.2).collect();
+    }
+    mesh
+}
+
+/// Builds a mesh from the vertices listed in `used`. `indices` point into that list.
+fn select(vertices: &MeshData, used: &[u32], indices: Vec<u32>) -> MeshData {
+    MeshData {
+        positions: gather(&vertices.positions, used),
+        normals: gather(&vertices.normals, used),
+        colors: gather(&vertices.colors, used),
+        uvs: gather(&vertices.uvs, used),
+        indices,
+        origin: vertices.origin,
+        crease_angle: vertices.crease_angle,
+        ..MeshData::default()
     }
 }

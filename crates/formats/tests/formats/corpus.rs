@@ -7,9 +7,9 @@ fn expected(folder: &Path) -> serde_json::Map<String, Value> {
     serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap()
 }
 
-fn check_folder(folder: &Path) {
+fn check_folder(folder: &Path, least_files: usize) {
     let files = expected(folder);
-    assert!(files.len() >= 12);
+    assert!(files.len() >= least_files);
     for (name, expected) in files {
         let model = Model::load(folder.join(&name)).unwrap();
         assert_eq!(model.triangle_count(), expected["triangles"].as_u64().unwrap_or(0), "{name}");
@@ -28,13 +28,27 @@ fn check_folder(folder: &Path) {
 
 #[test]
 fn dialects_give_their_counts_and_bounds() {
-    check_folder(&dialects());
+    check_folder(&dialects(), 12);
 }
 
 #[test]
 #[ignore = "needs GLISK_CORPUS"]
 fn real_models_give_their_counts_and_bounds() {
-    check_folder(&real_corpus());
+    check_folder(&real_corpus(), 12);
+}
+
+#[test]
+#[cfg(feature = "3mf")]
+#[ignore = "needs GLISK_CORPUS"]
+fn real_3mf_files_give_their_counts_and_bounds() {
+    check_folder(&real_corpus().with_file_name("3mf"), 7);
+}
+
+#[test]
+#[cfg(not(feature = "3mf"))]
+fn without_its_feature_3mf_is_refused_by_that_name() {
+    assert_refused("a.3mf", b"PK\x03\x04", &["feature \"3mf\""]);
+    assert!(!glisk_formats::MODEL_EXTENSIONS.contains(&"3mf"));
 }
 
 #[test]

@@ -176,6 +176,49 @@ fn a_damaged_material_library_never_hides_the_geometry() {
     }
 }
 
+/// Damages the archive, then the XML, then only the XML's values, to reach the code behind each.
+#[test]
+#[cfg(feature = "3mf")]
+fn damaged_3mf_never_panics() {
+    use three_mf_writer::*;
+    let layers = r#"<m:multiproperties id="9" pids="2 3 8 6" blendmethods="mix multiply">
+        <m:multi pindices="0 0 0 0"/><m:multi pindices="1 1 1 1"/></m:multiproperties>"#;
+    let triangles = [2, 3, 4, 6, 9]
+        .map(|group| TRIANGLE.replace("/>", &format!(r#" pid="{group}" p1="0" p2="1" p3="1"/>"#)));
+    let solid = object(r#"id="10" pid="2" pindex="0""#, &triangles.concat());
+    let resources = [three_mf_materials::GROUPS, layers, &solid, &assembly(1, &[10, 10])].concat();
+    let other = r#"<item p:path="/b.model" objectid="1" transform="0 1 0 1 0 0 0 0 1 2 3 4"/>"#;
+    let settings = r#"<config><object id="10"><volume firstid="1" lastid="1">
+        <metadata key="modifier" value="1"/></volume></object></config>"#;
+    let valid = [
+        (ROOT, document(&resources, &[ITEM, other].concat()).into_bytes()),
+        ("b.model", document(&object(r#"id="1""#, TRIANGLE), "").into_bytes()),
+        ("Metadata/Slic3r_PE_model.config", settings.into()),
+        ("_rels/.rels", relationships(ROOT).into_bytes()),
+        ("3D/logo.png", three_mf_materials::logo()),
+    ];
+    let mutate_value = |xml: &[u8], random: &mut Rng| {
+        const VALUES: [&str; 12] =
+            ["0", "1", "2", "3", "6", "8", "9", "10", "", "9 9", "4294967295", "nan"];
+        let mut pieces: Vec<&[u8]> = xml.split(|&byte| byte == b'"').collect();
+        let value = random.usize(..pieces.len() / 2) * 2 + 1;
+        pieces[value] = random.choice(VALUES).unwrap().as_bytes();
+        pieces.join(&b'"')
+    };
+    for stage in 0..3 {
+        assert_some_refused(Path::new("a.3mf"), 2, |seed| {
+            let (mut parts, mut random) = (valid.clone(), Rng::with_seed(seed));
+            for _ in 0..stage {
+                let xml = &mut parts[random.choice([0, 0, 0, 0, 1, 2, 3]).unwrap()].1;
+                *xml = if stage == 1 { mutate_bytes } else { mutate_value }(xml, &mut random);
+            }
+            let bytes = archive(&parts.each_ref().map(|(name, bytes)| (*name, &bytes[..])));
+            let bytes = if stage == 0 { mutate_bytes(&bytes, &mut random) } else { bytes };
+            is_refused_without_panic(&bytes, Path::new("a.3mf"), seed)
+        });
+    }
+}
+
 /// Changes one value and keeps the JSON well formed, to test the code after the parser.
 fn mutate_json(value: &mut Value, random: &mut Rng) {
     match value {

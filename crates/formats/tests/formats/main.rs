@@ -17,6 +17,12 @@ mod npy;
 mod obj;
 mod ply;
 mod stl;
+#[cfg(feature = "3mf")]
+mod three_mf;
+#[cfg(feature = "3mf")]
+mod three_mf_materials;
+#[cfg(feature = "3mf")]
+mod three_mf_writer;
 mod without_codecs;
 
 use glisk_formats::{Load, Save};

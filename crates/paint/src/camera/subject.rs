@@ -18,7 +18,7 @@ pub struct Subject {
     pub center: DVec3,
     /// The radius of the bounding sphere.
     pub radius: f64,
-    /// The up direction: z for an STL model, and otherwise y.
+    /// The up direction: z for an STL or 3MF model, and otherwise y.
     pub up: DVec3,
 }
 

@@ -22,6 +22,9 @@ pub struct ModelData {
     pub clips: Vec<Clip>,
     /// Whether the file format's convention is z up, as STL's is. The geometry is not rotated.
     pub z_up: bool,
+    /// The length of one unit in metres, if the file states its unit, as a 3MF file does. The
+    /// geometry is not scaled.
+    pub meters_per_unit: Option<f64>,
     /// Messages about data that was missing, or that was read but is not drawn.
     pub warnings: Vec<String>,
     /// The files that were read: the model's own, then its materials, buffers and textures.

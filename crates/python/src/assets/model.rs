@@ -55,8 +55,10 @@ getters!(PyModel, |model| {
     nodes: Vec<String> = model.data().nodes.iter().map(|node| node.name.clone()).collect(),
     /// The names of the materials.
     materials: Vec<String> = model.data().materials.iter().map(|(name, _)| name.clone()).collect(),
-    /// Whether the file's format usually has z up, as STL does.
+    /// Whether the file's format usually has z up, as STL and 3MF do.
     z_up: bool = model.data().z_up,
+    /// The length of one unit in metres if the file states it, as a 3MF file does, or else None.
+    meters_per_unit: Option<f64> = model.data().meters_per_unit,
     /// The number of triangles drawn.
     triangle_count: u64 = model.triangle_count(),
     /// The number of points drawn.
@@ -67,7 +69,7 @@ getters!(PyModel, |model| {
 
 #[pymethods]
 impl PyModel {
-    /// Reads an OBJ, glTF, GLB, STL, PLY or npy file, with its materials and textures.
+    /// Reads an OBJ, glTF, GLB, STL, PLY, 3MF or npy file, with its materials and textures.
     ///
     /// Materials and textures must be in the model's folder, below it, or in a conventional folder
     /// beside it, such as ../textures. `search` is another folder to read them from, or a list of

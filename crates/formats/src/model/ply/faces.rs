@@ -6,8 +6,7 @@ use super::records::RecordReader;
 use super::vertex_index;
 use crate::ParseResult;
 use crate::model::polygon::{MAX_CORNERS, Triangulator, too_many_corners};
-use crate::model::vertices::{Compactor, Welder, gather, uses_all};
-use crate::model::{Builder, check_primitives};
+use crate::model::{Builder, check_primitives, vertices};
 use glisk_paint::glam::{Vec2, Vec3};
 use glisk_paint::{Color, MeshData};
 
@@ -112,58 +111,14 @@ impl Faces {
         }
     }
 
-    /// Builds one mesh of all the triangles, dropping the vertices that are unused.
-    pub fn into_mesh(mut self, vertices: MeshData) -> MeshData {
-        let count = vertices.positions.len();
-        if uses_all(&self.indices, count) {
-            return MeshData { indices: self.indices, ..vertices };
-        }
-        let used = Compactor::default().compact(&mut self.indices, count);
-        select(&vertices, &used, self.indices)
-    }
-
-    /// Computes normals. Call it before splitting vertices, so that shading is continuous across
-    /// seams.
-    pub fn add_normals(&mut self, vertices: &mut MeshData) {
-        vertices.indices = std::mem::take(&mut self.indices);
-        let computed = vertices.compute_normals();
-        let indices = std::mem::take(&mut vertices.indices);
-        self.indices = if computed.indices.is_empty() { indices } else { computed.indices };
-        let all: Vec<u32> = (0..vertices.positions.len() as u32).chain(computed.copies).collect();
-        *vertices = MeshData { normals: computed.normals, ..select(vertices, &all, Vec::new()) };
-    }
-
     /// Builds a mesh of `triangles`, with one vertex for each distinct combination of PLY vertex,
-    /// texture coordinate and face colour.
-    pub fn split_mesh(&self, triangles: &[usize], vertices: &MeshData) -> MeshData {
-        let mut welder = Welder::with_capacity(triangles.len());
-        let corners = triangles.iter().flat_map(|triangle| triangle * 3..triangle * 3 + 3);
-        let indices = corners.map(|corner| {
-            let uv = self.uvs.get(corner).copied().unwrap_or_default().to_array().map(f32::to_bits);
-            let color = self.colors.get(corner / 3).copied().unwrap_or_default();
-            welder.index_of((self.indices[corner], uv, color))
+    /// texture coordinate and face colour. `whole` has the indices.
+    pub fn split_mesh(&self, triangles: &[usize], whole: &MeshData) -> MeshData {
+        let corners = triangles.iter().flat_map(|triangle| [0, 1, 2].map(|at| triangle * 3 + at));
+        let corners = corners.map(|corner| {
+            let uv = self.uvs.get(corner).copied().unwrap_or_default();
+            (whole.indices[corner], uv, self.colors.get(corner / 3).copied().unwrap_or_default())
         });
-        let indices = indices.collect();
-        let used: Vec<u32> = welder.keys.iter().map(|key| key.0).collect();
-        let mut mesh = select(vertices, &used, indices);
-        if !self.uvs.is_empty() {
-            mesh.uvs = welder.keys.iter().map(|key| key.1.map(f32::from_bits).into()).collect();
-        }
-        if !self.colors.is_empty() {
-            mesh.colors = welder.keys.iter().map(|key| key.2).collect();
-        }
-        mesh
-    }
-}
-
-/// Builds a mesh from the vertices listed in `used`. `indices` point into that list.
-fn select(vertices: &MeshData, used: &[u32], indices: Vec<u32>) -> MeshData {
-    MeshData {
-        positions: gather(&vertices.positions, used),
-        normals: gather(&vertices.normals, used),
-        colors: gather(&vertices.colors, used),
-        uvs: gather(&vertices.uvs, used),
-        indices,
-        ..MeshData::default()
+        vertices::split(whole, corners, self.has_uvs(), !self.colors.is_empty())
     }
 }

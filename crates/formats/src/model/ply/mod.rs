@@ -7,6 +7,7 @@ mod records;
 
 use super::Builder;
 use super::text::{self, printable};
+use super::vertices::{add_normals, drop_unused};
 use crate::ParseResult;
 use faces::Faces;
 use glisk_paint::glam::{DVec3, Vec2};
@@ -176,14 +177,15 @@ fn add_meshes(
     };
     let material = |texture: u32| materials.get(texture as usize).copied().flatten();
     faces.choose_colors(&vertices.colors);
+    vertices.indices = std::mem::take(&mut faces.indices);
     if !faces.splits_vertices() {
-        return add(faces.into_mesh(vertices), material(0));
+        return add(drop_unused(vertices), material(0));
     }
-    if vertices.normals.is_empty() && !faces.indices.is_empty() {
-        faces.add_normals(&mut vertices);
+    if vertices.normals.is_empty() && !vertices.indices.is_empty() {
+        add_normals(&mut vertices);
     }
     let mut by_material = BTreeMap::<_, Vec<usize>>::new();
-    for triangle in 0..faces.indices.len() / 3 {
+    for triangle in 0..vertices.indices.len() / 3 {
         let texture = faces.textures.get(triangle).copied().unwrap_or(0);
         by_material.entry(material(texture)).or_default().push(triangle);
     }
