@@ -208,3 +208,14 @@ fn flags_beyond_their_limits_are_refused() {
         .for_each(|number| drop(std::fs::File::create(sandbox.path(&format!("{number}.stl")))));
     sandbox.assert_reports("render . --sheet all.png", 1, "11449 models at most, got 11450");
 }
+
+#[test]
+fn maps_that_would_bake_to_a_huge_texture_are_not_combined() {
+    use glisk::Save;
+    let sandbox = Sandbox::new();
+    for (name, size) in [("wide.png", [20_000, 1]), ("tall.png", [1, 20_000])] {
+        Image::from_fn(size, |_, _| Color::RED).save(sandbox.path(name)).unwrap();
+    }
+    sandbox.write("box.mtl", "newmtl front\nmap_Kd wide.png\nmap_d tall.png\n");
+    sandbox.assert_reports("info box.obj", 0, "not combined: they would be over the limit");
+}

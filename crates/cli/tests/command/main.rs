@@ -2,6 +2,7 @@
 
 mod batch;
 mod demos;
+mod dialects;
 mod films;
 mod info;
 #[cfg(target_os = "linux")]

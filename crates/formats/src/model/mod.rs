@@ -3,6 +3,7 @@
 mod bake;
 mod builder;
 mod companion;
+mod decimal_comma;
 mod gltf;
 mod obj;
 mod ply;

@@ -49,6 +49,22 @@ pub fn chunks(length: usize, boundary: impl Fn(usize) -> usize) -> Vec<Range<usi
     chunks
 }
 
+/// Parses a number with a decimal comma, or with Fortran's `D` for its exponent. Also returns its
+/// length.
+#[inline(never)]
+fn respelled_number(token: &[u8]) -> Option<(f64, usize)> {
+    let mut buffer = [0; 64];
+    let copy = buffer.get_mut(..token.len()).filter(|_| !token.ends_with(b","))?;
+    for (to, from) in copy.iter_mut().zip(token) {
+        *to = match from {
+            b',' => b'.',
+            b'd' | b'D' => b'e',
+            other => *other,
+        };
+    }
+    Some((fast_float2::parse(copy).ok()?, token.len()))
+}
+
 /// A cursor over whitespace-separated tokens, which holds the unread text. Every control character
 /// counts as whitespace. To look ahead, read from a copy.
 #[derive(Clone, Copy)]
@@ -80,16 +96,16 @@ impl<'a> Tokens<'a> {
         self.token()
     }
 
-    /// Consumes the next token if it is a number.
+    /// Consumes the next token if it is a number. It may have a decimal comma.
     #[inline]
     pub fn number(&mut self) -> Option<f64> {
         self.skip_space();
-        let (number, length) = fast_float2::parse_partial(self.0).ok()?;
-        let rest = &self.0[length..];
-        rest.first().is_none_or(|&next| next <= b' ').then(|| {
-            self.0 = rest;
-            number
-        })
+        let (number, length) = match fast_float2::parse_partial(self.0) {
+            Ok(parsed) if self.0.get(parsed.1).is_none_or(|&next| next <= b' ') => parsed,
+            _ => respelled_number(self.peek())?,
+        };
+        self.0 = &self.0[length..];
+        Some(number)
     }
 
     /// Like [`number`](Self::number), but also reads as NaN what C libraries print for non-finite
@@ -100,10 +116,12 @@ impl<'a> Tokens<'a> {
             let mut after = *self;
             let token = after.token().to_ascii_lowercase();
             let token = token.strip_prefix(b"-").unwrap_or(&token);
-            (token.starts_with(b"nan(") || token.starts_with(b"1.#")).then(|| {
-                *self = after;
-                f64::NAN
-            })
+            (token.starts_with(b"nan(") || matches!(token, [b'1', b'.' | b',', b'#', ..])).then(
+                || {
+                    *self = after;
+                    f64::NAN
+                },
+            )
         })
     }
 
@@ -146,9 +164,7 @@ impl<'a> Tokens<'a> {
         match token {
             [] => format!("expected {wanted}, got nothing more; is the file truncated?"),
             [b'-' | b'0'..=b'9', ..] if token.contains(&b',') => {
-                format!(
-                    "expected {wanted}, got \"{shown}\"; numbers take a decimal point, and no comma"
-                )
+                format!("expected {wanted}, got \"{shown}\"; a comma can only be a decimal mark")
             }
             _ => format!("expected {wanted}, got \"{shown}\""),
         }

@@ -78,6 +78,7 @@ fn damaged_files_never_panic() {
         ("c.obj".into(), b"v 0 0 0 1 0 0\nv 4 0 0\nv 1 1 0\nv 0 4 1\nv -1 2 0\nvt 0 1\nvn 0 0 1\ns 1\nf 1/1/1 2/1/1 3/1/1 4/1/1 -1/-1/-1\ns off\nf 1//1 2//1 4//1\nl 1 2 3\np 4\n".into()),
         ("c.ply".into(), ply::square("element tristrips 1\nproperty list int int vertex_indices\nelement edge 1\nproperty int vertex1\nproperty int vertex2\n", "8 0 1 2 3 -1 1 2 3\n0 1\n").into()),
         ("a.glb".into(), gltf_animation::arm().glb()),
+        ("splats.ply".into(), splats::plain(&[(1.0, 0.0), (2.0, -9.0)]).into()),
     ];
     let paths = dialects().read_dir().unwrap().map(|entry| entry.unwrap().path());
     let is_model = |path: &PathBuf| {
@@ -167,7 +168,11 @@ fn damaged_compressed_geometry_never_panics() {
 #[test]
 fn a_damaged_material_library_never_hides_the_geometry() {
     let folder = tempfile::tempdir().unwrap();
-    let valid = b"newmtl m\nKd 1 0 0\nNs 9\nd 1\nmap_Kd -s 1 2 -clamp on \"a b.png\" # c\n";
+    let valid = b"newmtl m\nKd 1 0 0\nNs 9\nd 1\nmap_Kd -s 1 2 -clamp on \"a b.png\" # c\n\
+                  map_d -s 2 1 -o 0,5 -imfchan r c.png\nbump -bm 1 c.png\n";
+    for name in ["a b.png", "c.png"] {
+        std::fs::copy(dialects().join("ridges.png"), folder.path().join(name)).unwrap();
+    }
     let obj = b"mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     for seed in seeds(1) {
         std::fs::write(folder.path().join("a.mtl"), mutate_bytes(valid, &mut Rng::with_seed(seed)))

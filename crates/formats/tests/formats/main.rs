@@ -3,6 +3,7 @@
 
 mod companions;
 mod corpus;
+mod decimal_commas;
 mod fuzz;
 mod gltf;
 mod gltf_animation;
@@ -13,9 +14,11 @@ mod hdr;
 mod icc;
 mod image_codecs;
 mod images;
+mod mtl_maps;
 mod npy;
 mod obj;
 mod ply;
+mod splats;
 mod stl;
 #[cfg(feature = "3mf")]
 mod three_mf;

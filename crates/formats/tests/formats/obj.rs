@@ -68,7 +68,7 @@ fn a_file_of_many_chunks_keeps_negative_indices_continuations_and_line_numbers()
 #[test]
 fn bad_statements_name_their_line() {
     assert_refused("a.obj", "v 0 0 0\nv 1 0\n", &["line 2", "coordinate"]);
-    assert_refused("a.obj", "v 0,5 0 0\n", &["line 1", "decimal point"]);
+    assert_refused("a.obj", "v 0,5,0\n", &["line 1", "decimal mark"]);
     for face in [
         "f 1 2",
         "f 0 1 2",
@@ -183,7 +183,7 @@ fn missing_files_and_unsupported_statements_are_warnings() {
         ("map_Kd maps", "regular file"),
         ("map_Kd maps/bad.png", "expected a PNG"),
         ("map_Kd https://example.invalid/a.png", "never fetched"),
-        ("map_Bump a.png", "map_Bump"),
+        ("map_Ks a.png", "map_Ks"),
         ("Kd red", "line 2"),
     ] {
         let model = with_material(setting, &[("maps/bad.png", "no picture")]);

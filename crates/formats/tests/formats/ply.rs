@@ -100,3 +100,20 @@ fn errors_give_the_line_or_offset() {
     assert_refused("a.ply", "ply\nformat ascii 1.0\n", &["end_header"]);
     assert_refused("a.ply", &binary(false)[..binary(false).len() - 1], &["offset", "truncated"]);
 }
+
+#[test]
+fn misspelled_headers_are_read() {
+    let clean = square(FACES, "4 0 1 2 3\n");
+    for (from, to) in [
+        ("end_header", "end header"),
+        ("end_header", "end of comments\nENDHEADER"),
+        ("element vertex", "element vertices"),
+        ("element face", "element Faces"),
+        ("vertex_indices", "vertex_indexes"),
+    ] {
+        let model = load(clean.replace(from, to));
+        assert_eq!((model.triangle_count(), model.warnings().len()), (2, 0), "{to}");
+    }
+    let two_lists = clean.replace("vertex_indices", "a\nproperty list uchar int b");
+    assert_refused("a.ply", two_lists, &["vertex_indices"]);
+}

@@ -63,6 +63,7 @@ fn any_spelling_of_the_same_xml_gives_the_same_model() {
     let texts = [
         plain().replace('"', "'").replace('\n', "\r\n"),
         plain().replace(r#"x="2" y="0""#, "y = \"-0\"\n\tx=\" +.2E1 \""),
+        plain().replace(r#"x="2""#, r#"x="2,0""#),
         plain().replace(r#"z="0"/>"#, r#"z="0"></vertex>"#),
         plain().replace(r#"y="3" z="0"/>"#, r#"y="3" z="0"><p:a/><p:b/></vertex>"#),
         plain().replace("/><vertex", r#"/><!-- <vertex x="9"/></vertices> --><?a <b?><vertex"#),
@@ -154,7 +155,7 @@ fn errors_in_a_model_name_the_part_the_line_and_the_cause() {
         (r#"v3="2""#, r#"v3="4""#, ["line 6", "no vertex 4"]),
         (r#"v3="2""#, r#"v3="-1""#, ["line 6", "\"-1\""]),
         (r#" v3="2""#, "", ["line 6", "no \"v3\""]),
-        (r#"x="2""#, r#"x="2,5""#, ["line 4", "decimal point"]),
+        (r#"x="2""#, r#"x="2,5.0""#, ["line 4", "\"2,5.0\""]),
         ("millimeter", "furlong", ["line 2", "furlong"]),
         ("</mesh>", "", ["line 7", "mesh"]),
         ("</model>", "", ["line 9", "ends inside"]),

@@ -66,7 +66,7 @@ impl Reader<'_> {
     fn statement(&mut self, statement: &Statement) -> ParseResult<()> {
         if let Some(attribute) = attribute_of(statement.keyword) {
             self.seen[attribute] += 1;
-        } else if let [b'f' | b'F'] = statement.keyword {
+        } else if let [b'f' | b'F'] | b"fo" = statement.keyword {
             statement.read(|tokens| self.read_corners(tokens))?;
             self.add_face()?;
         } else {
@@ -77,8 +77,8 @@ impl Reader<'_> {
 
     fn other_statement(&mut self, statement: &Statement) -> ParseResult<()> {
         let event = match &statement.keyword.to_ascii_lowercase()[..] {
-            b"mtllib" => Event::Library(statement.name()),
-            b"usemtl" => Event::Material(unquoted(&statement.name()).into()),
+            b"mtllib" | b"mtlib" => Event::Library(statement.name()),
+            b"usemtl" | b"usemat" => Event::Material(unquoted(&statement.name()).into()),
             b"s" => Event::Smoothing(match statement.name().to_ascii_lowercase().as_str() {
                 "off" | "null" | "" => 0,
                 group => group.parse().unwrap_or(1),

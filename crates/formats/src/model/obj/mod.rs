@@ -6,13 +6,14 @@
 //! known positions.
 
 mod elements;
+mod maps;
 mod meshes;
 mod mtl;
 mod statements;
 mod vertex_data;
 
 use super::text::{self, at_line};
-use super::{Builder, check_primitives};
+use super::{Builder, check_primitives, decimal_comma};
 use crate::ParseResult;
 use elements::Event;
 use glisk_paint::model::Geometry;
@@ -36,6 +37,7 @@ pub fn looks_like_obj(head: &str) -> bool {
 pub fn read(bytes: &[u8], builder: &mut Builder) -> ParseResult<()> {
     let text = text::decode(bytes);
     let text = text.as_bytes();
+    decimal_comma::check(text, builder)?;
     let origin = builder.choose_origin(vertex_data::first_position(text));
     let chunks: Vec<Chunk> = statements::chunks(text)
         .into_par_iter()

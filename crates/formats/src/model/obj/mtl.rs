@@ -1,18 +1,26 @@
 //! MTL material libraries. Every problem in one is only a warning, so the geometry is still drawn.
 
+use super::maps::{LoadedMap, MtlMap, OpacityBaker};
 use super::statements::{Statement, statements, unquoted};
 use crate::ParseResult;
 use crate::model::Builder;
 use crate::model::companion::MAX_FILE_BYTES;
 use crate::model::text::{self, Tokens, at_line, printable};
-use glisk_paint::glam::{Affine2, Vec2};
-use glisk_paint::{Color, Material, TextureMap, Wrap};
+use glisk_paint::{Color, Material};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
 /// Statements that are skipped without a warning. Nearly every file has them, and they matter only
 /// to a ray tracer.
 const IGNORED: [&str; 4] = ["ni", "tf", "kt", "sharpness"];
+
+// The kinds of map, as indices into `MtlMaterial::maps`.
+const DIFFUSE: usize = 0;
+const EMISSION: usize = 1;
+const OPACITY: usize = 2;
+const NORMAL: usize = 3;
+/// By the specification a height map, but Blender and others put a normal map there.
+const BUMP: usize = 4;
 
 /// One `newmtl` block.
 #[derive(Default)]
@@ -31,17 +39,9 @@ struct MtlMaterial {
     transparency: Option<f32>,
     /// Set by `illum 0` and `illum 1`, which have no specular highlight.
     matte: bool,
-    /// The diffuse, emission and normal maps.
-    maps: [Option<MtlMap>; 3],
+    maps: [Option<MtlMap>; 5],
     /// The keywords of the statements that are not supported.
     unsupported: Vec<String>,
-}
-
-/// A texture map statement, such as `map_Kd`.
-struct MtlMap {
-    file: String,
-    transform: Affine2,
-    clamp: bool,
 }
 
 /// Adds the materials called `names` to the model. Returns the index of each in the model, or
@@ -137,6 +137,7 @@ fn parse(text: &[u8], path: &Path, materials: &mut Vec<MtlMaterial>, builder: &m
 
 impl MtlMaterial {
     fn apply(&mut self, keyword: String, statement: &Statement) -> ParseResult<()> {
+        let map = || MtlMap::parse(&statement.name());
         match keyword.as_str() {
             "ka" => self.ambient = Some(statement.read(color)?),
             "kd" => self.diffuse = Some(statement.read(color)?),
@@ -146,9 +147,11 @@ impl MtlMaterial {
             "d" => self.dissolve = Some(statement.read(number)?),
             "tr" => self.transparency = Some(statement.read(number)?),
             "illum" => self.matte = statement.read(number)? < 2.0,
-            "map_kd" => self.maps[0] = parse_map(&statement.name()),
-            "map_ke" => self.maps[1] = parse_map(&statement.name()),
-            "norm" => self.maps[2] = parse_map(&statement.name()),
+            "map_kd" => self.maps[DIFFUSE] = map(),
+            "map_ke" | "map_emissive" => self.maps[EMISSION] = map(),
+            "map_d" | "map_opacity" => self.maps[OPACITY] = map(),
+            "norm" | "map_kn" | "map_norm" | "map_normal" => self.maps[NORMAL] = map(),
+            "bump" | "map_bump" => self.maps[BUMP] = map(),
             ignored if IGNORED.contains(&ignored) => {}
             _ => self.unsupported.push(String::from_utf8_lossy(statement.keyword).into()),
         }
@@ -157,13 +160,26 @@ impl MtlMaterial {
 
     fn to_material(
         &self,
-        [texture, emission_map, normal_map]: [Option<TextureMap>; 3],
+        [diffuse, emission, opacity, normal, bump]: [Option<LoadedMap>; 5],
+        baker: &mut OpacityBaker,
+        builder: &mut Builder,
     ) -> Material {
+        let normal = normal.or_else(|| {
+            let bump = bump?;
+            if diffuse.is_none_or(|diffuse| diffuse.slot != bump.slot) && bump.is_normal_map() {
+                return Some(bump);
+            }
+            let file = &bump.map.file;
+            builder.warn(format!("bump map \"{file}\" is not drawn: it is not a normal map"));
+            None
+        });
+        // Beside an opacity map, a "d" of 0 means that the map alone decides.
+        let dissolve = self.dissolve.map(|d| if d == 0.0 && opacity.is_some() { 1.0 } else { d });
         // With a texture map, several exporters write black to mean "no tint".
         let tint = |color: Option<Color>| {
             color.filter(|&color| color != Color::BLACK).unwrap_or(Color::WHITE)
         };
-        let color = match self.maps[0] {
+        let color = match self.maps[DIFFUSE] {
             Some(_) => tint(self.diffuse),
             None => self.diffuse.unwrap_or(Color::gray(0.8)),
         };
@@ -178,14 +194,15 @@ impl MtlMaterial {
             ambient: Color::WHITE.mix(self.ambient.unwrap_or(Color::WHITE), 0.25),
             specular: Color::BLACK.mix(self.specular.unwrap_or(Color::BLACK), specular_scale),
             shininess,
-            emission: match emission_map {
+            emission: match emission {
                 Some(_) => tint(self.emission),
                 None => self.emission.unwrap_or(Color::BLACK),
             },
-            opacity: self.dissolve.or(from_transparency).unwrap_or(1.0).clamp(0.0, 1.0),
-            texture,
-            emission_map,
-            normal_map,
+            opacity: dissolve.or(from_transparency).unwrap_or(1.0).clamp(0.0, 1.0),
+            texture: baker.combine(diffuse, opacity, builder),
+            emission_map: emission.map(LoadedMap::to_texture_map),
+            normal_map: normal.map(LoadedMap::to_texture_map),
+            normal_scale: normal.map_or(1.0, |normal| normal.map.strength),
             ..Material::new(color)
         }
     }
@@ -210,13 +227,14 @@ fn add_materials(used: &[&MtlMaterial], builder: &mut Builder) {
         }
     }
     let textures = builder.decode_textures(images);
+    let mut baker = OpacityBaker::default();
     for (material, slots) in used.iter().zip(slots) {
         let maps = std::array::from_fn(|kind| {
-            let (map, texture) = (material.maps[kind].as_ref()?, textures[slots[kind]?].as_ref()?);
-            let texture = texture.with_wrap(if map.clamp { Wrap::Clamp } else { Wrap::Repeat });
-            Some(TextureMap { transform: map.transform, ..texture.into() })
+            let (map, slot) = (material.maps[kind].as_ref()?, slots[kind]?);
+            Some(LoadedMap { map, slot, texture: textures[slot].as_ref()? })
         });
-        builder.data.materials.push((printable(&material.name), material.to_material(maps)));
+        let converted = material.to_material(maps, &mut baker, builder);
+        builder.data.materials.push((printable(&material.name), converted));
     }
     let materials = &mut builder.data.materials;
     if !materials.is_empty() && materials.iter().all(|(_, material)| material.opacity == 0.0) {
@@ -240,32 +258,4 @@ fn color(tokens: &mut Tokens) -> ParseResult<Color> {
         return Ok(Color::gray(red));
     }
     Ok(Color::from_floats(red, number(tokens)?, number(tokens)?, 1.0))
-}
-
-/// Parses a texture map statement: its options, then a file name that may contain spaces.
-fn parse_map(line: &str) -> Option<MtlMap> {
-    let mut tokens = Tokens(line.as_bytes());
-    let (mut scale, mut offset, mut clamp) = (Vec2::ONE, Vec2::ZERO, false);
-    let vector = |tokens: &mut Tokens, default: Vec2| {
-        let [u, v, _] = [(); 3].map(|()| tokens.number().map(|number| number as f32));
-        Vec2::new(u.unwrap_or(default.x), v.unwrap_or(default.y))
-    };
-    loop {
-        let mut after = tokens;
-        match &after.token().to_ascii_lowercase()[..] {
-            b"-s" => scale = vector(&mut after, Vec2::ONE),
-            b"-o" => offset = vector(&mut after, Vec2::ZERO),
-            b"-t" | b"-mm" => _ = vector(&mut after, Vec2::ZERO),
-            b"-clamp" => clamp = after.token().eq_ignore_ascii_case(b"on"),
-            b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-colorspace"
-            | b"-imfchan" | b"-texres" | b"-type" => _ = after.token(),
-            _ => break,
-        }
-        tokens = after;
-    }
-    // The options assume that v = 0 is the bottom of the image. In a mesh it is the top.
-    let offset = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
-    let transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
-    let file = unquoted(&tokens.rest()).to_owned();
-    (!file.is_empty()).then_some(MtlMap { file, transform, clamp })
 }

@@ -32,8 +32,10 @@ pub fn read_faces(
     builder: &mut Builder,
 ) -> ParseResult<Faces> {
     let mut properties = PropertyLookup::new(element);
-    let list = properties.list(&INDEX_NAMES).ok_or("the faces have no \"vertex_indices\" list")?;
     let (uvs, texture) = (properties.list(&["texcoord"]), properties.scalars(&[["texnumber"]]));
+    // The name has many misspellings, but a face's only other list can be nothing else.
+    let list = properties.list(&INDEX_NAMES).or_else(|| properties.only_unused_list());
+    let list = list.ok_or("the faces have no \"vertex_indices\" list")?;
     let mut colors = properties.colors();
     properties.warn_about_unused(builder);
 

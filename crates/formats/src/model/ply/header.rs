@@ -82,7 +82,8 @@ pub fn parse(bytes: &[u8]) -> ParseResult<Header> {
             "comment" if lowercase_token(&mut tokens) == "texturefile" => {
                 textures.push(tokens.rest().trim_matches('"').into());
             }
-            "end_header" => {
+            "end" if lowercase_token(&mut tokens) != "header" => {}
+            "end_header" | "endheader" | "end" => {
                 let format =
                     format.ok_or_else(|| with_line("the header has no \"format\"".into()))?;
                 return Ok(Header { format, elements, textures, end: next.min(bytes.len()) });
@@ -110,7 +111,12 @@ fn parse_format(tokens: &mut Tokens) -> ParseResult<Format> {
 }
 
 fn parse_element(tokens: &mut Tokens) -> ParseResult<Element> {
-    let name = lowercase_token(tokens);
+    let name = match lowercase_token(tokens).as_str() {
+        "vertices" | "vertexes" => "vertex".into(),
+        "faces" => "face".into(),
+        "edges" => "edge".into(),
+        other => other.into(),
+    };
     let count =
         lowercase_token(&mut { *tokens }).parse().map_err(|_| tokens.expected("a count"))?;
     Ok(Element { name, count, properties: Vec::new() })

@@ -4,10 +4,11 @@ mod faces;
 mod header;
 mod properties;
 mod records;
+mod splats;
 
-use super::Builder;
 use super::text::{self, printable};
 use super::vertices::{add_normals, drop_unused};
+use super::{Builder, decimal_comma};
 use crate::ParseResult;
 use faces::Faces;
 use glisk_paint::glam::{DVec3, Vec2};
@@ -28,8 +29,14 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> ParseResult<()> {
             (text.as_bytes(), header::parse(text.as_bytes())?)
         }
     };
+    if header.format == Format::Ascii {
+        decimal_comma::check(bytes, builder)?;
+    }
     let mut records = RecordReader { bytes, offset: header.end, format: header.format };
     let elements: Vec<_> = header.elements.iter().filter(|element| element.count > 0).collect();
+    if splats::are_splats(&elements) {
+        return splats::read(records, &elements, builder);
+    }
     let Some(vertex_element) = elements.iter().position(|element| element.name == "vertex") else {
         return Ok(());
     };

@@ -22,6 +22,15 @@ impl<'a> PropertyLookup<'a> {
         self.element.find(names, true).inspect(|&index| self.used[index] = true)
     }
 
+    /// Returns the index of the unused list property, if there is exactly one.
+    pub fn only_unused_list(&mut self) -> Option<usize> {
+        let properties = self.element.properties.iter().zip(&mut self.used).enumerate();
+        let mut lists = properties.filter(|(_, (it, used))| it.count_type.is_some() && !**used);
+        let (index, (_, used)) = lists.next().filter(|_| lists.next().is_none())?;
+        *used = true;
+        Some(index)
+    }
+
     /// Returns the indices of `N` scalar properties. `spellings` lists alternative sets of names,
     /// and the first set that the element has in full is used.
     pub fn scalars<const N: usize>(&mut self, spellings: &[[&str; N]]) -> Option<[usize; N]> {

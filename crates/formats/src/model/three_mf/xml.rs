@@ -236,8 +236,5 @@ pub fn index(value: &str) -> ParseResult<u32> {
 pub fn number(value: &str) -> ParseResult<f64> {
     let mut tokens = Tokens(value.as_bytes());
     let number = tokens.coordinate().filter(|_| !tokens.skip_space());
-    number.ok_or_else(|| match value.contains(',') {
-        true => format!("expected a number with a decimal point, got \"{value:.40}\""),
-        false => format!("expected a number, got \"{value:.40}\""),
-    })
+    number.ok_or_else(|| format!("expected a number, got \"{value:.40}\""))
 }

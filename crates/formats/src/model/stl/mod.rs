@@ -4,13 +4,15 @@
 //! normals are computed with a crease angle, so that a scan is smooth and a machined edge stays
 //! sharp.
 
-use super::text::{self, Tokens, at_line};
-use super::vertices::Welder;
-use super::{Builder, check_primitives};
+mod ascii;
+mod colors;
+
+use super::vertices::{self, Welder};
+use super::{Builder, check_primitives, text};
 use crate::ParseResult;
-use glisk_paint::MeshData;
-use glisk_paint::glam::{DVec3, Vec3};
-use memchr::memmem;
+use colors::Colors;
+use glisk_paint::glam::{Vec2, Vec3};
+use glisk_paint::{Color, Material, MeshData};
 use rayon::prelude::*;
 
 const HEADER_BYTES: usize = 84;
@@ -38,7 +40,11 @@ pub fn read(bytes: &[u8], builder: &mut Builder) -> ParseResult<()> {
     let has_keywords = head.contains("facet") && head.contains("vertex");
     let is_ascii = !is_exactly_binary(bytes)
         && (has_keywords || head.trim_start().starts_with("solid") && !head.contains('\0'));
-    let mesh = if is_ascii { read_ascii(bytes, builder)? } else { read_binary(bytes, builder)? };
+    if !is_ascii {
+        return read_binary(bytes, builder);
+    }
+    let weld = |vertices: Vec<Vec3>| WeldedChunk::new(vertices.iter().copied(), vertices.len() / 3);
+    let mesh = merge(ascii::read(bytes, builder)?.into_par_iter().map(weld).collect());
     builder.add_mesh(mesh, None)
 }
 
@@ -78,7 +84,7 @@ fn merge(welded: Vec<WeldedChunk>) -> MeshData {
     MeshData { positions, indices, crease_angle: CREASE_DEGREES.to_radians(), ..Default::default() }
 }
 
-fn read_binary(bytes: &[u8], builder: &mut Builder) -> ParseResult<MeshData> {
+fn read_binary(bytes: &[u8], builder: &mut Builder) -> ParseResult<()> {
     let end = bytes.len();
     let (mut count, length) = declared_size(bytes).ok_or_else(|| {
         format!("truncated at offset {end}, inside the {HEADER_BYTES}-byte header")
@@ -95,9 +101,6 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> ParseResult<MeshData> {
     }
     check_primitives(count)?;
     let facets = &bytes[HEADER_BYTES..].as_chunks::<FACET_BYTES>().0[..count];
-    if facets.iter().any(|facet| facet[48..] != facets[0][48..]) {
-        builder.warn("the facets' attribute bytes, which may be colours, are not drawn");
-    }
     let welded = facets.par_chunks(FACETS_PER_CHUNK).map(|facets| {
         let vertices = facets.iter().flat_map(|facet| facet[12..48].as_chunks::<12>().0);
         let decode = |vertex: &[u8; 12]| {
@@ -105,95 +108,34 @@ fn read_binary(bytes: &[u8], builder: &mut Builder) -> ParseResult<MeshData> {
         };
         WeldedChunk::new(vertices.map(|vertex| Vec3::from_array(decode(vertex))), facets.len())
     });
-    Ok(merge(welded.collect()))
-}
-
-fn read_ascii(bytes: &[u8], builder: &mut Builder) -> ParseResult<MeshData> {
-    let text = text::decode(bytes);
-    let text = text.as_bytes();
-    let first =
-        memmem::find(text, b"vertex").and_then(|offset| Tokens(&text[offset + 6..]).coordinates());
-    let origin = builder.choose_origin(first.map(DVec3::from));
-    let after_facet = |from| {
-        memmem::find(&text[from..], b"endfacet").map_or(text.len(), |offset| from + offset + 8)
-    };
-    let chunks = text::chunks(text.len(), after_facet).into_par_iter().map(|range| {
-        let mut tokens = Tokens(&text[range.clone()]);
-        read_facets(&mut tokens, origin).map_err(|problem| (range.end - tokens.0.len(), problem))
-    });
-    let chunks: Result<Vec<_>, _> = chunks.collect::<Vec<_>>().into_iter().collect();
-    let chunks = chunks.map_err(|(offset, problem)| at_line(text, offset, problem))?;
-    if chunks.last().is_some_and(|last| !last.closed) {
-        builder.warn(at_line(
-            text,
-            text.len(),
-            "there is no \"endsolid\"; the file may be truncated",
-        ));
-    }
-    let welded = chunks.into_par_iter().map(|Facets { vertices, .. }| {
-        WeldedChunk::new(vertices.iter().copied(), vertices.len() / 3)
-    });
-    Ok(merge(welded.collect()))
-}
-
-#[derive(Default)]
-struct Facets {
-    vertices: Vec<Vec3>,
-    /// Whether the last solid in the chunk was closed by "endsolid".
-    closed: bool,
-}
-
-/// Consumes the next token if it is `keyword`, in any letter case.
-fn accept(tokens: &mut Tokens, keyword: &str) -> bool {
-    tokens.skip_space();
-    let mut after = *tokens;
-    let found = after.token().eq_ignore_ascii_case(keyword.as_bytes());
-    *tokens = if found { after } else { *tokens };
-    found
-}
-
-fn expect(tokens: &mut Tokens, keyword: &str) -> ParseResult<()> {
-    if accept(tokens, keyword) { Ok(()) } else { Err(tokens.expected(&format!("\"{keyword}\""))) }
-}
-
-fn read_facets(tokens: &mut Tokens, origin: DVec3) -> ParseResult<Facets> {
-    let mut facets = Facets::default();
-    while tokens.skip_space() {
-        if accept(tokens, "facet") {
-            read_facet(tokens, origin, &mut facets.vertices)?;
-            facets.closed = false;
-            continue;
+    let mesh = merge(welded.collect());
+    let attributes = facets.iter().map(|facet| u16::from_le_bytes([facet[48], facet[49]]));
+    match colors::read(&bytes[..80], attributes) {
+        Colors::Uniform(color) => {
+            builder.data.materials.extend(color.map(|color| (String::new(), Material::new(color))));
+            builder.add_mesh(mesh, color.map(|_| 0))
         }
-        let token = tokens.peek().to_ascii_lowercase();
-        match &token[..] {
-            token if token.starts_with(b"solid") => facets.closed = false,
-            token if token.starts_with(b"endsolid") || token == b"end" => facets.closed = true,
-            b"color" => {}
-            _ if facets.closed => {}
-            _ => return Err(tokens.expected("\"facet\" or \"endsolid\"")),
-        }
-        // Skip the solid's name. It runs to the end of the line, or to the first facet if the whole
-        // file is on one line.
-        let line = &tokens.0[..text::line_end(tokens.0, 0)];
-        tokens.0 = &tokens.0[memmem::find(line, b" facet normal ").unwrap_or(line.len())..];
-    }
-    Ok(facets)
-}
-
-fn read_facet(tokens: &mut Tokens, origin: DVec3, vertices: &mut Vec<Vec3>) -> ParseResult<()> {
-    // Skip "normal" and up to three values. They are not parsed, so they may be malformed.
-    for _ in 0..4 {
-        if !tokens.peek().eq_ignore_ascii_case(b"outer") {
-            tokens.token();
+        Colors::Facets(colors) => add_colored(mesh, &colors, builder),
+        Colors::Unknown => {
+            builder.warn("the facets' attribute bytes are not drawn: they are not known colours");
+            builder.add_mesh(mesh, None)
         }
     }
-    expect(tokens, "outer")?;
-    expect(tokens, "loop")?;
-    for _ in 0..3 {
-        expect(tokens, "vertex")?;
-        let vertex = tokens.coordinates().ok_or_else(|| tokens.expected("a coordinate"))?;
-        vertices.push((DVec3::from(vertex) - origin).as_vec3());
-    }
-    expect(tokens, "endloop")?;
-    expect(tokens, "endfacet")
+}
+
+/// Adds one mesh for the facets that have a colour, and one for the others.
+fn add_colored(
+    mut whole: MeshData,
+    colors: &[Option<Color>],
+    builder: &mut Builder,
+) -> ParseResult<()> {
+    vertices::add_normals(&mut whole);
+    [true, false].into_iter().try_for_each(|has_colors| {
+        let facets = whole.indices.as_chunks::<3>().0.iter().zip(colors);
+        let corners =
+            facets.filter(|(_, color)| color.is_some() == has_colors).flat_map(|(facet, color)| {
+                facet.map(|vertex| (vertex, Vec2::ZERO, color.unwrap_or_default()))
+            });
+        builder.add_mesh(vertices::split(&whole, corners, false, has_colors), None)
+    })
 }
