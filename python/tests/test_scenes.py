@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -222,3 +223,16 @@ def test_a_mirror_shows_an_environment_from_an_array_or_a_file(
         assert at(canvas.pixels(), 32, 24) == pytest.approx((188, 0, 0, 255), abs=1)
     with pytest.raises(ValueError, match=r"pixels.*\(height, width, 3\)"):
         glisk.Environment(np.ones((4, 8)))
+
+
+def test_a_3mf_model_is_read_with_its_unit(tmp_path: Path) -> None:
+    corners = "".join(f'<vertex x="{x}" y="{y}" z="0"/>' for x, y in [(0, 0), (1, 0), (0, 1)])
+    with zipfile.ZipFile(tmp_path / "a.3mf", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(
+            "3D/3dmodel.model",
+            f'<model unit="inch"><resources><object id="1"><mesh><vertices>{corners}</vertices>'
+            '<triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object></resources>'
+            '<build><item objectid="1"/></build></model>',
+        )
+    model = glisk.Model.load(tmp_path / "a.3mf")
+    assert (model.triangle_count, model.z_up, model.meters_per_unit) == (1, True, 0.0254)

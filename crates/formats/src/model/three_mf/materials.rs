@@ -42,6 +42,12 @@ enum Paint {
     MissingImage,
 }
 
+impl Paint {
+    fn is_gradient(self) -> bool {
+        matches!(self, Self::Colors(colors) if colors != [colors[0]; 3])
+    }
+}
+
 #[derive(PartialEq, Eq, Hash)]
 enum MaterialKey {
     /// A part, a group in it, and an index into that.
@@ -120,7 +126,7 @@ impl<'a> Materials<'a> {
             if self.reported.insert(object) {
                 let (id, Property { group, indices }) = (object.id, property);
                 builder.warn(format!(
-                    "object {id} uses properties {indices:?} of group {group}, which are not defined"
+                    "object {id} uses undefined properties {indices:?} of group {group}"
                 ));
             }
             Face::default()
@@ -219,8 +225,7 @@ impl<'a> Materials<'a> {
             }
             _ => {
                 let material = self.bake(stack(&paints, 0), image, builder);
-                let is_gradient = |(paint, _): &(Paint, bool)| matches!(paint, Paint::Colors(colors) if *colors != [colors[0]; 3]);
-                is_exact &= material.is_some() && !paints.iter().any(is_gradient);
+                is_exact &= material.is_some() && !paints.iter().any(|(it, _)| it.is_gradient());
                 match material {
                     Some(_) => Face { material, uvs: Some(uvs), colors: None },
                     None => self.textured(image, uvs, builder),
