@@ -1,7 +1,7 @@
 """Times Glisk from Python beside its peers, and prints Markdown tables.
 
 Times are in milliseconds. A ratio is the peer's time over Glisk's, and is bold if under its goal.
-In the table of uploads it is Glisk's time over a baseline's, and is bold if over its limit.
+For uploads and effects it is Glisk's time over a baseline's, and is bold if over its limit.
 """
 
 import argparse
@@ -26,6 +26,7 @@ TITLES = {
     "fills": "Filled paths, against Blend2D",
     "plots": "Plots, against matplotlib",
     "solids": "3D calls, against raylib's binding",
+    "effects": "Translucency, cylinders and occlusion, against plainer scenes",
     "arrays": "Array calls, against Rust",
     "files": "Pictures, read back and saved",
     "films": "Recording 24 frames",
@@ -60,6 +61,7 @@ def table(name: str, options: argparse.Namespace) -> Iterable[Row]:
         "fills": lambda: cases.run(load("fills").CASES, load("fills").Blend2D, *common),
         "plots": lambda: cases.run(load("plots").CASES, load("plots").Matplotlib, *common),
         "solids": lambda: cases.run(load("three_d").CASES, load("three_d").Raylib, *common),
+        "effects": lambda: load("effects").run(*common),
         "arrays": lambda: load("array_calls").run(*common, options.rust),
         "files": lambda: load("files").run(*common),
         "films": lambda: load("films").run(*common),

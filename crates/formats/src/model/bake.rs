@@ -1,7 +1,7 @@
 //! Bakes several images into one texture, where a file combines more than a material can.
 
 use super::Builder;
-use crate::{MAX_IMAGE_PIXELS, image::check_memory};
+use crate::{MAX_IMAGE_PIXELS, check_memory};
 use glisk_core::Version;
 use glisk_paint::glam::{UVec2, Vec2};
 use glisk_paint::list::TextureData;
@@ -48,7 +48,7 @@ impl Builder {
     ) -> Option<Texture> {
         let pixels = size.as_u64vec2().element_product();
         let fits = match self.baked_pixels.saturating_add(pixels) {
-            ..=MAX_IMAGE_PIXELS => check_memory(4 * pixels),
+            ..=MAX_IMAGE_PIXELS => check_memory("pixels", 4 * pixels),
             _ => Err(format!("they would be over the limit of {MAX_IMAGE_PIXELS} pixels")),
         };
         fits.map_err(|why| self.warn(format!("some textures are not combined: {why}"))).ok()?;
