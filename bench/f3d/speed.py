@@ -15,6 +15,7 @@ ROWS = {
     "small": ("small.obj", 5),
     **{extension: (f"large.{extension}", 2) for extension in ("obj", "stl", "ply", "glb", "3mf")},
     "small-3mf": ("small.3mf", 5),
+    "draco": ("draco.glb", 2),
     "folder": ("folder", 1),
     "turntable": ("small.obj", 1),
 }
@@ -43,6 +44,8 @@ def main(glisk: str, work: Path, rows: list[str]) -> None:
     print("| Row | Glisk | F3D | Ratio |\n|---|---|---|---|")
     for row in rows or ROWS:
         name, runs = ROWS[row]
+        if row == "draco" and not (models / name).exists():
+            run("gltf-pipeline", "-d", "-i", models / "large.glb", "-o", models / name)
         # A job that runs once is too long to need a warm-up.
         rounds = [
             both(glisk, models / name, ours, theirs, row == "turntable")
