@@ -13,8 +13,12 @@ pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
     decoder.set_memory_limit(bytes.len());
     let (width, height) = decoder.dimensions();
     let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
-    // An animation has a canvas as well as a frame.
-    let scratch_per_pixel = if decoder.is_animated() { 10 } else { 4 };
+    // Lossy alpha is a lossless image beside the YUV planes. An animation adds a frame and a canvas.
+    let scratch_per_pixel = match (decoder.is_animated(), decoder.has_alpha()) {
+        (true, _) => 15,
+        (false, true) => 7,
+        (false, false) => 4,
+    };
     Ok(Decoder {
         size: [width, height],
         color_type: ColorType::Rgba8,

@@ -52,9 +52,13 @@ impl Builder {
     pub fn decode_textures(&mut self, images: Vec<EncodedImage>) -> Vec<Option<Texture>> {
         let headers =
             images.iter().filter_map(|encoded| image::open(encoded.bytes.as_deref().ok()?).ok());
-        let (total, working_bytes) = headers.fold((0, 0), |(total, largest), header| {
-            (total + header.pixel_count(), header.working_bytes().max(largest))
-        });
+        let (pixels, mut working): (Vec<_>, Vec<_>) =
+            headers.map(|header| (header.pixel_count(), header.working_bytes())).unzip();
+        let total: u64 = pixels.iter().sum();
+        // Each thread decodes one image at a time.
+        working.sort_unstable();
+        let at_once = working.into_iter().rev().take(rayon::current_num_threads());
+        let working_bytes = at_once.fold(0, u64::saturating_add);
         let fits = match total {
             ..=MAX_MODEL_PIXELS => check_memory("pixels", working_bytes.saturating_add(4 * total)),
             _ => Err(format!("they hold {total} pixels, over the limit of {MAX_MODEL_PIXELS}")),
