@@ -224,6 +224,34 @@ fn masked_leaves_cover_as_much_when_small_as_when_large() {
 }
 
 #[test]
+fn cubes_apart_in_depth_blend_their_faces_in_order_with_two_draws_each() {
+    let cubes = [(dvec3(0.2, 0.1, 1.0), Color::RED), (dvec3(-0.3, 0.0, -2.5), Color::BLUE)];
+    // Lit from one side, a cube's front and back differ.
+    let draw = |scene: &mut Scene, mesh: Option<&Mesh>| {
+        light_by_axes(scene);
+        for (center, color) in cubes {
+            match mesh {
+                Some(mesh) => scene.mesh(mesh).position(center).color(color).opacity(0.6),
+                None => scene.cube(center, 1.0).color(color).opacity(0.6),
+            };
+        }
+    };
+    // This mesh is not known to be convex, so its fragments are ordered in each pixel.
+    let mesh = Mesh::cube();
+    let mut canvas = offscreen(GlLevel::Gl3, SIZE);
+    let [(sorted, few), (layered, many)] = [None, Some(&mesh)].map(|mesh| {
+        canvas.take_counts();
+        let image = render(&mut canvas, |it| draw(&mut it.scene(Eye::FRONT.camera()), mesh));
+        (image, canvas.take_counts().draw_calls)
+    });
+    let last = middle() * 2.0 - 1.0;
+    expect("cubes", &sorted, 4, |at| {
+        Some(layered.pixel(at.min(last).x as u32, at.min(last).y as u32))
+    });
+    assert!(few <= 5 && many > few, "{few} and {many} calls");
+}
+
+#[test]
 fn only_layers_that_cross_cost_more_passes() {
     let mut canvas = offscreen(GlLevel::Gl3, SIZE);
     let mut calls = |count, alpha, blend| {

@@ -29,6 +29,8 @@ pub struct CheckedMesh {
     pub(super) valid: bool,
     /// Whether it encloses a volume, so that its back faces cannot be seen from outside.
     pub closed: bool,
+    /// Whether it is known to be convex, so that its back faces are all behind its front ones.
+    pub convex: bool,
     /// Whether every triangle is known to be flat-shaded, with the same normal at each corner.
     pub faceted: bool,
     /// Whether it is the built-in cube, whose first six triangles face +x, +y and +z.

@@ -85,7 +85,11 @@ impl SolidMeshes {
                 return self.torus_or_ring(width, detail((1.0 - width).abs().max(1.0)), None);
             }
         };
-        FIXED[slot][usize::from(detail.0)].get_or_init(|| solid.build(detail))
+        FIXED[slot][usize::from(detail.0)].get_or_init(|| {
+            let mesh = solid.build(detail);
+            mesh.0.update(|mesh| mesh.convex = mesh.closed);
+            mesh
+        })
     }
 
     /// Returns a torus if `tube` gives a level of detail, and otherwise a ring.

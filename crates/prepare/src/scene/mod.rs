@@ -66,7 +66,8 @@ impl ScenePreparer {
         let order = order::required_order(scene, data, items, blend, policy);
         data.unordered =
             (order == Order::PerPixel).then(|| order::unordered_region(scene, data, items));
-        if order == Order::FarToNear {
+        data.sorted_by_depth = order == Order::FarToNear;
+        if data.sorted_by_depth {
             result = result.and(marks::sort_translucent_points(scene, &list.floats, data));
         }
         self.sorter.sort(scene, items, order, data);

@@ -17,7 +17,7 @@ const MAX_SORTED_POINTS_FOR_GPU: usize = 200_000;
 pub(super) enum Order {
     /// Every order gives the same picture.
     Any,
-    /// No two items overlap in depth or hide parts of themselves, so sorting them is exact.
+    /// No two items overlap in depth, and each can be drawn in order, so sorting them is exact.
     FarToNear,
     /// The renderer has to order the fragments in each pixel.
     PerPixel,
@@ -90,8 +90,8 @@ fn uniform_color(scene: &SceneDraw, item: &Item, group: &Group) -> Option<[f32; 
 /// Whether each item of `group` puts one fragment in a pixel, or can put several in order.
 fn can_be_drawn_in_order(scene: &SceneDraw, group: &Group, policy: ArrayPolicy) -> bool {
     match &group.geometry {
-        Geometry::Mesh { joints, .. } => {
-            group.is_planar() && joints.is_empty() && !group.is_array()
+        Geometry::Mesh { mesh, joints, .. } => {
+            (group.is_planar() || mesh.convex) && joints.is_empty() && !group.is_array()
         }
         // An impostor shows only its near side.
         Geometry::Spheres | Geometry::Lines => true,

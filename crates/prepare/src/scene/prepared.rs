@@ -33,6 +33,7 @@ pub(super) struct SceneData {
     pub scene_index: usize,
     pub depth: [f64; 2],
     pub shadow: Option<Shadow>,
+    pub sorted_by_depth: bool,
     pub unordered: Option<UnorderedRegion>,
     pub groups: Vec<Group>,
     /// Each draw's group, and its range of instances, spheres or lines.
@@ -131,6 +132,11 @@ impl<'a> PreparedScene<'a> {
     pub(super) fn new(list: &'a DrawList, data: &'a SceneData) -> Self {
         let (description, floats) = (&list.scenes[data.scene_index], &list.floats[..]);
         Self { description, data, floats, depth: data.depth, shadow: data.shadow.as_ref() }
+    }
+
+    /// Whether its translucent items are apart in depth, and so come in order from far to near.
+    pub fn is_sorted_by_depth(self) -> bool {
+        self.data.sorted_by_depth
     }
 
     /// Where the order of [`draws`](Self::draws) is not enough to blend translucent things.

@@ -199,26 +199,39 @@ impl Painter<'_> {
     fn draw_mesh_instances(&mut self, draw: &MeshDraw, variant: Variant) {
         let &MeshDraw { view, group, mesh, instances, .. } = draw;
         let required = self.mesh_requirements(draw);
+        let draws_backs_first = mesh.convex
+            && draw.two_sided
+            && draw.pass == Pass::Translucent
+            && view.scene.is_sorted_by_depth();
         let (device, destination) = (&mut *self.device, self.destination);
         let gpu_mesh = self.resources.mesh(device, mesh, required);
         let is_single_and_rigid = instances.len() == 1 && variant.influences == 0;
         let cull_pattern = is_single_and_rigid
             .then(|| mesh_draw::cpu_culling_pattern(device, gpu_mesh, destination))
             .flatten();
+        let mut draw_with = |pipeline: PipelineState, instances: &[Instance]| {
+            device.set_pipeline(pipeline);
+            let Some(pattern) = cull_pattern else {
+                return mesh_draw::draw_instances(device, gpu_mesh, instances, variant);
+            };
+            let (backs, fronts) = (pipeline.cull != Cull::Back, pipeline.cull != Cull::Front);
+            let params = CullParams {
+                instance: &instances[0],
+                clip_from_view: view.clip_from_view(destination),
+                framebuffer_size: destination.size,
+                pattern,
+                draws_clockwise: if group.mirrored { fronts } else { backs },
+                draws_counter_clockwise: if group.mirrored { backs } else { fronts },
+            };
+            mesh_draw::draw_cpu_culled(device, self.culler, gpu_mesh, mesh, &params);
+        };
         let pipeline = draw.pipeline(variant);
-        device.set_pipeline(pipeline);
-        let Some(pattern) = cull_pattern else {
-            return mesh_draw::draw_instances(device, gpu_mesh, instances, variant);
-        };
-        let draws_backs = pipeline.cull != Cull::Back;
-        let params = CullParams {
-            instance: &instances[0],
-            clip_from_view: view.clip_from_view(destination),
-            framebuffer_size: destination.size,
-            pattern,
-            draws_clockwise: draws_backs || group.mirrored,
-            draws_counter_clockwise: draws_backs || !group.mirrored,
-        };
-        mesh_draw::draw_cpu_culled(device, self.culler, gpu_mesh, mesh, &params);
+        if !draws_backs_first {
+            return draw_with(pipeline, instances);
+        }
+        for instance in instances.chunks(1) {
+            draw_with(PipelineState { cull: Cull::Front, ..pipeline }, instance);
+            draw_with(PipelineState { cull: Cull::Back, ..pipeline }, instance);
+        }
     }
 }
