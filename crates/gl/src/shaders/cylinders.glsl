@@ -87,7 +87,7 @@ void main() {
     float past_rim = side_sign * u - (straight - cosine * half_chord);
     float on_cap = clamp(past_rim / pixel_size + 0.5, 0.0, 1.0) * min(2.0 * cosine / pixel_size + step(0.5, cosine), 1.0);
     vec3 side_normal = side_sign * v * across - half_chord * (cosine * lengthwise + sine * ray);
-    output_hit(position, mix(side_normal, axis, on_cap), ray, coverage, alpha_scale);
+    output_hit(position, mix(side_normal, axis, on_cap), ray, pixel_size, coverage, alpha_scale);
 }
 
 #endif

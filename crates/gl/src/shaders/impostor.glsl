@@ -67,8 +67,9 @@ void pixel_ray(out vec3 origin, out vec3 direction) {
 #endif
 }
 
-// Writes the fragment. `alpha_scale` is under 1 for a tiny solid that is drawn enlarged.
-void output_hit(vec3 position, vec3 normal, vec3 ray, float coverage, float alpha_scale) {
+// Writes the fragment. `pixel_size` is in radii. `alpha_scale` is under 1 for a tiny solid that is
+// drawn enlarged.
+void output_hit(vec3 position, vec3 normal, vec3 ray, float pixel_size, float coverage, float alpha_scale) {
     float depth = project(position).z;
     if (coverage == 0.0 || abs(depth) > 1.0 || perspective_divisor(position.z) <= 0.0) discard;
     depth = 0.5 * depth + 0.5;
@@ -83,8 +84,19 @@ void output_hit(vec3 position, vec3 normal, vec3 ray, float coverage, float alph
     color.a *= coverage * alpha_scale;
 #endif
 #if LIGHTS > 0
-    vec4 lit = shade(ShadingPoint(position, safe_normalize(normal), -ray, to_linear(color.rgb), u_emission, u_material, 1.0));
+    normal = safe_normalize(normal);
+    vec4 material = u_material;
+#if defined(PBR) && !defined(ENVIRONMENT)
+    // Specular antialiasing: the surface is at least as rough as its normal varies across the pixel.
+    // A panorama's first blurred level is too coarse for that.
+    material.y = max(material.y, sqrt(clamp(0.5 * pixel_size / max(-dot(normal, ray), 0.05) - 0.006, 0.0, 0.2)));
+#endif
+    vec4 lit = shade(ShadingPoint(position, normal, -ray, to_linear(color.rgb), u_emission, material, 1.0));
     color = vec4(lit.rgb, lit.a * color.a);
+#endif
+#ifdef CROWD
+    // A solid that spans much of the picture is no crowd, and the lights shade it already.
+    crowd_share = 1.0 - smoothstep(0.03, 0.08, abs(u_occlusion_area.y) / pixel_size);
 #endif
     gl_FragColor = scene_output(color, depth);
 }

@@ -7,11 +7,15 @@ uniform vec4 u_occlusion_area; // from a pixel to its UV: scale in xy, offset in
 uniform vec4 u_fog_color; // sRGB, straight alpha
 uniform vec2 u_fog_ramp; // the scale and offset from a distance to the fog's thickness, 0 to 1
 
+#ifdef CROWD
+float crowd_share = 1.0; // how much the fragment is shaded as one of many marks
+#endif
+
 // Returns the ambient light of a nearby pixel, and how far its surface is from `depth`.
 vec2 occlusion_at(vec2 offset, float depth) {
     vec4 texel = texture2D(u_ambient_occlusion, (glisk_pixel() + offset) * u_occlusion_area.xy + u_occlusion_area.zw);
 #ifdef CROWD
-    texel.r = texel.g;
+    texel.r = mix(texel.r, texel.g, crowd_share);
 #endif
     return vec2(texel.r, abs(glisk_unpack_depth(vec3(texel.ba, 0.5)) - depth));
 }

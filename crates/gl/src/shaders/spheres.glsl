@@ -46,7 +46,7 @@ void main() {
     float ray_distance = length(nearest), half_chord = side_sign * sqrt(max(1.0 - ray_distance * ray_distance, 0.0));
     float coverage = side_sign < 0.0 ? 1.0 : clamp((1.0 - ray_distance) / pixel_size + 0.5, 0.0, 1.0);
     vec3 position = origin + ray * (along - half_chord) * v_sphere.w;
-    output_hit(position, side_sign * (nearest - ray * half_chord), ray, coverage, v_alpha_scale);
+    output_hit(position, side_sign * (nearest - ray * half_chord), ray, pixel_size, coverage, v_alpha_scale);
 }
 
 #endif

@@ -77,9 +77,10 @@ fn occlusion_leaves_planes_and_convex_things_as_they_are() {
         Eye::at([0.0, 0.3, 4.0]).camera(),
         Camera::orthographic([3, 2, 4], [0, 0, 0], 3),
     ];
-    let subjects: [fn(&mut Scene); 3] = [
+    let subjects: [fn(&mut Scene); 4] = [
         |scene| _ = scene.plane([0, 0, 0], [20, 20]),
         |scene| _ = scene.sphere([0, 0, 0], 1.2),
+        |scene| _ = scene.spheres(&[[0, 0, 0]]).radius(1.2),
         |scene| _ = scene.cube([0, 0, 0], 1.5),
     ];
     at_each_level(|canvas| {
