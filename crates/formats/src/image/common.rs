@@ -1,10 +1,10 @@
 //! The formats that every build reads: PNG, JPEG, BMP, TGA, GIF and Radiance.
 
-use super::Decoder;
+use super::{Decoder, TRUNCATED};
 use crate::ParseResult;
 use image::codecs::hdr::HdrDecoder;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
-use std::io::Cursor;
+use std::io::{Cursor, ErrorKind};
 
 const EXPECTED: &str =
     "expected a PNG, JPEG, WebP, TIFF, BMP, TGA, GIF, KTX2, Radiance or OpenEXR image";
@@ -12,7 +12,7 @@ const EXPECTED: &str =
 pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
     // A Radiance file names its writer after this, and only the lenient decoder takes any name.
     if bytes.starts_with(b"#?") {
-        let decoder = HdrDecoder::new_nonstrict(bytes).map_err(|error| error.to_string())?;
+        let decoder = HdrDecoder::new_nonstrict(bytes).map_err(describe)?;
         let copy_bytes = decoder.total_bytes();
         return Ok(Decoder { scratch_bytes: copy_bytes, ..wrap(decoder) });
     }
@@ -24,7 +24,7 @@ pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
     }
     let reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
     reader.into_decoder().map(wrap).map_err(|error| match format {
-        Some(_) => error.to_string(),
+        Some(_) => describe(error),
         None => EXPECTED.into(),
     })
 }
@@ -40,10 +40,19 @@ fn wrap<'a>(mut decoder: impl ImageDecoder + 'a) -> Decoder<'a> {
         icc_profile: decoder.icc_profile().ok().flatten(),
         read: Box::new(move || {
             if !is_rgb {
-                return DynamicImage::from_decoder(decoder).map_err(|error| error.to_string());
+                return DynamicImage::from_decoder(decoder).map_err(describe);
             }
-            read_rgb([width, height], |rgb| decoder.read_image(rgb).map_err(|why| why.to_string()))
+            read_rgb([width, height], |rgb| decoder.read_image(rgb).map_err(describe))
         }),
+    }
+}
+
+fn describe(error: image::ImageError) -> String {
+    match error {
+        image::ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            TRUNCATED.into()
+        }
+        other => other.to_string(),
     }
 }
 

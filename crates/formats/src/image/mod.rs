@@ -25,6 +25,8 @@ use std::path::Path;
 /// The maximum number of pixels in an image file: 16384 x 16384.
 pub const MAX_IMAGE_PIXELS: u64 = 1 << 28;
 
+const TRUNCATED: &str = "the image is truncated or damaged";
+
 /// An image file whose header has been read.
 pub(crate) struct Decoder<'a> {
     size: [u32; 2],
@@ -49,6 +51,7 @@ pub(crate) fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
         }};
     }
     let decoder = catch_panic(|| match bytes {
+        [] => Err("the file is empty".into()),
         [0x76, 0x2f, 0x31, 0x01, ..] => codec!(exr, "OpenEXR"),
         [0xab, b'K', b'T', b'X', b' ', b'2', ..] => codec!(ktx2, "KTX2"),
         // The number is 42 in a TIFF, and 43 in a BigTIFF.

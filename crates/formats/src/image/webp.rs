@@ -1,6 +1,6 @@
 //! WebP, lossy and lossless. An animation gives its first frame.
 
-use super::{Decoder, common};
+use super::{Decoder, TRUNCATED, common};
 use crate::ParseResult;
 use image::ColorType;
 use image::metadata::Orientation;
@@ -8,6 +8,12 @@ use image_webp::{DecodingError, WebPDecoder};
 use std::io::Cursor;
 
 pub fn open(bytes: &[u8]) -> ParseResult<Decoder<'_>> {
+    // The decoder pads a lossy image that ends early. The header's size leaves out its first 8
+    // bytes, and counts a byte of padding that some writers omit.
+    let declared = bytes.get(4..8).and_then(|size| size.try_into().ok()).map(u32::from_le_bytes);
+    if declared.is_none_or(|size| u64::from(size) + 8 > bytes.len() as u64 + 1) {
+        return Err(TRUNCATED.into());
+    }
     let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(describe)?;
     // A metadata chunk is allocated at the length that it declares.
     decoder.set_memory_limit(bytes.len());

@@ -105,3 +105,18 @@ fn openexr_tiles_of_luminance_are_placed_in_the_display_window() {
     let expected = [0., 0., 0., 1., 2., 0., 11., 12., 0.].map(|gray| [gray; 3]);
     assert_eq!(HdrImage::from_bytes(file.get_ref()).unwrap().pixels, expected);
 }
+
+#[test]
+fn a_truncated_or_empty_image_is_called_so() {
+    let [webp, tiff] = ["alpha-lossy.webp", "quarters.tif"].map(sample);
+    let radiance = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x7f";
+    for (bytes, cause) in [
+        (&webp[..webp.len() - 4], "truncated"),
+        (&tiff[..20], "truncated"),
+        (radiance, "truncated"),
+        (b"", "empty"),
+    ] {
+        let message = Image::from_bytes(bytes).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

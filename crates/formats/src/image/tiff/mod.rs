@@ -96,6 +96,9 @@ fn describe(error: TiffError) -> String {
     match error {
         TiffError::UnsupportedError(cause) => format!("this kind of TIFF is not read: {cause}"),
         TiffError::LimitsExceeded => "the TIFF image's tiles or tags are over the limit".into(),
+        TiffError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+            super::TRUNCATED.into()
+        }
         other => format!("the TIFF image is damaged: {other}"),
     }
 }

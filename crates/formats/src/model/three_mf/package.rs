@@ -34,9 +34,8 @@ fn normalised(name: &str) -> String {
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> ParseResult<Self> {
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
-            format!("a 3MF file is a zip archive, and this is none, or is truncated: {error}")
-        })?;
+        let archive = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| "a 3MF file is a zip archive, and this is none, or is truncated")?;
         let names = archive.file_names_raw().map(|name| normalised(&String::from_utf8_lossy(name)));
         Ok(Self {
             parts: names.zip(0..).collect(),
