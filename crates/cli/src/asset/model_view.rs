@@ -44,6 +44,10 @@ impl ModelView {
         let has_occlusion = options.occlusion.unwrap_or(cloud.is_some());
         let colored = cloud.map(|cloud| color_by_height(&model, cloud, up, &options.cmap));
         let model = colored.transpose()?.unwrap_or(model);
+        let model = match environment {
+            Some(_) => physically_based(&model, texture.is_some())?,
+            None => model,
+        };
         Ok(Self { model, selection, up, texture, environment, has_occlusion })
     }
 
@@ -120,6 +124,26 @@ impl ModelView {
         ));
         scene.grid((width / step / 2.0).ceil() * 2.0 * step, step);
     }
+}
+
+/// Turns Blinn-Phong materials, which reflect no environment, into plastic as glossy as they are.
+fn physically_based(model: &Model, has_texture: bool) -> Result<Model> {
+    let mut data = model.data().clone();
+    let [gray, white] = [0, 1].map(|offset| data.materials.len() + offset);
+    let defaults = [Color::gray(0.8), Color::WHITE].map(Material::new);
+    data.materials.extend(defaults.map(|material| (String::new(), material)));
+    for part in &mut data.parts {
+        if let Geometry::Triangles(mesh, _) = &part.geometry {
+            let is_colored = has_texture || mesh.current().has_colors();
+            part.material.get_or_insert(if is_colored { white } else { gray });
+        }
+    }
+    for (_, material) in data.materials.iter_mut().filter(|(_, it)| it.transmission == 0.0) {
+        // The GGX lobe that is as wide as Blinn-Phong's has an alpha of sqrt(2 / (shininess + 2)).
+        let roughness = (2.0 / (material.shininess + 2.0)).powf(0.25);
+        material.pbr.get_or_insert(glisk::Pbr { metallic: 0.0, roughness, map: None });
+    }
+    Model::new(data)
 }
 
 /// The model's points, if it has nothing else and they have no colours.

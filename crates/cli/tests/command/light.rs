@@ -29,6 +29,11 @@ fn an_environment_lights_a_model_and_is_never_overwritten() {
     let red = sandbox.render("glass.glb --view front --environment dim.hdr").pixel(100, 100).r;
     assert!(red.abs_diff(134) <= 4, "{red}");
 
+    sandbox.write("flat.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+    // Its grey reflects 60% of the light: 0.15, which less the 0.03 that tone mapping takes is 97.
+    let gray = sandbox.render("flat.obj --view front --environment dim.hdr").pixel(100, 100).g;
+    assert!(gray.abs_diff(97) <= 4, "{gray}");
+
     sandbox.write("cut.hdr", "#?RADIANCE\n");
     sandbox.fail("render glass.glb --environment cut.hdr", 1, &["cut.hdr"]);
     let panorama = std::fs::read(sandbox.path("out.png")).unwrap();
