@@ -213,6 +213,7 @@ def test_a_mirror_shows_an_environment_from_an_array_or_a_file(
     (tmp_path / "red.hdr").write_bytes(radiance)
     for environment in [
         glisk.Environment([[[0.5, 0, 0]]]),
+        glisk.Environment(np.array([[[188, 0, 0]]], np.uint8)),
         glisk.Environment.load(tmp_path / "red.hdr"),
         glisk.Environment.from_bytes(radiance),
     ]:
