@@ -27,8 +27,12 @@ vec4 glisk_vertex_position(vec2 pixel, float depth) {
 
 uniform vec4 glisk_frag_to_pixel; // scale in xy, offset in zw
 
+// Always 1. Setting it from a result makes the compiler finish that before it starts on what needs
+// the pixel's place. If it interleaves them, a Pi 3 runs out of registers and skips the draw.
+float glisk_dependency = 1.0;
+
 vec2 glisk_pixel() {
-    return gl_FragCoord.xy * glisk_frag_to_pixel.xy + glisk_frag_to_pixel.zw;
+    return (gl_FragCoord.xy * glisk_dependency) * glisk_frag_to_pixel.xy + glisk_frag_to_pixel.zw;
 }
 
 uniform vec2 glisk_texel_size; // of the framebuffer, in UV
@@ -36,7 +40,7 @@ uniform vec2 glisk_texel_size; // of the framebuffer, in UV
 // The fragment's own texel, in a texture as large as the framebuffer. The quarter allows for
 // drivers whose gl_FragCoord is the pixel's corner.
 vec4 glisk_same_pixel(sampler2D map) {
-    vec2 pixel = gl_FragCoord.xy;
+    vec2 pixel = gl_FragCoord.xy * glisk_dependency;
     return GLISK_SAMPLE(map, (pixel + 0.25) * glisk_texel_size);
 }
 

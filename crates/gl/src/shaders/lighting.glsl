@@ -130,8 +130,7 @@ vec3 tone_map(vec3 light) {
 vec4 shade(ShadingPoint point) {
 #ifdef SHADOW
     float first_visibility = shadow_visibility(point);
-    // Always 1. The false dependency makes the compiler finish the shadow before it starts on the
-    // lights. If it interleaves them, a Pi 3 runs out of registers and skips the draw.
+    // Like `glisk_dependency`, this makes the compiler finish the shadow before it starts on the lights.
     float dependency = step(-1.0, first_visibility);
     point.normal *= dependency;
     point.to_eye *= dependency;
@@ -141,6 +140,10 @@ vec4 shade(ShadingPoint point) {
     vec3 light = point.emission + ambient(point) * point.occlusion;
     for (int i = 0; i < LIGHTS; i++) {
         vec4 position = u_lights[2 * i], radiance = u_lights[2 * i + 1];
+#if defined(PBR) && __VERSION__ < 130
+        // Likewise, each light waits for the one before.
+        position *= step(-1.0, light.r + light.g + light.b);
+#endif
         vec3 to_light = position.xyz;
 #ifdef POINT_LIGHTS
         to_light -= point.position * position.w;

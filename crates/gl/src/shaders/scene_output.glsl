@@ -37,6 +37,10 @@ float ambient_occlusion(float depth) {
 
 // `color` is sRGB with straight alpha. `depth` is as in gl_FragCoord.z.
 vec4 scene_output(vec4 color, float depth) {
+#if LIGHTS > 0 && __VERSION__ < 130
+    glisk_dependency = step(-1.0, color.r + color.g + color.b);
+    depth *= glisk_dependency;
+#endif
 #ifdef AMBIENT_OCCLUSION
     color.rgb *= ambient_occlusion(depth);
 #endif

@@ -155,7 +155,8 @@ fn variant(
                 samplers += usize::from(wanted(feature));
                 variant.with(feature, wanted(feature) && samplers <= device.max_samplers())
             }
-            Environment | Transmission => {
+            // Physically based materials are always lit in each pixel.
+            Pbr | Environment | Transmission => {
                 variant.with(feature, wanted(feature) && wanted(Pbr) && !wanted(VertexLit))
             }
             // A height map has no colours.
