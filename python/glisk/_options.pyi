@@ -274,7 +274,10 @@ class Offscreen(TypedDict, total=False):
     smooth: bool | None
 
 class Settings(TypedDict, total=False):
-    display: Literal["auto", "window", "kms", "fbdev", "headless"] | None
+    display: Literal["auto", "window", "kms", "fbdev", "headless", "web", "notebook"] | None
+    scale_factor: Number | None
+    port: int | None
+    host: str | None
     gl: Literal["auto", "gl3", "es3", "es2"] | None
     tuning: Literal["auto", "gpu", "software"] | None
     vsync: bool | Literal["on", "off", "adaptive"] | None

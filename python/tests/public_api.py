@@ -114,7 +114,8 @@ def python_parameters(arguments: ast.arguments) -> list[str]:
 def python() -> Api:
     """Returns the stubs' API, which other tests compare with the module. A constructor is `new`."""
     stub = ast.parse((ROOT / "python/glisk/_glisk.pyi").read_text(encoding="utf-8"))
-    bodies = {name: node.body for name, node in classes("_glisk.pyi").items()} | {MODULE: stub.body}
+    bodies = {name: node.body for name, node in classes("_glisk.pyi").items() if name[0] != "_"}
+    bodies[MODULE] = stub.body
     api: Api = {owner: {} for owner in bodies}
     for owner, body in bodies.items():
         for node in body:

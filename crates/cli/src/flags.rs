@@ -13,7 +13,7 @@ fn is_switch(setting: &Setting) -> bool {
 pub fn shared() -> impl Iterator<Item = Arg> {
     Settings::ALL.iter().map(|setting| {
         let flag = Arg::new(setting.name)
-            .long(setting.name)
+            .long(setting.name.replace('_', "-"))
             .value_name(setting.values)
             .value_parser(value_parser!(OsString))
             .help(setting.help)
@@ -63,8 +63,12 @@ pub fn default_to_one_frame() -> glisk::Result<()> {
 pub fn apply(matches: &ArgMatches) -> Result<(), Failure> {
     for Setting { name, .. } in Settings::ALL {
         if let Some(value) = matches.get_one::<OsString>(name) {
-            Settings::set_variable(name, value)
-                .map_err(|error| Failure::Usage(format!("--{error}")))?;
+            Settings::set_variable(name, value).map_err(|error| {
+                Failure::Usage(format!(
+                    "--{}",
+                    error.to_string().replacen(name, &name.replace('_', "-"), 1)
+                ))
+            })?;
         }
     }
     Ok(())

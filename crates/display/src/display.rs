@@ -1,7 +1,7 @@
 //! The [`Display`] trait, and the types and helpers that its implementations share.
 
 use crate::context::Context;
-use glisk_core::{Event, GlLevel, Image, Result, Rotation, glam::DVec2};
+use glisk_core::{Error, Event, GlLevel, Image, Result, Rotation, glam::DVec2};
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
 /// The settings with which to open a display. Each kind of display reads the fields that apply to
@@ -10,7 +10,7 @@ use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 pub struct DisplayConfig {
     /// A desktop window's title.
     pub title: String,
-    /// The size of a window in logical pixels, or of a headless picture, before rotation.
+    /// The size of a window in logical pixels, before rotation.
     pub size: [u32; 2],
     /// The resolution of a KMS or fbdev screen. `None` selects its preferred mode.
     pub mode: Option<[u32; 2]>,
@@ -27,6 +27,27 @@ pub struct DisplayConfig {
     /// The top two rows of the affine matrix from touch panel coordinates to screen coordinates,
     /// both from 0 to 1.
     pub calibration: Option<[f64; 6]>,
+    /// The device pixels in a logical pixel, on a display with no screen of its own.
+    pub scale_factor: Option<f64>,
+    /// Whether a remote viewer must leave the picture's size as it is.
+    pub keeps_size: bool,
+}
+
+impl DisplayConfig {
+    /// The longest side that GL drivers support, in pixels.
+    pub const MAX_SIDE: u32 = 16384;
+
+    /// Returns `size` in device pixels, on a display with no screen of its own.
+    pub fn pixel_size(&self) -> Result<[u32; 2]> {
+        let scale = |side| (f64::from(side) * self.scale_factor.unwrap_or(1.0)).round().max(1.0);
+        match self.size.map(|side| scale(side) as u32) {
+            [width, height] if width.max(height) > Self::MAX_SIDE => Err(Error::argument(
+                "scale_factor",
+                format!("makes the picture {width}x{height}, over {} a side", Self::MAX_SIDE),
+            )),
+            size => Ok(size),
+        }
+    }
 }
 
 /// How frames reach a display, which decides where they must be rendered.
@@ -157,8 +178,7 @@ pub(crate) fn screen_to_picture_pixel(point: DVec2, screen: [u32; 2], rotation: 
 ///
 /// The label is used if it is a Latin letter, or other ASCII at the position of a US letter.
 /// Otherwise the physical key is used.
-#[cfg(any(feature = "desktop", target_os = "linux"))]
-pub(crate) fn resolve_key(
+pub fn resolve_key(
     label: Option<char>,
     physical: Option<glisk_core::Key>,
 ) -> Option<glisk_core::Key> {

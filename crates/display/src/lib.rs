@@ -1,4 +1,4 @@
-//! Shows frames and collects input. The [`Display`] trait has three implementations: a desktop
+//! Shows frames and collects input. The [`Display`] trait has three implementations here: a desktop
 //! window, a Linux screen driven directly through KMS or fbdev, and headless. Each provides a GL
 //! [`Context`].
 //!
@@ -23,7 +23,9 @@ pub use context::Context;
 pub use desktop::Desktop;
 #[cfg(target_os = "linux")]
 pub use direct::Direct;
-pub use display::{Display, DisplayConfig, PollResult, PresentMode, PresentStats, Waker};
+pub use display::{
+    Display, DisplayConfig, PollResult, PresentMode, PresentStats, Waker, resolve_key,
+};
 pub use doctor::{Finding, diagnose, software_warning};
 pub use headless::{Headless, parse_gpu_index};
 pub use interrupt::Interrupt;

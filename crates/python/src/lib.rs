@@ -53,8 +53,8 @@ mod _glisk {
         scene::{PyHit, PyRay, PyScene, SceneScope},
         shader::PyShader,
         window::{
-            Panel, PyControls, PyDisplayInfo, PyEvent, PyFrameStats, PyGlInfo, PyInput,
-            PyStatistics, PyTiming, PyWindow,
+            Drawing, Notebook, Panel, PyControls, PyDisplayInfo, PyEvent, PyFrameStats, PyGlInfo,
+            PyInput, PyStatistics, PyTiming, PyWindow,
         },
     };
 

@@ -132,9 +132,21 @@ impl PyOffscreen {
         Self::close(this)
     }
 
-    /// Returns the picture as the bytes of a PNG file, for Jupyter.
+    /// Returns the picture as the bytes of a PNG file.
     fn _repr_png_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyBytes>> {
         let image = Self::image(this)?;
         Ok(PyBytes::new(this.py(), &without_gil(this.py(), || image.to_png())?))
+    }
+
+    /// Returns that PNG for Jupyter, with its logical size, so that a scale factor only sharpens it.
+    #[pyo3(signature = (**_filters))]
+    fn _repr_mimebundle_<'py>(
+        this: &Bound<'py, Self>,
+        _filters: Option<&Keywords>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let size = Self::run(this, |offscreen| Ok(offscreen.size().round().as_uvec2()))?;
+        let size = BTreeMap::from([("width", size.x), ("height", size.y)]);
+        let data = BTreeMap::from([("image/png", Self::_repr_png_(this)?)]);
+        (data, BTreeMap::from([("image/png", size)])).into_pyobject(this.py())
     }
 }

@@ -54,7 +54,8 @@ impl CanvasOwner {
 #[cold]
 pub fn no_frame() -> PyErr {
     PyRuntimeError::new_err(
-        "this window's loop has ended, so it is closed; draw inside `for canvas in window`",
+        "no frame is being drawn, or the window is closed; draw inside `for canvas in window` or \
+         `with window.draw()`",
     )
 }
 

@@ -11,9 +11,9 @@ use crate::headless::Headless;
 use glisk_core::{GlLevel, is_software_renderer};
 use report::Report;
 
-const NO_DISPLAY_ADVICE: &str = "For a window, run from a desktop session, log in with `ssh -X`, \
-    or connect a screen (in a container, pass in /dev/dri). For a picture or a film with no \
-    display, use -o FILE or GLISK_OUTPUT=FILE.";
+const NO_DISPLAY_ADVICE: &str = "To watch in a browser, use --display web or GLISK_DISPLAY=web. \
+    For a picture or a film, use -o FILE or GLISK_OUTPUT=FILE. For a window, run from a desktop \
+    session, or connect a screen (in a container, pass in /dev/dri).";
 
 /// Reports the GL driver, displays, modes and input devices, grouped by topic. It changes nothing
 /// on any screen.
@@ -32,7 +32,7 @@ pub fn diagnose() -> Vec<Finding> {
     #[cfg(target_os = "linux")]
     linux::check_devices(&mut report);
     if !report.has_display {
-        let consequence = if has_gl { ", so only headless drawing works" } else { "" };
+        let consequence = if has_gl { ", but drawing works without one" } else { "" };
         report
             .add("Display", Err(format!("there is no display{consequence}. {NO_DISPLAY_ADVICE}")));
     }

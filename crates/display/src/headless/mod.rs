@@ -20,6 +20,7 @@ use std::{path::Path, time::Duration};
 pub struct Headless {
     context: Context,
     size: [u32; 2],
+    scale_factor: f64,
     rotation: Rotation,
 }
 
@@ -57,8 +58,12 @@ impl Headless {
 
     /// Opens a headless display of the requested size.
     pub fn open(config: &DisplayConfig) -> Result<Self> {
-        let DisplayConfig { level, size, rotation, .. } = *config;
-        Ok(Self { context: Self::context_on(config.device.as_deref(), level)?, size, rotation })
+        Ok(Self {
+            size: config.pixel_size()?,
+            scale_factor: config.scale_factor.unwrap_or(1.0),
+            rotation: config.rotation,
+            context: Self::context_on(config.device.as_deref(), config.level)?,
+        })
     }
 }
 
@@ -77,6 +82,10 @@ impl Display for Headless {
 
     fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    fn scale_factor(&self) -> f64 {
+        self.scale_factor
     }
 
     fn rotation(&self) -> Rotation {

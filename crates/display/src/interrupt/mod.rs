@@ -53,6 +53,14 @@ impl Interrupt {
         SIGNALS_SEEN.load(SeqCst) != self.seen_before
     }
 
+    /// If a Ctrl-C has arrived that no other handler saw, has it end the process as SIGTERM does.
+    pub fn pass_on(&self) {
+        #[cfg(unix)]
+        if FIRST_SEEN_MS.load(SeqCst) != 0 && !handler::WAS_IGNORED[0].load(SeqCst) {
+            termination::request(SIGNALS[0]);
+        }
+    }
+
     /// Returns whether a signal is about to end the process. If so, no caller will see a returned
     /// error.
     #[doc(hidden)]

@@ -17,7 +17,7 @@ use std::{
 /// Describes one setting, which has an environment variable and a flag; see [`Settings::ALL`].
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
-    /// The name of the field, builder method and flag, such as `size`.
+    /// The name of the field and builder method, such as `size`. A flag has `-` for `_`.
     pub name: &'static str,
     /// The syntax of its value, such as `on|off|adaptive`.
     pub values: &'static str,
@@ -102,6 +102,9 @@ macro_rules! convert {
     (connector $value:ident) => {
         Some($value.into())
     };
+    (host $value:ident) => {
+        Some($value.into())
+    };
     (output $value:ident) => {
         Some($value.into())
     };
@@ -112,13 +115,15 @@ macro_rules! convert {
 
 settings! {
     /// Where frames are shown
-    display: DisplayKind = DisplayKind::Auto, DisplayKind, "auto|window|kms|fbdev|headless", display;
+    display: DisplayKind = DisplayKind::Auto, DisplayKind, "auto|window|kms|fbdev|headless|web|notebook", display;
     /// The GL level; es2 holds to a Raspberry Pi 3's limits on any driver
     gl: Option<GlLevel> = None, GlLevel, "auto|gl3|es3|es2", level;
     /// The kind of driver to optimise for; the picture looks the same
     tuning: Tuning = Tuning::Auto, Tuning, "auto|gpu|software", tuning;
     /// The size of the window, or the screen's mode, before rotation
     size: Option<[u32; 2]> = None, [u32; 2], "WxH", size;
+    /// Device pixels in a logical pixel, when headless or on the web; 2 draws twice as finely
+    scale_factor: Option<f64> = None, f64, "FACTOR", scale_factor;
     /// Whether frames wait for the screen's refresh
     vsync: Vsync = Vsync::On, Vsync, "on|off|adaptive", vsync;
     /// Antialias live 3D even where that is slow: on a software renderer or ES 2.0
@@ -131,6 +136,10 @@ settings! {
     connector: Option<String> = None, impl Into<String>, "NAME", word;
     /// A touch panel's matrix, as `glisk calibrate` prints it
     calibration: Option<[f64; 6]> = None, [f64; 6], "A,B,C,D,E,F", matrix;
+    /// The web display's port
+    port: Option<u16> = None, u16, "NUMBER", port;
+    /// The address that the web display listens on; 0.0.0.0 lets other machines connect
+    host: Option<String> = None, impl Into<String>, "ADDRESS", word;
     /// Whether a desktop window covers its monitor
     fullscreen: bool = false, bool, "on|off", switch;
     /// Whether the Escape key ends the loop
@@ -212,6 +221,7 @@ impl Settings {
         let texts = [
             ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),
             ("calibration", self.calibration.map(|matrix| matrix.map(|n| n.to_string()).join(","))),
+            ("scale_factor", self.scale_factor.map(|factor| factor.to_string())),
             ("fps", self.fps.map(|fps| fps.to_string())),
             ("frames", self.frames.map(|frames| frames.to_string())),
             ("time", Some(self.time.to_string())),
@@ -234,6 +244,9 @@ mod tests {
             ("gl", "es2"),
             ("tuning", "gpu"),
             ("size", " 800 X 480\r"),
+            ("scale_factor", "1.5"),
+            ("port", "8000"),
+            ("host", "0.0.0.0 "),
             ("vsync", "0"),
             ("smooth", "On"),
             ("rotate", "270"),
@@ -253,6 +266,9 @@ mod tests {
         let built = (Settings::default().display(DisplayKind::Kms).gl(GlLevel::Es2))
             .tuning(Tuning::Gpu)
             .size([800, 480])
+            .scale_factor(1.5)
+            .port(8000)
+            .host("0.0.0.0")
             .vsync(Vsync::Off)
             .smooth(true)
             .rotate(Rotation::Clockwise270)
@@ -273,7 +289,9 @@ mod tests {
     #[test]
     fn a_bad_value_is_named_with_what_was_expected() {
         for (name, text, expected) in [
-            ("display", "x11", "auto, window, kms, fbdev or headless"),
+            ("display", "x11", "auto, window, kms, fbdev, headless, web or notebook"),
+            ("port", "65536", "1 to 65535"),
+            ("scale_factor", "0", "0.1 to 16"),
             ("tuning", "fast", "auto, gpu or software"),
             ("size", "800", "800x480"),
             ("size", "0x10", "1 to 16384"),

@@ -6,15 +6,16 @@ use glisk_gl::Tuning;
 use glisk_paint::{Error, GlLevel, Result, Rotation};
 use std::{ffi::OsStr, ops::RangeInclusive, path::PathBuf, str::FromStr};
 
-/// The longest window side that GL drivers support, in pixels.
-const MAX_SIDE: u32 = 16384;
+const MAX_SIDE: u32 = glisk_display::DisplayConfig::MAX_SIDE;
+const SCALE_FACTORS: RangeInclusive<f64> = 0.1..=16.0;
 /// The valid frame rates, in frames a second.
 const RATES: RangeInclusive<f64> = 0.01..=100_000.0;
 
 /// Where frames are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DisplayKind {
-    /// Tries a desktop window, then KMS, then a framebuffer. With an output file it is headless.
+    /// Tries a desktop window, a notebook, KMS and then a framebuffer. With an output file it is
+    /// headless.
     #[default]
     Auto,
     /// A window on X11, Wayland, macOS or Windows.
@@ -25,6 +26,10 @@ pub enum DisplayKind {
     Fbdev,
     /// No screen. Frames are rendered but not shown.
     Headless,
+    /// A page that the program serves to browsers. It needs the feature `web`.
+    Web,
+    /// The output of a Jupyter cell, from Python.
+    Notebook,
 }
 
 /// Whether frames wait for the screen's refresh.
@@ -104,6 +109,8 @@ pub(super) fn display(text: &OsStr) -> Result<DisplayKind, String> {
             ("kms", Kms),
             ("fbdev", Fbdev),
             ("headless", Headless),
+            ("web", Web),
+            ("notebook", Notebook),
         ],
     )
 }
@@ -140,6 +147,16 @@ pub(super) fn size(text: &OsStr) -> Result<[u32; 2], String> {
     (normalize(text).split_once(['x', '×']))
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))
         .ok_or_else(|| format!("a size such as 800x480, with sides from 1 to {MAX_SIDE}"))
+}
+
+pub(super) fn scale_factor(text: &OsStr) -> Result<f64, String> {
+    (normalize(text).parse().ok().filter(|factor| SCALE_FACTORS.contains(factor))).ok_or_else(
+        || format!("a number from {} to {}", SCALE_FACTORS.start(), SCALE_FACTORS.end()),
+    )
+}
+
+pub(super) fn port(text: &OsStr) -> Result<u16, String> {
+    normalize(text).parse().map_err(|_| "a port from 1 to 65535, or 0 for any".into())
 }
 
 pub(super) fn path(text: &OsStr) -> Result<PathBuf, String> {

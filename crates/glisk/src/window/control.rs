@@ -19,8 +19,8 @@ use std::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DisplayInfo {
-    /// The display's name, such as `X11 window`, `KMS /dev/dri/card1 HDMI-A-1`, `fbdev /dev/fb0` or
-    /// `headless`.
+    /// The display's name, such as `X11 window`, `KMS /dev/dri/card1 HDMI-A-1`, `fbdev /dev/fb0`,
+    /// `web`, `notebook` or `headless`.
     pub display: String,
     /// Whether frames are rendered without being shown on a screen.
     pub headless: bool,
@@ -162,7 +162,7 @@ impl Control {
         self.vsync
     }
 
-    /// Sets a desktop window's title.
+    /// Sets the title of a desktop window or a web page.
     pub fn set_title(&mut self, title: &str) {
         if title != self.title {
             title.clone_into(&mut self.title);

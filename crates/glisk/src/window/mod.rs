@@ -4,29 +4,29 @@ mod capture;
 mod control;
 mod open;
 mod overlay;
+mod own_loop;
 mod pacer;
 mod presenter;
+mod wait;
 
 pub use control::{Control, DisplayInfo};
 
 use crate::stats::{FrameStats, Report};
-use crate::{Settings, StatsMode};
+use crate::{Settings, StatsMode, Vsync};
 use capture::Capture;
 use glisk_core::warn;
-use glisk_display::{Interrupt, PollResult, PresentMode};
+use glisk_display::{Interrupt, PresentMode};
 use glisk_formats::Outcome;
-use glisk_paint::{Canvas, Error, Event, Input, Key, Result, glam::DVec2};
+use glisk_paint::{Canvas, Error, Event, Input, Result, glam::DVec2};
+use open::Notebook;
 use overlay::Overlay;
 use pacer::Pacer;
 use presenter::Presenter;
 use std::time::{Duration, Instant};
+use wait::Wait;
 
-/// The longest that one poll may block. Not every display wakes for Ctrl-C, so its flag is checked
-/// between polls.
-const MAX_POLL_TIMEOUT: Duration = Duration::from_millis(100);
-
-/// A destination for a sequence of frames: a desktop window, a whole screen with no desktop, or a
-/// file. The choice depends on the machine and on the `GLISK_*` variables; see [`Settings`].
+/// A destination for a sequence of frames: a desktop window, a whole screen with no desktop, a web
+/// page or a file. The choice depends on the machine and on the `GLISK_*` variables; see [`Settings`].
 ///
 /// ```no_run
 /// use glisk::prelude::*;
@@ -57,10 +57,14 @@ pub struct Window {
     frames_begun: u64,
     /// When the frame now being drawn began. `None` if no frame is being drawn.
     frame_start: Option<Instant>,
+    /// The wait for the next frame, while the program polls it.
+    wait: Option<Wait>,
+    /// When a program with a loop of its own should next draw. `None` is at once.
+    next_due: Option<Instant>,
     events: Vec<Event>,
     /// Whether no frame count was set, so that any limit is the default for the output file.
     default_length: bool,
-    /// Whether the latest [`next_frame`](Self::next_frame) returned an error.
+    /// Whether the latest [`next_frame`](Self::next_frame) or [`draw`](Self::draw) returned an error.
     failed: bool,
 }
 
@@ -75,15 +79,10 @@ pub struct Frame<'a> {
     pub control: &'a mut Control,
 }
 
-/// The result of the wait between two frames.
-#[derive(Clone, Copy, Default)]
-struct WaitResult {
-    /// Whether the loop should continue.
-    running: bool,
-    /// The time spent waiting for the frame cap, or for the timer that emulates vsync.
-    paced: Duration,
-    /// The further time spent asleep because of [`Control::idle`].
-    idled: Duration,
+#[derive(Clone, Copy)]
+struct ShownFrame {
+    began: Instant,
+    stats: FrameStats,
 }
 
 impl Window {
@@ -105,12 +104,23 @@ impl Window {
     /// # Ok::<(), glisk::Error>(())
     /// ```
     pub fn with_settings(title: &str, size: [u32; 2], settings: Settings) -> Result<Self> {
+        Self::in_notebook(title, size, settings, None)
+    }
+
+    /// Opens a window that may be shown in `notebook`.
+    #[doc(hidden)]
+    pub fn in_notebook(
+        title: &str,
+        size: [u32; 2],
+        settings: Settings,
+        notebook: Option<Notebook>,
+    ) -> Result<Self> {
         let mut settings = settings.with_env()?;
         settings.clone().size(settings.size.unwrap_or(size)).validate()?;
         let default_length = settings.frames.is_none();
         let rate = capture::complete_settings(&mut settings);
         let capture = Capture::new(&settings, rate)?;
-        let presenter = Presenter::open(title, size, &settings)?;
+        let presenter = Presenter::open(title, size, &settings, notebook)?;
         // A film's last frame may be in the driver's memory, so it must be completed before the
         // driver's own exit hooks run.
         Interrupt::advance_exit_hook();
@@ -132,6 +142,8 @@ impl Window {
             first_frame: None,
             frames_begun: 0,
             frame_start: None,
+            wait: None,
+            next_due: None,
             events: Vec::new(),
             default_length,
             failed: false,
@@ -144,27 +156,50 @@ impl Window {
     /// Returns `None` after Escape, the close button, Ctrl-C, [`Control::quit`] or the set number
     /// of frames. By then the output file is complete and the display has been released.
     pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>> {
-        let advanced = self.advance();
-        self.failed = advanced.is_err();
-        advanced.map(|()| self.frame())
+        self.noting_failure(|window| window.advance(true)).map(|_| self.frame())
     }
 
-    fn advance(&mut self) -> Result<()> {
-        let began = self.frame_start.take();
-        let shown = match began.map(|began| self.present(began)).transpose() {
-            // The driver can notice that the window was destroyed before the event arrives.
-            Err(Error::Gl(_)) if self.was_closed()? => return self.end(Outcome::Finished),
-            shown => shown?,
+    /// Does what [`next_frame`](Self::next_frame) does, but returns how long it would wait instead
+    /// of waiting. Once this returns `None`, [`frame`](Self::frame) has the result.
+    #[doc(hidden)]
+    pub fn poll_next_frame(&mut self) -> Result<Option<Duration>> {
+        self.noting_failure(|window| window.advance(false))
+    }
+
+    fn noting_failure<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = step(self);
+        self.failed = result.is_err();
+        result
+    }
+
+    /// Returns the rest of the wait, if there is some and it may not block.
+    fn advance(&mut self, may_block: bool) -> Result<Option<Duration>> {
+        let mut wait = match self.wait.take() {
+            Some(wait) => wait,
+            None => {
+                let shown = self.show(self.control.vsync)?;
+                self.begin_wait(shown)
+            }
         };
-        let waited = self.wait()?;
-        if let (Some(began), Some(stats)) = (began, shown) {
-            self.record_stats(began, stats, waited);
+        if let Some(left) = self.continue_wait(&mut wait, may_block)? {
+            self.wait = Some(wait);
+            return Ok(Some(left));
         }
-        if !waited.running {
-            return self.end(Outcome::Finished);
+        match self.end_wait(wait) {
+            true => self.begin_frame(),
+            false => self.end(Outcome::Finished)?,
         }
-        self.begin_frame();
-        Ok(())
+        Ok(None)
+    }
+
+    /// Shows the frame being drawn, if there is one.
+    fn show(&mut self, vsync: Vsync) -> Result<Option<ShownFrame>> {
+        let Some(began) = self.frame_start.take() else { return Ok(None) };
+        match self.present(began, vsync) {
+            // The driver can notice that the window was destroyed before the event arrives.
+            Err(Error::Gl(_)) if self.was_closed()? => self.end(Outcome::Finished).map(|()| None),
+            stats => Ok(Some(ShownFrame { began, stats: stats? })),
+        }
     }
 
     /// Returns the current frame again, with what has been drawn so far. Returns `None` before the
@@ -217,18 +252,28 @@ impl Window {
             (self.frame_start, self.report) = (None, None);
         }
         // A `break` at the top of the loop leaves an empty frame, which should not be saved.
-        let drawn = !self.canvas.finish().commands.is_empty() && outcome != Outcome::Failed;
-        let began = self.frame_start.take().filter(|_| drawn);
-        let shown = began.map(|began| Ok((began, self.present(began)?))).transpose();
-        if let Ok(Some((began, stats))) = shown {
-            self.record_stats(began, stats, WaitResult::default());
+        if self.is_frame_empty() || outcome == Outcome::Failed {
+            self.frame_start = None;
         }
+        let shown = self.show_unpaced(self.control.vsync);
         let ended = self.end(if shown.is_ok() { outcome } else { Outcome::Failed });
         shown.and(ended)
     }
 
+    fn is_frame_empty(&mut self) -> bool {
+        self.canvas.finish().commands.is_empty()
+    }
+
+    /// Shows the frame being drawn, if there is one, when no wait is to follow.
+    fn show_unpaced(&mut self, vsync: Vsync) -> Result<()> {
+        if let Some(shown) = self.show(vsync)? {
+            self.record_stats(shown, Duration::ZERO, Duration::ZERO);
+        }
+        Ok(())
+    }
+
     /// Adds the overlay and cursor to the frame that started at `began`, presents it and saves it.
-    fn present(&mut self, began: Instant) -> Result<FrameStats> {
+    fn present(&mut self, began: Instant, vsync: Vsync) -> Result<FrameStats> {
         let Self { canvas, control, capture, presenter: Some(presenter), .. } = self else {
             return Ok(FrameStats::default());
         };
@@ -244,7 +289,6 @@ impl Window {
         }
         let readback = capture.readback(&control.screenshots);
         let deadline = began + presenter.refresh_period();
-        let vsync = control.vsync;
         let stats = presenter.present(canvas, readback, control.blank, || {
             pacer::should_wait(vsync, Instant::now(), deadline)
         })?;
@@ -252,77 +296,12 @@ impl Window {
         Ok(stats)
     }
 
-    fn was_closed(&mut self) -> Result<bool> {
-        let Some(presenter) = &mut self.presenter else { return Ok(false) };
-        Ok(presenter.display.poll(MAX_POLL_TIMEOUT, &mut self.events)? == PollResult::Closed)
-    }
-
-    /// Collects input until the next frame is due.
-    fn wait(&mut self) -> Result<WaitResult> {
-        let interval = self.frame_interval();
-        let Self { control, events, settings, presenter: Some(presenter), .. } = self else {
-            return Ok(WaitResult::default());
-        };
-        if control.quit {
-            return Ok(WaitResult::default());
-        }
-        if settings.frames.is_some_and(|frames| self.frames_begun >= frames) {
-            if self.default_length {
-                capture::warn_default_length(settings);
-            }
-            return Ok(WaitResult::default());
-        }
-        control.apply(&mut *presenter.display);
-        let start = Instant::now();
-        let pause = self.pacer.next_start(start, interval) - start;
-        let mut idle =
-            control.idle.take().filter(|_| self.fixed_step.is_none()).unwrap_or_default();
-        let may_idle = idle > pause;
-        let running = loop {
-            if control.take_wake() || !events.is_empty() {
-                idle = Duration::ZERO;
-            }
-            let left = pause.max(idle).saturating_sub(start.elapsed());
-            let poll_result = presenter.display.poll(left.min(MAX_POLL_TIMEOUT), events)?;
-            if poll_result == PollResult::Redraw {
-                (idle, presenter.black_presented) = (Duration::ZERO, false);
-            }
-            let escaped = settings.escape && events.contains(&Event::KeyDown(Key::Escape));
-            let ended =
-                poll_result == PollResult::Closed || escaped || presenter.interrupt.raised();
-            if ended || left.is_zero() {
-                break !ended;
-            }
-        };
-        let waited = start.elapsed();
-        if may_idle {
-            self.pacer.restart(Instant::now());
-            return Ok(WaitResult {
-                running,
-                paced: pause.min(waited),
-                idled: waited.saturating_sub(pause),
-            });
-        }
-        let paced = if pause.is_zero() { pause } else { waited };
-        Ok(WaitResult { running, paced, idled: Duration::ZERO })
-    }
-
-    /// Returns the minimum time from one frame to the next, if there is one.
-    fn frame_interval(&self) -> Option<Duration> {
-        let presenter = self.presenter.as_ref()?;
-        let cap = self.control.fps.map(|fps| Duration::from_secs_f64(1.0 / fps));
-        match presenter.display.present_mode() {
-            PresentMode::Discard => cap.filter(|_| self.settings.output.is_none()),
-            // A recording that is also on a screen runs at the film's frame rate.
-            _ => cap
-                .max(self.fixed_step.map(Duration::from_secs_f64))
-                .max(presenter.min_interval(self.control.vsync)),
-        }
-    }
-
-    fn record_stats(&mut self, began: Instant, mut stats: FrameStats, waited: WaitResult) {
-        let frame = began.elapsed().saturating_sub(waited.idled);
-        stats.finish(frame, waited.paced);
+    /// `paced` is the time since spent waiting for the frame cap, or for the timer that emulates
+    /// vsync. `idled` is the further time spent asleep because of [`Control::idle`].
+    fn record_stats(&mut self, shown: ShownFrame, paced: Duration, idled: Duration) {
+        let ShownFrame { began, mut stats } = shown;
+        let frame = began.elapsed().saturating_sub(idled);
+        stats.finish(frame, paced);
         // A frame counts as missed if it was so late that the screen repeated the previous one.
         let missed = self.frame_interval().is_some_and(|interval| frame > interval.mul_f64(1.5));
         self.control.last_frame = stats;

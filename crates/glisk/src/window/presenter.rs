@@ -1,5 +1,6 @@
 //! [`Presenter`], which renders a canvas and shows it on a display.
 
+use super::open::Notebook;
 use crate::record::Frame;
 use crate::stats::FrameStats;
 use crate::{Settings, Vsync};
@@ -45,9 +46,14 @@ pub(super) struct Presenter {
 }
 
 impl Presenter {
-    pub fn open(title: &str, size: [u32; 2], settings: &Settings) -> Result<Self> {
+    pub fn open(
+        title: &str,
+        size: [u32; 2],
+        settings: &Settings,
+        notebook: Option<Notebook>,
+    ) -> Result<Self> {
         let interrupt = Interrupt::catch();
-        let display = super::open::display(title, size, settings)?;
+        let display = super::open::display(title, size, settings, notebook)?;
         let renderer = crate::gpu::renderer_for(display.context(), settings.tuning)?;
         if renderer.info().software && display.present_mode() != PresentMode::Discard {
             glisk_display::software_warning().into_iter().for_each(warn);

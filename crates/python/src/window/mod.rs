@@ -1,14 +1,18 @@
 //! The window and its loop.
 
 mod controls;
+mod drawing;
 mod event;
 mod input;
+mod notebook;
 mod reports;
 mod settings;
 
 pub use controls::{Panel, PyControls};
+pub use drawing::Drawing;
 pub use event::PyEvent;
 pub use input::PyInput;
+pub use notebook::Notebook;
 pub use reports::{PyDisplayInfo, PyFrameStats, PyGlInfo, PyStatistics, PyTiming};
 
 use crate::canvas::PyCanvas;
@@ -18,18 +22,23 @@ use crate::error::raise;
 use crate::outcome::OuterException;
 use crate::registry::{CanvasOwner, Handle, no_frame};
 use glisk::{Control, Settings, Vsync, Waker, Window};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Shows frames in a desktop window or on a whole screen with no desktop, or writes them to a file.
+/// Shows frames in a desktop window, a notebook or a browser, or on a whole screen with no desktop,
+/// or writes them to a file.
 ///
 /// Looping over it yields each frame's Canvas. The loop ends at Escape, the close button or `quit`.
-/// Ctrl-C completes any recording, then raises KeyboardInterrupt.
+/// Ctrl-C completes any recording, then raises KeyboardInterrupt. `async for` lets other tasks run
+/// between frames. A program with a loop of its own uses `due` and `draw`.
 ///
-/// Settings: display, gl, tuning, vsync, smooth, rotate, device, connector, calibration, fullscreen,
-/// escape, fps, frames, time, output and stats. The variables GLISK_DISPLAY and so on override them.
+/// Settings: display, gl, tuning, scale_factor, vsync, smooth, rotate, device, connector,
+/// calibration, port, host, fullscreen, escape, fps, frames, time, output and stats. The variables
+/// GLISK_DISPLAY and so on override them.
 #[pyclass(name = "Window", module = "glisk", frozen)]
 pub struct PyWindow {
     handle: Arc<Handle>,
@@ -37,9 +46,18 @@ pub struct PyWindow {
     input: Py<PyInput>,
     waker: Waker,
     outer: OuterException,
+    /// Whether a `with window.draw()` block is running.
+    is_drawing: AtomicBool,
+    /// What shows it in a notebook, if it is in one.
+    inline: Option<Py<PyAny>>,
 }
 
 impl PyWindow {
+    fn check_not_drawing(&self) -> PyResult<()> {
+        let problem = "this window's frame is still being drawn; leave `with window.draw()` first";
+        if self.is_drawing.load(Relaxed) { Err(PyRuntimeError::new_err(problem)) } else { Ok(()) }
+    }
+
     fn control<T>(&self, visit: impl FnOnce(&mut Control) -> T) -> PyResult<T> {
         self.handle.with(|owner| Ok(visit(owner.window().control())))
     }
@@ -73,10 +91,13 @@ impl PyWindow {
     ) -> PyResult<Self> {
         let settings: Settings = parse("Window", settings)?;
         args!(title: Text, size: PixelSize);
-        let make =
-            || Ok(CanvasOwner::Window(Window::with_settings(&title, size.0, settings)?.into()));
-        let handle = Handle::open(py, make)?;
+        let hub = notebook::is_running(py)?.then(Arc::default);
+        let open = || Window::in_notebook(&title, size.0, settings, hub.clone());
+        let handle = Handle::open(py, || Ok(CanvasOwner::Window(open()?.into())))?;
+        let is_inline = handle.with(|it| Ok(it.window().control().info().display == "notebook"))?;
         Ok(Self {
+            inline: hub.filter(|_| is_inline).map(|hub| notebook::show(py, hub)).transpose()?,
+            is_drawing: AtomicBool::new(false),
             canvas: Py::new(py, PyCanvas(handle.clone()))?,
             input: Py::new(py, PyInput(handle.clone()))?,
             waker: handle.with(|owner| Ok(owner.window().control().waker()))?,
@@ -90,10 +111,49 @@ impl PyWindow {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<Py<PyCanvas>>> {
+        self.check_not_drawing()?;
         let next =
             |owner: &mut CanvasOwner| Ok(owner.window().next_frame().map_err(raise)?.is_some());
         let has_frame = !self.handle.is_closed() && self.handle.without_gil(py, next)?;
         Ok(has_frame.then(|| self.canvas.clone_ref(py)))
+    }
+
+    fn __aiter__(this: Bound<'_, Self>) -> PyResult<Object<'_>> {
+        let (window, py) = (this.get(), this.py());
+        window.control(|_| ())?;
+        py.import("glisk._async")?.call_method1("frames", (&this, &window.canvas, &window.inline))
+    }
+
+    /// Returns the seconds to wait before calling this again, or None once a frame has begun or the
+    /// loop has ended.
+    fn _poll_next_frame(&self, py: Python) -> PyResult<Option<f64>> {
+        self.check_not_drawing()?;
+        let poll = |owner: &mut CanvasOwner| owner.window().poll_next_frame().map_err(raise);
+        let left =
+            if self.handle.is_closed() { None } else { self.handle.without_gil(py, poll)? };
+        Ok(left.map(|left| left.as_secs_f64()))
+    }
+
+    /// Whether it is time to `draw`, by the wall clock. That is once for each refresh, or at the
+    /// `fps` setting, and less often if drawing would take over half of the time. It is False once
+    /// the window has closed, and is cheap enough for an inner loop.
+    #[getter]
+    fn due(&self) -> PyResult<bool> {
+        Ok(!self.handle.is_closed() && self.handle.with(|owner| Ok(owner.window().due()))?)
+    }
+
+    /// Returns a context that gives a new frame's Canvas, and shows it when the block ends. It never
+    /// waits for vsync, a frame cap or a viewer. While recording, each block is one frame of the film.
+    ///
+    /// Once the user has closed the window, the block still runs but nothing is shown.
+    fn draw(this: Py<Self>) -> Drawing {
+        Drawing(this)
+    }
+
+    /// Whether the window has closed, for any of the reasons for which its loop ends.
+    #[getter]
+    fn closed(&self) -> PyResult<bool> {
+        Ok(self.handle.is_closed() || self.handle.with(|owner| Ok(owner.window().is_closed()))?)
     }
 
     /// Shows the frame being drawn, completes the output file and releases the display. Closing
@@ -144,7 +204,7 @@ impl PyWindow {
         self.input.get().read(|input| input.size().into())
     }
 
-    /// A desktop window's title. It can be set.
+    /// The title of a desktop window or a web page. It can be set.
     #[getter]
     fn title(&self) -> PyResult<String> {
         self.control(|control| control.title().into())

@@ -93,3 +93,20 @@ fn a_program_that_ignores_one_ctrl_c_is_ended_by_a_later_one() {
     signal("INT", std::process::id());
     std::thread::sleep(Duration::from_secs(10));
 }
+
+#[test]
+fn ctrl_c_finishes_the_film_of_a_program_with_its_own_loop_and_ends_it() {
+    if !is_child() {
+        let folder = tempfile::tempdir().unwrap();
+        let output = child().env(FOLDER, folder.path()).output().unwrap();
+        assert_eq!(output.status.signal(), Some(2));
+        return assert!(frames_in_apng(&folder.path().join("a.apng")) >= 3);
+    }
+    let mut window = recording("a.apng");
+    for step in 0..2000 {
+        assert_eq!(window.draw(|frame| frame.input.frame()).unwrap(), step);
+        if step == 2 {
+            signal("INT", std::process::id());
+        }
+    }
+}
