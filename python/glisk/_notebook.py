@@ -3,11 +3,15 @@
 import contextlib
 import threading
 import time
+import uuid
+import weakref
+from typing import Any
 
 from ._glisk import _Notebook
 
 try:
     import anywidget
+    import comm
     import traitlets
     from IPython import get_ipython
     from IPython.display import Image, display
@@ -21,9 +25,34 @@ except ImportError as error:
 UNCONFIRMED_INTERVAL = 1 / 15
 
 
+class Inbox(comm.base_comm.BaseComm):  # type: ignore[misc]
+    """Takes every window's input from a subshell. A widget's own comm will not do, as ipykernel
+    sends its messages to the shell that last wrote to it, which is the busy one."""
+
+    def __init__(self) -> None:
+        super().__init__(target_name="glisk", primary=False)
+        self.windows = weakref.WeakValueDictionary[str, "Inline"]()
+        comm.get_comm_manager().register_comm(self)
+
+    def publish_msg(self, *_arguments: object, **_options: object) -> None:
+        pass
+
+    def handle_msg(self, message: dict[str, Any]) -> None:
+        """Unlike the usual handler it does not run the hooks that end a cell, which would show and
+        close a matplotlib figure that the busy cell is still making."""
+        data = message["content"]["data"]
+        if inline := self.windows.get(data["window"]):
+            inline.receive(data["message"])
+
+
+INBOX = Inbox()
+
+
 class View(anywidget.AnyWidget):  # type: ignore[misc]
     _esm = _Notebook.SCRIPT
     picture = traitlets.Bytes().tag(sync=True)
+    # The inbox's id, and the window's key in it.
+    address = traitlets.List().tag(sync=True)
 
     def __repr__(self) -> str:
         return "glisk.Window"
@@ -43,18 +72,19 @@ class Inline:
         # The number of the frame that the output shows as a PNG, or None while it is live.
         self.still_frame: int | None = None
         self.output_lock = threading.Lock()
-        self.view = View()
-        self.view.on_msg(self.receive)
+        windows, key = INBOX.windows, uuid.uuid4().hex
+        windows[key] = self
+        self.view = View(address=[INBOX.comm_id, key])
+        self.view.on_msg(lambda _, message, __: key in windows and windows[key].receive(message))
         self.output = display(self.view, display_id=True)
         self.events = get_ipython().events
         self.events.register("post_run_cell", self.end_cell)
-        self.sender = threading.Thread(target=self.send_pictures, name="glisk-inline", daemon=True)
-        self.sender.start()
+        threading.Thread(target=self.send_pictures, name="glisk-inline", daemon=True).start()
 
-    def receive(self, _view: View, message: object, _buffers: object) -> None:
+    def receive(self, message: Any) -> None:
         self.hears_widget |= threading.get_ident() != self.window_thread
         with contextlib.suppress(TypeError, ValueError):
-            self.notebook.receive(message)  # type: ignore[arg-type]
+            self.notebook.receive(message)
 
     def send_pictures(self) -> None:
         while (picture := self.notebook.next_picture()) is not None:
@@ -67,7 +97,8 @@ class Inline:
                 time.sleep(UNCONFIRMED_INTERVAL)
                 self.notebook.receive("shown")
         self.freeze()
-        self.view.close()
+        # Closing the widget would turn its messages that are still on their way into warnings.
+        self.view.picture = b""
 
     def end_cell(self, _result: object) -> None:
         """It runs before the cell is reported done, which is when nbconvert stops listening."""

@@ -17,6 +17,12 @@ from browser import drag, needs_chromium, screenshot, wait_until
 from support import BLUE, RED, at, run, script
 
 NO_DESKTOP = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
+# Makes the kernel say, as one before ipykernel 7 does, that it has no subshells.
+OLD_KERNEL = """
+from ipykernel.kernelbase import Kernel
+info = Kernel.kernel_info.fget
+Kernel.kernel_info = property(lambda kernel: info(kernel) | {"supported_features": []})
+"""
 # It is blue until its slider is dragged to the end, and then red. A key ends it.
 SLIDER = """
 import glisk
@@ -28,6 +34,7 @@ with glisk.Window("Live", (400, 200), scale_factor=2, fps=30) as window:
         with controls.panel(canvas, (10, 10, 300, 60)) as panel:
             level = panel.slider("level", level, (0.0, 1.0))
         if window.input.pressed("d"):
+            print("Stopped at", level)
             window.quit()
 """
 
@@ -64,8 +71,9 @@ def running_in_lab(folder: Path, page, cell: str, subshells: bool) -> Iterator:
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     if not subshells:
-        off = '{"commsOverSubshells": "disabled"}'
-        (settings / "kernels-settings.jupyterlab-settings").write_text(off)
+        config = folder / "IPYTHONDIR/profile_default/ipython_kernel_config.py"
+        config.parent.mkdir(parents=True)
+        config.write_text(OLD_KERNEL)
     token = secrets.token_hex(16)
     options = [
         *["--no-browser", "--allow-root", "--port=0", "--ip=127.0.0.1"],
@@ -80,7 +88,7 @@ def running_in_lab(folder: Path, page, cell: str, subshells: bool) -> Iterator:
             wait_until(lambda: info.exists() and info.read_text().endswith("}"))
             page.set_default_timeout(120_000)
             page.goto(f"{json.loads(info.read_text())['url']}lab/tree/a.ipynb?token={token}")
-            page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+            page.get_by_text("(ipykernel) | Idle").wait_for()
             page.locator(".jp-Cell .cm-content").first.click()
             page.keyboard.press("Control+Enter")
             canvas = page.locator(".jp-OutputArea canvas")
@@ -106,6 +114,7 @@ def test_a_slider_works_while_the_cell_runs_and_the_last_frame_is_saved(
         page.keyboard.type("dd")
         image = page.locator(".jp-OutputArea img")
         image.wait_for()
+        page.get_by_text("Stopped at 1.0").wait_for()
         assert image.bounding_box()["width"] == 400
         page.keyboard.press("Control+s")
         wait_until(lambda: '"image/png"' in (tmp_path / "a.ipynb").read_text())
