@@ -1,7 +1,7 @@
 """Times Glisk from Python beside its peers, and prints Markdown tables.
 
 Times are in milliseconds. A ratio is the peer's time over Glisk's, and is bold if under its goal.
-For uploads and effects it is Glisk's time over a baseline's, and is bold if over its limit.
+For uploads, effects and web it is Glisk's time over a baseline's, and is bold if over its limit.
 """
 
 import argparse
@@ -30,6 +30,7 @@ TITLES = {
     "arrays": "Array calls, against Rust",
     "files": "Pictures, read back and saved",
     "films": "Recording 24 frames",
+    "web": "The flow demo at 1280x720, served to a browser",
     "gpu": "Large arrays at 1920x1080, against pygfx and VisPy",
     "uploads": "Uploads and reading back, as tuned for a GPU",
 }
@@ -65,6 +66,7 @@ def table(name: str, options: argparse.Namespace) -> Iterable[Row]:
         "arrays": lambda: load("array_calls").run(*common, options.rust),
         "files": lambda: load("files").run(*common),
         "films": lambda: load("films").run(*common),
+        "web": lambda: load("web").run(wanted),
         "gpu": lambda: load("gpu").run(*common),
         "uploads": lambda: load("uploads").run(options.seed, wanted),
     }

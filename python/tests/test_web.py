@@ -309,7 +309,9 @@ def test_a_malformed_message_or_request_drops_only_its_sender(start) -> None:
             lambda client: client.send("move nan 0"),
             lambda client: client.send("move 1 " + "0" * 300),
             lambda client: client.send_binary(b"shown"),
-            lambda client: client.sock.sendall(b"\x81\xff" + (1 << 60).to_bytes(8, "big") + b"mask"),
+            lambda client: client.sock.sendall(
+                b"\x81\xff" + (1 << 60).to_bytes(8, "big") + b"mask"
+            ),
             lambda client: client.sock.sendall(b"\xff" * 99),
         ]:
             with connect(program.url) as client:

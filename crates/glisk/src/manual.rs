@@ -17,6 +17,7 @@ pages!(
     Plots = "docs/plots.md",
     RaspberryPi = "docs/raspberry-pi.md",
     Recording = "docs/recording.md",
+    Remote = "docs/remote.md",
     Scenes = "docs/3d.md",
     Shaders = "docs/shaders.md",
     Tutorial = "docs/tutorial.md",
