@@ -1,4 +1,4 @@
-"""Watches and steers scipy's solver, which owns the loop: the Lorenz system, with rho on a slider."""
+"""Watches and steers scipy's solver, which owns the loop: the Lorenz system, with a slider."""
 
 import glisk
 import numpy as np
@@ -29,7 +29,7 @@ def watch(t: float, state: State) -> float:
             with controls.panel(canvas, (10, 10, 260, 50)) as panel:
                 rho = panel.slider("rho", rho, (10.0, 40.0))
             orbit.update(window.input)
-            scene = canvas.scene(orbit.camera)
+            scene = canvas.scene(orbit)
             scene.polyline(points, values=np.arange(len(points) - 1), cmap="plasma")
             scene.sphere(points[-1], 0.6, color="white")
             canvas.text(f"t = {t:.1f}", (canvas.size[0] - 110, 14), 18)

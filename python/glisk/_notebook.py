@@ -40,9 +40,11 @@ class Inbox(comm.base_comm.BaseComm):  # type: ignore[misc]
     def handle_msg(self, message: dict[str, Any]) -> None:
         """Unlike the usual handler it does not run the hooks that end a cell, which would show and
         close a matplotlib figure that the busy cell is still making."""
-        data = message["content"]["data"]
-        if inline := self.windows.get(data["window"]):
-            inline.receive(data["message"])
+        self.deliver(**message["content"]["data"])
+
+    def deliver(self, window: str, message: Any) -> None:
+        if inline := self.windows.get(window):
+            inline.receive(message)
 
 
 INBOX = Inbox()
@@ -72,10 +74,10 @@ class Inline:
         # The number of the frame that the output shows as a PNG, or None while it is live.
         self.still_frame: int | None = None
         self.output_lock = threading.Lock()
-        windows, key = INBOX.windows, uuid.uuid4().hex
-        windows[key] = self
+        key = uuid.uuid4().hex
+        INBOX.windows[key] = self
         self.view = View(address=[INBOX.comm_id, key])
-        self.view.on_msg(lambda _, message, __: key in windows and windows[key].receive(message))
+        self.view.on_msg(lambda _, message, __: INBOX.deliver(key, message))
         self.output = display(self.view, display_id=True)
         self.events = get_ipython().events
         self.events.register("post_run_cell", self.end_cell)

@@ -98,7 +98,8 @@ def test_escape_closes_a_desktop_window_and_the_solver_goes_on(tmp_path: Path) -
     source = """
         import subprocess, glisk
         window = glisk.Window("Solver", (64, 48), display="window")
-        subprocess.Popen("xdotool search --sync --name ^Solver$ windowfocus --sync key Escape".split())
+        escape = "xdotool search --sync --name ^Solver$ windowfocus --sync key Escape"
+        subprocess.Popen(escape.split())
         while not window.closed:
             if window.due:
                 with window.draw() as canvas:

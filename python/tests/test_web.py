@@ -44,7 +44,7 @@ with glisk.Window("</title><script>alert(1)</script>", (320, 240)) as window:
 """
 NOISE = """
 import glisk, numpy as np
-noise = np.random.default_rng(1).integers(0, 256, (7, 480, 640, 4), np.uint8) | np.uint8([0, 0, 0, 255])
+noise = np.random.default_rng(1).integers(0, 256, (7, 480, 640, 3), np.uint8)
 with glisk.Window("Noise", (640, 480), vsync=False) as window:
     for canvas in window:
         canvas.image(noise[window.frame % 7], (0, 0))
@@ -232,7 +232,7 @@ def test_a_reload_a_second_viewer_and_a_dropped_connection_resume(start, new_pag
     picture = expected((400, 300))
     # Keeps the page's sockets where the test can reach them.
     first.add_init_script(
-        "WebSocket = class extends WebSocket { constructor(url) { super(url); window.last = this } }"
+        "WebSocket = class extends WebSocket { constructor(url) { window.last = super(url) } }"
     )
     for page in [first, second, first]:
         page.goto(program.url)
