@@ -65,10 +65,13 @@ impl Area {
     }
 }
 
+/// A frame's number, and what is wanted of it.
+type Key = (u64, Area, Quality);
+
 /// Keeps its last result, which the other viewers of a moving picture usually need too.
 #[derive(Default)]
 pub(crate) struct Encoder {
-    last: Option<((u64, Area, Quality), Arc<[u8]>)>,
+    last: Option<(Key, Arc<[u8]>)>,
     /// How many pictures it has encoded.
     pub count: u64,
 }
