@@ -79,7 +79,9 @@ class Inline:
         self.view = View(address=[INBOX.comm_id, key])
         self.view.on_msg(lambda _, message, __: INBOX.deliver(key, message))
         self.output = display(self.view, display_id=True)
+        self.cell_id = get_ipython().kernel.get_parent().get("metadata", {}).get("cellId")
         self.events = get_ipython().events
+        self.events.register("pre_run_cell", self.begin_cell)
         self.events.register("post_run_cell", self.end_cell)
         threading.Thread(target=self.send_pictures, name="glisk-inline", daemon=True).start()
 
@@ -102,12 +104,18 @@ class Inline:
         # Closing the widget would turn its messages that are still on their way into warnings.
         self.view.picture = b""
 
+    def begin_cell(self, cell: Any) -> None:
+        """Running its cell again clears the window's output, after which nobody could see it."""
+        if self.cell_id and cell.cell_id == self.cell_id:
+            self.notebook.request_close()
+
     def end_cell(self, _result: object) -> None:
         """It runs before the cell is reported done, which is when nbconvert stops listening."""
         is_closed = self.notebook.closed
         if is_closed or (threading.get_ident() == self.window_thread and not self.outlives_cell):
             self.freeze()
         if is_closed:
+            self.events.unregister("pre_run_cell", self.begin_cell)
             self.events.unregister("post_run_cell", self.end_cell)
 
     def freeze(self) -> None:

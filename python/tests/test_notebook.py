@@ -130,6 +130,25 @@ def test_without_subshells_a_busy_cell_is_still_live(new_page, tmp_path: Path) -
         wait_until(lambda: pictures.add(screenshot(canvas).tobytes()) or len(pictures) > 8)
 
 
+@needs_chromium
+def test_running_a_cell_again_ends_the_task_that_it_started(new_page, tmp_path: Path) -> None:
+    cell = """
+import asyncio, glisk, pathlib
+async def show(run):
+    async for canvas in glisk.Window("Task", (40, 30)):
+        canvas.clear("red")
+    pathlib.Path(f"ended-{run}").touch()
+tasks = globals().get("tasks", [])
+tasks.append(asyncio.create_task(show(len(tasks))))
+"""
+    page = new_page(1200, 900)
+    with running_in_lab(tmp_path, page, cell, True) as canvas:
+        page.keyboard.press("Control+Enter")
+        wait_until((tmp_path / "ended-0").exists)
+        wait_until(lambda: at(screenshot(canvas), 20, 15) == RED)
+        assert not (tmp_path / "ended-1").exists()
+
+
 def execute(folder: Path, *cells: str) -> Path:
     save_notebook(folder / "a.ipynb", *cells)
     source = """

@@ -244,6 +244,17 @@ def test_a_reload_a_second_viewer_and_a_dropped_connection_resume(start, new_pag
 
 
 @needs_chromium
+def test_a_page_says_when_another_run_has_its_port(start, new_page) -> None:
+    first, page = start(PROBE), new_page()
+    page.goto(first.url)
+    wait_for_picture(page, expected((400, 300)))
+    first.process.kill()
+    first.process.wait()
+    start(PROBE, GLISK_PORT=str(urlsplit(first.url).port))
+    page.get_by_text("Another run has this port").wait_for()
+
+
+@needs_chromium
 def test_a_recording_keeps_its_size_and_input_is_mapped(start, new_page, tmp_path: Path) -> None:
     program, page = start(PROBE, GLISK_OUTPUT=str(tmp_path / "a.png")), new_page(160, 300)
     page.goto(program.url)

@@ -101,6 +101,9 @@ impl Display for Remote {
 
     fn poll(&mut self, timeout: Duration, events: &mut Vec<Event>) -> Result<PollResult> {
         let mut state = self.hub.wait_while(timeout, |it| !it.is_woken && it.events.is_empty());
+        if state.is_close_requested {
+            return Ok(PollResult::Closed);
+        }
         state.is_woken = false;
         events.append(&mut state.events);
         let viewport = state.viewport().map_or(self.viewport, |offered| self.fit(offered));

@@ -39,6 +39,8 @@ pub(crate) struct State {
     pub frame: Option<Arc<Frame>>,
     pub title: String,
     pub is_closed: bool,
+    /// Whether the window should act as if its close button had been pressed.
+    pub is_close_requested: bool,
     /// By id, so from the oldest.
     pub viewers: BTreeMap<u64, ViewerState>,
     pub viewers_joined: u64,
@@ -114,6 +116,12 @@ impl Hub {
     ) -> MutexGuard<'_, State> {
         let waited = self.program_has_work.wait_timeout_while(self.state(), timeout, condition);
         waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    /// Does what a desktop window's close button does.
+    pub fn request_close(&self) {
+        self.state().is_close_requested = true;
+        self.wake();
     }
 
     /// Returns whether the window has closed.

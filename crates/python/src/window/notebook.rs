@@ -62,6 +62,11 @@ impl Notebook {
         self.hub.frame_count()
     }
 
+    /// Closes the window when it next looks for input.
+    fn request_close(&self) {
+        self.hub.request_close();
+    }
+
     /// Whether the window has closed.
     #[getter]
     fn closed(&self) -> bool {

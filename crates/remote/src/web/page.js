@@ -33,7 +33,12 @@ function connect() {
       viewer.show(new DataView(data));
     }
   };
-  socket.onclose = ({ code }) => {
+  socket.onclose = async ({ code }) => {
+    // A socket does not say why it was refused.
+    if (code === 1006 && (await fetch(location.href).catch(() => {}))?.status === 403) {
+      status.textContent = "Another run has this port now. Open the address that it printed.";
+      return;
+    }
     if (code === 1000) retriesLeft = RETRIES_AFTER_CLOSE;
     status.textContent = retriesLeft === Infinity ? "Reconnecting…" : "The window has closed.";
     if (retriesLeft-- > 0) setTimeout(connect, RETRY_MS);
