@@ -28,6 +28,8 @@ class Stroke(TypedDict, total=False):
 
 class Text(TypedDict, total=False):
     font: Font | None
+    weight: str | Number | None
+    italic: bool | None
     align: Literal["left", "center", "right"] | None
     valign: Literal["top", "middle", "center", "baseline", "bottom"] | None
     rotation: Number | None
@@ -47,6 +49,7 @@ class Image(ImageSource, total=False):
 
 class Sprites(ImageSource, total=False):
     size: Point | None
+    sources: ArrayLike | None
     scales: ArrayLike | None
     rotations: ArrayLike | None
     tints: Colors | None
@@ -133,6 +136,7 @@ class Streamlines(Vectors, total=False):
 class Ink(TypedDict, total=False):
     ink: Color | None
     text_size: Number | None
+    font: Font | None
 
 class ColorBar(Ink, total=False):
     label: str | None
@@ -265,7 +269,7 @@ class Shader(TypedDict, total=False):
     uniforms: dict[str, Any] | None
     cull: Literal["none", "back", "front"] | None
     depth_test: bool | None
-    blend: Literal["off", "normal", "add"] | None
+    blend: Literal["off", "normal", "add", "multiply"] | None
 
 class Offscreen(TypedDict, total=False):
     gl: Literal["gl3", "es3", "es2"] | None
@@ -275,6 +279,8 @@ class Offscreen(TypedDict, total=False):
 
 class Settings(TypedDict, total=False):
     display: Literal["auto", "window", "kms", "fbdev", "headless", "web", "notebook"] | None
+    scaled: bool | None
+    cursor: bool | None
     scale_factor: Number | None
     port: int | None
     host: str | None

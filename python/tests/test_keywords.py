@@ -46,7 +46,7 @@ PICTURE = glisk.Texture(np.random.default_rng(1).random((4, 4, 3)))
 FINE = glisk.Texture(np.random.default_rng(1).random((512, 512)))
 CAMERA, EYE = glisk.Camera2D.stretch((1, 1, 2, 2), BOX), glisk.Orbit((0, 0, 0), 4)
 SCALE = {"cmap": "jet", "vmin": 1, "vmax": 2, "log": True, "symmetric": True}
-INK = {"ink": "red", "text_size": 16}
+INK = {"ink": "red", "text_size": 16, "font": glisk.Font().weight("bold")}
 AXES = {"title": "t", "xlabel": "x", "ylabel": "y", "logx": True, "logy": True, **INK}
 VECTORS = {
     "spacing": 9,
@@ -90,7 +90,8 @@ PANORAMA = glisk.Environment(np.random.default_rng(1).random((4, 8, 3)))
 CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "text": (
         lambda c, **o: c.text("Ag", (90, 90), **o),
-        {"size": 30, "color": "red", "align": "right", "valign": "bottom", "rotation": 1},
+        {"size": 30, "color": "red", "align": "right", "valign": "bottom", "rotation": 1}
+        | {"weight": "bold", "italic": True},
     ),
     "image": (
         lambda c, **o: c.image(PICTURE, BOX, **o),
@@ -100,7 +101,7 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "sprites": (
         lambda c, **o: c.sprites(PICTURE, XY, **o),
         {"size": (9, 9), "scales": [2, 3], "rotations": [1, 2], "tints": ["red", "blue"]}
-        | {"source": (0, 0, 2, 2), "tint": "red"},
+        | {"source": (0, 0, 2, 2), "sources": [(0, 0, 2, 2), (1, 1, 3, 3)], "tint": "red"},
     ),
     "points": (
         lambda c, **o: c.points([*XY, (99, 99)], **{"values": [0.5, 3, 1.5], **o}),

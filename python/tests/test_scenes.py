@@ -237,3 +237,12 @@ def test_a_3mf_model_is_read_with_its_unit(tmp_path: Path) -> None:
         )
     model = glisk.Model.load(tmp_path / "a.3mf")
     assert (model.triangle_count, model.z_up, model.meters_per_unit) == (1, True, 0.0254)
+
+
+def test_a_cameras_matrices_project_as_its_scene_does(canvas: Offscreen) -> None:
+    camera = glisk.Camera.perspective((1, 2, 5), (0, 0, 0), depth=(1, 9))
+    x, y, _, w = camera.projection_matrix(canvas.size) @ camera.view_matrix() @ (0.5, 0.2, 1, 1)
+    expected = canvas.scene(camera).project((0.5, 0.2, 1))
+    assert (32 + 32 * x / w, 24 - 24 * y / w) == pytest.approx(expected)
+    _, _, z, w = camera.projection_matrix(canvas.size) @ (0, 0, -9, 1)
+    assert z / w == pytest.approx(1)

@@ -268,6 +268,18 @@ def test_a_recording_keeps_its_size_and_input_is_mapped(start, new_page, tmp_pat
     assert np.array_equal(read(tmp_path / "a.png"), expected((320, 240)))
 
 
+@needs_chromium
+def test_a_scaled_picture_has_bars_and_the_cursor_can_be_hidden(start, new_page) -> None:
+    program, page = start(PROBE, GLISK_SCALED="on", GLISK_CURSOR="off"), new_page(800, 480)
+    page.goto(program.url)
+    bars = np.pad(expected((320, 240), 2), [(0, 0), (80, 80), (0, 0)])
+    bars[..., 3] = 255
+    wait_for_picture(page, bars)
+    assert page.evaluate("document.querySelector('canvas').style.cursor") == "none"
+    page.mouse.click(100, 50)
+    program.wait_for(r"pointer_moved None \(10\.0, 25\.0\)")
+
+
 def test_it_prints_a_tunnel_listens_on_loopback_and_sleeps_when_idle(start) -> None:
     program = start(PROBE)
     port = urlsplit(program.url).port

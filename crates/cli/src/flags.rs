@@ -7,7 +7,7 @@ use std::ffi::OsString;
 
 /// Whether the flag may be given without a value, which means "on".
 fn is_switch(setting: &Setting) -> bool {
-    matches!(setting.name, "stats" | "fullscreen" | "smooth")
+    matches!(setting.name, "stats" | "fullscreen" | "smooth" | "scaled")
 }
 
 pub fn shared() -> impl Iterator<Item = Arg> {

@@ -185,3 +185,34 @@ impl<T: Scalar> From<T> for Size {
         Self::Pixels(pixels.to_f64())
     }
 }
+
+/// An item of a mesh's array of points: a whole [`Point`], or one float of a flat array.
+pub trait Coordinates<const N: usize>: Sized {
+    #[doc(hidden)]
+    type Point: Point<N>;
+
+    /// Returns the points, and how many numbers are left over.
+    #[doc(hidden)]
+    fn points(items: &[Self]) -> (&[Self::Point], usize);
+}
+
+impl<P: Point<N>, const N: usize> Coordinates<N> for P {
+    type Point = P;
+
+    fn points(items: &[P]) -> (&[P], usize) {
+        (items, 0)
+    }
+}
+
+macro_rules! flat {
+    ($($float:ty)*) => {$(
+        impl<const N: usize> Coordinates<N> for $float {
+            type Point = [$float; N];
+
+            fn points(items: &[Self]) -> (&[[Self; N]], usize) {
+                (items.as_chunks().0, items.len() % N)
+            }
+        }
+    )*};
+}
+flat!(f32 f64);

@@ -185,6 +185,35 @@ impl<X: Scalar, Y: Scalar, W: Scalar, H: Scalar> From<(X, Y, W, H)> for Rect {
     }
 }
 
+/// Where a picture goes: over a rectangle, or at its own size from a point. Calls that take one
+/// accept either.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placement {
+    /// The rectangle that it covers.
+    Rect(Rect),
+    /// Its top left corner.
+    Corner(DVec2),
+}
+
+impl<R: Into<Rect>> From<R> for Placement {
+    #[inline]
+    fn from(rect: R) -> Self {
+        Self::Rect(rect.into())
+    }
+}
+
+macro_rules! corners {
+    ($([$($generic:ident),*] $point:ty),*) => {$(
+        impl<$($generic: Scalar),*> From<$point> for Placement {
+            #[inline]
+            fn from(corner: $point) -> Self {
+                Self::Corner(xy(corner))
+            }
+        }
+    )*};
+}
+corners!([T] [T; 2], [X, Y] (X, Y), [] DVec2, [] glam::Vec2, [] glam::IVec2, [] glam::UVec2);
+
 /// A rectangle whose width and height may be negative, for placing data. Calls that take one also
 /// accept a [`Rect`] or `[x, y, width, height]`. A negative size reverses that axis.
 ///

@@ -1,7 +1,7 @@
 //! The [`Display`] trait, and the types and helpers that its implementations share.
 
 use crate::context::Context;
-use glisk_core::{Error, Event, GlLevel, Image, Result, Rotation, glam::DVec2};
+use glisk_core::{Error, Event, GlLevel, Image, Rect, Result, Rotation, glam::DVec2};
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
 /// The settings with which to open a display. Each kind of display reads the fields that apply to
@@ -161,6 +161,21 @@ pub trait Display {
 
     /// Switches a desktop window to or from fullscreen.
     fn set_fullscreen(&mut self, _fullscreen: bool) {}
+
+    /// Shows or hides the mouse cursor, on displays that draw their own.
+    fn set_cursor_visible(&mut self, _visible: bool) {}
+
+    /// Turns on the input method for a text field whose caret is at a rectangle of the picture, in
+    /// logical pixels, or with `None` turns it off.
+    fn set_text_input(&mut self, _caret: Option<Rect>) {}
+
+    /// Returns the text on the desktop's clipboard, if there is a desktop and its clipboard has any.
+    fn clipboard(&mut self) -> Option<String> {
+        None
+    }
+
+    /// Puts `text` on the desktop's clipboard.
+    fn set_clipboard(&mut self, _text: &str) {}
 
     /// Powers a screen down or up, where that is possible.
     fn set_blank(&mut self, _blank: bool) {}

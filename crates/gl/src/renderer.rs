@@ -27,6 +27,9 @@ pub struct Output {
     pub framebuffer: Option<Framebuffer>,
     /// How the picture is rotated in the framebuffer. The list's size is the one before rotation.
     pub rotation: Rotation,
+    /// The framebuffer's size before rotation, if it is larger than the picture. The picture is then
+    /// centred between black bars.
+    pub letterbox: Option<[u32; 2]>,
     /// Antialiases 3D even where that is slow: on software renderers and ES 2.0.
     pub smooth: bool,
     /// Draws over the last picture, instead of starting from black.
@@ -281,8 +284,9 @@ impl Renderer {
 
     fn draw_frame(&mut self, list: &DrawList, output: Output) -> Result<()> {
         // The framebuffer to draw straight into, if the picture needs no copy.
-        let direct =
-            output.framebuffer.filter(|_| output.rotation == Rotation::None && !output.readable);
+        let needs_copy =
+            output.rotation != Rotation::None || output.readable || output.letterbox.is_some();
+        let direct = output.framebuffer.filter(|_| !needs_copy);
         let resized = std::mem::replace(&mut self.size, list.size) != list.size;
         if direct.is_some() || resized {
             self.delete_tiles();
@@ -305,8 +309,10 @@ impl Renderer {
             if let Some(framebuffer) =
                 output.framebuffer.filter(|_| chunk.is_last && !tiles.is_empty())
             {
-                let screen =
-                    Destination::whole(framebuffer, output.rotation.rotate_size(list.size));
+                let screen = Destination::whole(
+                    framebuffer,
+                    output.rotation.rotate_size(output.letterbox.unwrap_or(list.size)),
+                );
                 painter.present(tiles, screen, output.rotation);
             }
             painter.finish()

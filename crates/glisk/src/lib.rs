@@ -16,7 +16,7 @@ mod stats;
 mod window;
 
 #[cfg(feature = "controls")]
-pub use controls::{Controls, Panel};
+pub use controls::{Controls, Panel, SliderValue};
 pub use glisk_core::warn;
 /// Arrays that are in an NVIDIA GPU's memory.
 #[cfg(feature = "cuda")]
@@ -30,14 +30,17 @@ pub use glisk_formats::{DataImage, HdrImage, Load, MAX_IMAGE_PIXELS, PendingFile
 pub use glisk_gl::{Counts, GlInfo, Tuning};
 pub use glisk_paint::{
     Align, AlphaMode, Attribute, Blend, Bounds, Button, Camera, Camera2D, Canvas, Cap, Color,
-    ColorScale, Colormap, Cull, Drag, Element, Environment, Error, Event, Extent, FieldCall,
-    FillRule, Filter, Font, GlLevel, GpuArray, Gradient, Grid, Hit, Image, ImageCall, Input, Join,
-    Key, Layer, Light, Marks, MarksCall, Material, Mesh, MeshData, Model, ModelCall, ObjectCall,
-    OcclusionCall, Orbit, Origin, Paint, Path, Pbr, Point, Pose, Projection, Quaternion, Ramp, Ray,
-    Rect, Result, Rotation, Sampler, Scalar, Scene, Scope, ShadedCall, Shader, Size, Span,
-    SpritesCall, Stroke, Subject, Switch, TextCall, Texture, TextureMap, Touch, Transform3,
-    UniformValue, VAlign, Vertices, Wrap, glam, linear_to_srgb, model, srgb_to_linear, xy, xyz,
+    ColorScale, Colormap, Coordinates, Cull, Drag, Element, Environment, Error, Event, Extent,
+    FieldCall, FillRule, Filter, Font, GlLevel, GpuArray, Gradient, Grid, Hit, Image, ImageCall,
+    Input, Join, Key, Layer, Light, Marks, MarksCall, Material, Mesh, MeshData, Model, ModelCall,
+    ObjectCall, OcclusionCall, Orbit, Origin, Paint, Path, Pbr, Placement, Point, Pose, Projection,
+    Quaternion, Ramp, Ray, Rect, Result, Rotation, Sampler, Scalar, Scene, Scope, ShadedCall,
+    Shader, Size, Span, SpritesCall, Stroke, Subject, Switch, TextCall, Texture, TextureMap, Touch,
+    Transform3, UniformValue, VAlign, VertexColor, Vertices, Weight, Wrap, glam, linear_to_srgb,
+    model, srgb_to_linear, xy, xyz,
 };
+#[cfg(feature = "svg")]
+pub use glisk_paint::{Icon, IconCall};
 pub use glisk_plot::{
     AxesCall, Cells, ChartCall, ColorBarCall, ContoursCall, CurvilinearGrid, Figure, History,
     MeshFieldCall, PlacedGrid, Plot, QuiverCall, Sampling, StreamlinesCall, StretchedGrid, Tick,

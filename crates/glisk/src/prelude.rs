@@ -3,9 +3,13 @@
 
 #[cfg(feature = "controls")]
 pub use crate::Controls;
+#[cfg(feature = "svg")]
+pub use crate::Icon;
 pub use crate::glam::{DAffine2, DAffine3, DMat4, DQuat, DVec2, DVec3, Mat4, Quat, Vec2, Vec3};
 pub use crate::glam::{dvec2, dvec3, vec2, vec3};
-pub use crate::{Align, Blend, Cap, FillRule, Font, Gradient, Join, Path, Size, Stroke, VAlign};
+pub use crate::{
+    Align, Blend, Cap, FillRule, Font, Gradient, Join, Path, Size, Stroke, VAlign, Weight,
+};
 pub use crate::{
     AlphaMode, Bounds, Camera, Environment, Light, Material, Mesh, MeshData, Model, Orbit, Scene,
 };

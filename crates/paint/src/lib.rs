@@ -10,6 +10,8 @@ pub mod channels;
 #[doc(hidden)]
 pub mod convert;
 mod environment;
+#[cfg(feature = "svg")]
+mod icon;
 pub mod list;
 mod marks;
 mod material;
@@ -30,20 +32,22 @@ pub use camera::{Camera, Camera2D, Hit, Orbit, Projection, Ray, Span, Subject};
 pub use canvas::{Canvas, FieldCall, Grid, ImageCall, Layer, Origin, Scope, SpritesCall};
 pub use environment::Environment;
 pub use glisk_core::{
-    Bounds, Button, Color, Drag, Element, Error, Event, Extent, GlLevel, GpuArray, Image, Input,
-    Key, Point, Quaternion, Rect, Result, Rotation, Scalar, Size, Switch, Touch, Transform3, glam,
-    linear_to_srgb, srgb_to_linear, xy, xyz,
+    Bounds, Button, Color, Coordinates, Drag, Element, Error, Event, Extent, GlLevel, GpuArray,
+    Image, Input, Key, Placement, Point, Quaternion, Rect, Result, Rotation, Scalar, Size, Switch,
+    Touch, Transform3, glam, linear_to_srgb, srgb_to_linear, xy, xyz,
 };
+#[cfg(feature = "svg")]
+pub use icon::{Icon, IconCall};
 pub use marks::{Marks, MarksCall};
 pub use material::{AlphaMode, Material, Pbr, TextureMap};
-pub use mesh::{Attribute, Mesh, MeshData};
+pub use mesh::{Attribute, Mesh, MeshData, VertexColor};
 pub use model::{Model, ModelCall, Pose};
 pub use path::{FillRule, Path};
 pub use scale::{ColorScale, Colormap, Ramp};
 pub use scene::{Light, ObjectCall, OcclusionCall, Scene, SceneId, Vertices};
 pub use shader::{Cull, ShadedCall, Shader, UniformValue};
 pub use style::{Blend, Cap, Gradient, Join, Paint, Stroke};
-pub use text::{Align, Font, TextCall, VAlign};
+pub use text::{Align, Font, TextCall, VAlign, Weight};
 pub use texture::{Filter, Sampler, Texture, Wrap};
 
 /// The largest font or shader file that is read.

@@ -2,6 +2,7 @@
 
 use crate::{Point, Scalar, xy};
 use glam::DVec2;
+use std::f64::consts::TAU;
 
 /// The rule that decides which regions of a nested or self-intersecting path are filled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,20 +94,59 @@ impl Path {
 
     /// Adds a circle as a new contour, which may be an outline or a hole.
     pub fn circle(self, center: impl Point<2>, radius: impl Scalar) -> Self {
-        // Eight cubic curves deviate from the circle by four millionths of its radius.
-        const STEP: f64 = std::f64::consts::TAU / 8.0;
-        let (center, handle) = (xy(center), 4.0 / 3.0 * (STEP / 4.0).tan());
-        let radial =
-            |eighth: i32| DVec2::from_angle(f64::from(eighth % 8) * STEP) * radius.to_f64();
-        let arc = |path: Self, eighth| {
-            let (from, to) = (radial(eighth), radial(eighth + 1));
+        let start = DVec2::X * radius.to_f64();
+        self.move_to(xy(center) + start).add_arc(xy(center), start, TAU).close()
+    }
+
+    /// Rounds the corner between the current point, `corner` and `next`, as HTML's `arcTo` does. It
+    /// adds a line towards `corner`, and then an arc of `radius` that ends heading for `next`.
+    pub fn arc_to(self, corner: impl Point<2>, next: impl Point<2>, radius: impl Scalar) -> Self {
+        let (corner, radius) = (xy(corner), radius.to_f64());
+        let [back, on] = [self.current_point, xy(next)].map(|it| (it - corner).normalize_or_zero());
+        if self.steps.is_empty() || !(radius > 0.0 && back.perp_dot(on).abs() > 1e-9) {
+            return self.line_to(corner);
+        }
+        let turn = (-back).angle_to(on);
+        let start = corner + back * radius * (turn / 2.0).tan().abs();
+        let center = start - back.perp() * radius.copysign(turn);
+        self.line_to(start).add_arc(center, start - center, turn)
+    }
+
+    /// Adds an arc from the current point, which is `center + start`, through `angle` radians.
+    fn add_arc(self, center: DVec2, start: DVec2, angle: f64) -> Self {
+        // Eight cubic curves deviate from a circle by four millionths of its radius.
+        let count = (angle.abs() * 8.0 / TAU).ceil();
+        let handle = 4.0 / 3.0 * (angle / count / 4.0).tan();
+        let radial = |step: f64| DVec2::from_angle(angle * (step / count) % TAU).rotate(start);
+        (0..count as u8).map(f64::from).fold(self, |path, step| {
+            let (from, to) = (radial(step), radial(step + 1.0));
             path.cubic_to(
                 center + from + from.perp() * handle,
                 center + to - to.perp() * handle,
                 center + to,
             )
-        };
-        (0..8).fold(self.move_to(center + radial(0)), arc).close()
+        })
+    }
+
+    /// Parses the `d` of an SVG path, such as `M8 5v14l11-7z`. Like that, it fills by the non-zero
+    /// rule.
+    #[cfg(feature = "svg")]
+    pub fn from_svg(data: &str) -> crate::Result<Self> {
+        use svgtypes::SimplePathSegment::*;
+        let mut segments = svgtypes::SimplifyingPathParser::from(data);
+        segments.try_fold(Self::new().fill_rule(FillRule::NonZero), |path, segment| {
+            Ok(
+                match segment
+                    .map_err(|cause| crate::Error::argument("SVG path", cause.to_string()))?
+                {
+                    MoveTo { x, y } => path.move_to([x, y]),
+                    LineTo { x, y } => path.line_to([x, y]),
+                    Quadratic { x1, y1, x, y } => path.quad_to([x1, y1], [x, y]),
+                    CurveTo { x1, y1, x2, y2, x, y } => path.cubic_to([x1, y1], [x2, y2], [x, y]),
+                    ClosePath => path.close(),
+                },
+            )
+        })
     }
 
     /// Sets the fill rule. The default is [`FillRule::EvenOdd`].

@@ -11,6 +11,8 @@ pub enum Blend {
     Normal,
     /// Additive blending, for glows and dense particles.
     Add,
+    /// Multiplies the colours that are there, for shadows and light maps. What is transparent stays so.
+    Multiply,
 }
 
 /// The shape of a stroke's corners.

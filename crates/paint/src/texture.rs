@@ -80,8 +80,13 @@ pub enum TextureData {
         /// One float for each pixel, as above.
         pixels: Arc<GpuFloats>,
     },
-    /// A [`Layer`](crate::Layer) of this size in device pixels. Only the renderer has its pixels.
-    Layer([u32; 2]),
+    /// A [`Layer`](crate::Layer). Only the renderer has its pixels.
+    Layer {
+        /// The width and height in device pixels.
+        size: [u32; 2],
+        /// Whether it holds floats rather than bytes.
+        is_float: bool,
+    },
 }
 
 impl TextureData {
@@ -93,7 +98,7 @@ impl TextureData {
     pub fn size(&self) -> [u32; 2] {
         match self {
             Self::Pixels { image, .. } => image.size(),
-            Self::Pooled { size, .. } | Self::Gpu { size, .. } | Self::Layer(size) => *size,
+            Self::Pooled { size, .. } | Self::Gpu { size, .. } | Self::Layer { size, .. } => *size,
         }
     }
 
@@ -111,13 +116,18 @@ impl TextureData {
             Self::Pixels { image, .. } => read(image.pixels()),
             Self::Pooled { pixels, .. } => read(bytemuck::cast_slice(&pixels.read())),
             Self::Gpu { pixels, .. } => read(bytemuck::cast_slice(pixels.on_cpu())),
-            Self::Layer(_) => read(&[]),
+            Self::Layer { .. } => read(&[]),
         }
     }
 
     /// Returns true if this is a [`Layer`](crate::Layer).
     pub fn is_layer(&self) -> bool {
-        matches!(self, Self::Layer(_))
+        matches!(self, Self::Layer { .. })
+    }
+
+    /// Returns true if this is a layer of floats.
+    pub fn is_float(&self) -> bool {
+        matches!(self, Self::Layer { is_float: true, .. })
     }
 
     /// Returns true if every alpha is known to be 255, which is never the case for a layer.
@@ -125,7 +135,7 @@ impl TextureData {
         match self {
             Self::Pixels { opaque, .. } | Self::Pooled { opaque, .. } => *opaque,
             Self::Gpu { pixels, .. } => pixels.is_opaque(),
-            Self::Layer(_) => false,
+            Self::Layer { .. } => false,
         }
     }
 }

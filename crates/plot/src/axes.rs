@@ -9,20 +9,20 @@ use glisk_paint::{Align, Camera2D, Canvas, Color, Rect, Result, Scalar, VAlign};
 /// The options that axes and charts share. Each pair is `[x, y]`.
 #[derive(Clone, Copy)]
 pub(crate) struct AxesStyle<'a> {
-    pub theme: Theme,
+    pub theme: Theme<'a>,
     pub title: &'a str,
     pub labels: [&'a str; 2],
     pub log: [bool; 2],
     pub grid: bool,
 }
 
-impl AxesStyle<'_> {
+impl<'a> AxesStyle<'a> {
     pub fn new(canvas: &Canvas) -> Self {
         Self { theme: Theme::new(canvas), title: "", labels: [""; 2], log: [false; 2], grid: false }
     }
 
     /// Builds the x and y axes of `rect`. `limits` holds `[left, right]` and `[bottom, top]`.
-    pub fn build_axes(&self, rect: Rect, limits: [[f64; 2]; 2]) -> [Axis; 2] {
+    pub fn build_axes(&self, rect: Rect, limits: [[f64; 2]; 2]) -> [Axis<'a>; 2] {
         [(0, Side::Bottom), (1, Side::Left)]
             .map(|(i, side)| Axis::new(rect, side, limits[i], self.log[i], self.theme))
     }
@@ -36,7 +36,7 @@ impl AxesStyle<'_> {
         axes.iter().zip(self.labels).for_each(|(axis, label)| axis.draw(canvas, label));
     }
 
-    pub fn title_theme(&self) -> Theme {
+    pub fn title_theme(&self) -> Theme<'a> {
         self.theme.with_font_scale(1.17)
     }
 }

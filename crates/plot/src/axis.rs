@@ -15,23 +15,23 @@ pub(crate) enum Side {
 }
 
 /// One axis, which maps a range of values onto a side of a rectangle.
-pub(crate) struct Axis {
+pub(crate) struct Axis<'a> {
     rect: Rect,
     side: Side,
     /// The values at `[left, right]` or `[bottom, top]`. If `log` is set, these are their log10.
     limits: [f64; 2],
     log: bool,
-    theme: Theme,
+    theme: Theme<'a>,
     pub ticks: Ticks,
 }
 
-impl Axis {
+impl<'a> Axis<'a> {
     /// The distance from the frame to a tick label, as a multiple of the font size.
     pub const LABEL_GAP: f64 = 0.65;
     /// The minimum distance between labels on a vertical axis, as a multiple of the font size.
     pub const LABEL_PITCH: f64 = 2.2;
 
-    pub fn new(rect: Rect, side: Side, limits: [f64; 2], log: bool, theme: Theme) -> Self {
+    pub fn new(rect: Rect, side: Side, limits: [f64; 2], log: bool, theme: Theme<'a>) -> Self {
         let ticks_for =
             |length: f64, pitch: f64| match Self::max_steps(length, pitch * theme.font_size) {
                 max_steps if log => {

@@ -11,7 +11,7 @@ pub struct ColorBarCall<'a> {
     scale: &'a ColorScale,
     rect: Rect,
     label: &'a str,
-    theme: Theme,
+    theme: Theme<'a>,
 }
 
 impl<'a> ColorBarCall<'a> {

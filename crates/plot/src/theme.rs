@@ -18,17 +18,22 @@ pub(crate) fn default_foreground(canvas: &Canvas) -> Color {
     }
 }
 
-/// The colour and font size of a plot's text, ticks and frame.
+/// The font and colour of a plot's text, ticks and frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Theme {
+pub(crate) struct Theme<'a> {
+    pub font: &'a Font,
     pub color: Color,
     /// The font size, in pixels.
     pub font_size: f64,
 }
 
-impl Theme {
+impl Theme<'_> {
     pub fn new(canvas: &Canvas) -> Self {
-        Self { color: default_foreground(canvas), font_size: DEFAULT_FONT_SIZE }
+        Self {
+            font: Font::built_in(),
+            color: default_foreground(canvas),
+            font_size: DEFAULT_FONT_SIZE,
+        }
     }
 
     pub fn color_with_opacity(self, opacity: f32) -> Color {
@@ -40,7 +45,7 @@ impl Theme {
     }
 
     pub fn text_width(self, text: &str) -> f64 {
-        Font::default().measure(text, self.font_size).x
+        self.font.measure(text, self.font_size).x
     }
 
     pub fn max_label_width(self, ticks: &Ticks) -> f64 {
@@ -48,7 +53,7 @@ impl Theme {
     }
 
     pub fn draw_text(self, canvas: &mut Canvas, text: &str, at: DVec2, x: Align, y: VAlign) {
-        canvas.text(text, at).size(self.font_size).color(self.color).align(x, y);
+        canvas.text(text, at).font(self.font).size(self.font_size).color(self.color).align(x, y);
     }
 
     /// Draws text that reads from bottom to top, centred on `at`. Text that would leave the canvas
@@ -58,7 +63,7 @@ impl Theme {
         let clamped = at.x.max(visible.min.x + half).min(visible.max.x - half);
         let x = if (clamped - at.x).abs() < self.font_size { clamped } else { at.x };
         let mut call = canvas.text(text, [x, at.y]);
-        call.size(self.font_size).color(self.color).centered().rotation(-FRAC_PI_2);
+        call.font(self.font).size(self.font_size).color(self.color).centered().rotation(-FRAC_PI_2);
     }
 
     /// Draws a hairline just outside `rect`.
@@ -91,6 +96,12 @@ macro_rules! theme_options {
         /// that the canvas was last cleared to.
         pub fn ink(&mut self, color: Color) -> &mut Self {
             self.$($theme).+.color = color;
+            self
+        }
+
+        /// Sets the font of all the text. The default is the built-in one.
+        pub fn font(&mut self, font: &'a glisk_paint::Font) -> &mut Self {
+            self.$($theme).+.font = font;
             self
         }
 

@@ -264,5 +264,5 @@ pub(crate) fn overlaps_show(
     let is_translucent = |index: usize| {
         list.gradient_stops[list.gradients[index].stops.clone()].iter().any(|stop| stop.1.a < 255)
     };
-    color.a < 255 || gradient.is_some_and(is_translucent) || blend == Blend::Add
+    color.a < 255 || gradient.is_some_and(is_translucent) || blend != Blend::Normal
 }

@@ -104,6 +104,8 @@ pub enum RecordBlend {
     Normal = Blend::Normal as u8,
     /// As [`Blend::Add`].
     Add = Blend::Add as u8,
+    /// As [`Blend::Multiply`], which the renderer takes from the batch's target.
+    Multiply = Blend::Multiply as u8,
     /// It paints nothing, and only writes its coverage to the depth buffer. See
     /// [`Batch::unions`](crate::Batch::unions).
     DepthOnly,

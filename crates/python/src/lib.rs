@@ -36,7 +36,7 @@ mod _glisk {
     #[pymodule_export]
     use crate::{
         assets::{
-            PyEnvironment, PyFont, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture,
+            PyEnvironment, PyFont, PyIcon, PyLayer, PyMaterial, PyMesh, PyModel, PyPose, PyTexture,
             PyTextureMap,
         },
         camera::{PyCamera, PyCamera2D, PyOrbit},

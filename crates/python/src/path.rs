@@ -25,6 +25,13 @@ impl PyPath {
         Ok(Self(Path::new().fill_rule(fill_rule.unwrap_or_default())))
     }
 
+    /// Parses the `d` of an SVG path, such as "M8 5v14l11-7z". It fills by the non-zero rule.
+    #[staticmethod]
+    fn from_svg(data: &Object) -> PyResult<Self> {
+        args!(data: String);
+        Path::from_svg(&data).map(Self).map_err(crate::error::raise)
+    }
+
     /// Starts a new contour.
     fn move_to<'py>(this: PyRefMut<'py, Self>, point: &Object) -> Chained<'py> {
         args!(point: DVec2);
@@ -52,6 +59,17 @@ impl PyPath {
     ) -> Chained<'py> {
         args!(first: DVec2, second: DVec2, end: DVec2);
         extend(this, |path| path.cubic_to(first, second, end))
+    }
+
+    /// Adds a line towards `corner`, and an arc of `radius` that ends heading for `next`.
+    fn arc_to<'py>(
+        this: PyRefMut<'py, Self>,
+        corner: &Object,
+        next: &Object,
+        radius: &Object,
+    ) -> Chained<'py> {
+        args!(corner: DVec2, next: DVec2, radius: f64);
+        extend(this, |path| path.arc_to(corner, next, radius))
     }
 
     /// Joins the contour's end to its start.

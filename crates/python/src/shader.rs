@@ -34,7 +34,8 @@ impl PyShader {
     }
 
     /// Creates a 2D effect. `source` defines `vec4 effect(vec2 uv)`, which returns the colour at
-    /// `uv`. That runs from (0, 0) at the top left of the effect's rectangle to (1, 1).
+    /// `uv`. That runs from (0, 0) at the top left of the effect's rectangle to (1, 1). Or it
+    /// defines Shadertoy's `mainImage`.
     #[staticmethod]
     fn effect(source: &Object) -> PyResult<Self> {
         args!(source: Text);
@@ -129,7 +130,8 @@ impl PyCanvas {
     /// Draws `mesh` with `shader`, whose clip space fills the canvas.
     ///
     /// Options: uniforms (a dict of numbers, vectors, matrices, arrays of those, colour strings
-    /// and Textures), cull ("none", "back", "front"), depth_test and blend ("off", "normal", "add").
+    /// and Textures), cull ("none", "back", "front"), depth_test and blend ("off", "normal", "add";
+    /// for an effect, also "multiply").
     #[pyo3(signature = (shader, mesh, **options))]
     fn shaded(&self, shader: &Object, mesh: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let options: ShaderOptions = parse("shaded", options)?;

@@ -24,6 +24,7 @@ pub struct Remote {
     /// The size in logical pixels, unless it follows a viewer's.
     fixed_size: Option<[f64; 2]>,
     fixed_scale_factor: Option<f64>,
+    hides_cursor: bool,
     /// Earlier frames, newest first. Their memory is used again once no viewer holds them.
     spare_frames: Vec<Arc<Frame>>,
 }
@@ -54,6 +55,7 @@ impl Remote {
             viewport: Viewport { size, scale_factor },
             fixed_size: has_fixed_size.then_some(logical_size.map(f64::from)),
             fixed_scale_factor: config.scale_factor.or(config.keeps_size.then_some(1.0)),
+            hides_cursor: false,
             spare_frames: Vec::new(),
         })
     }
@@ -118,7 +120,12 @@ impl Display for Remote {
         image.resize(pixels.size());
         image.pixels_mut().copy_from_slice(pixels.pixels());
         let (scale_factor, number) = (self.scale_factor(), self.hub.frame_count() + 1);
-        let previous = self.hub.publish(Arc::new(Frame { image, scale_factor, number }));
+        let previous = self.hub.publish(Arc::new(Frame {
+            image,
+            scale_factor,
+            hides_cursor: self.hides_cursor,
+            number,
+        }));
         // A viewer holds the frame that it shows and the one that it is being sent.
         self.spare_frames.splice(..0, previous);
         self.spare_frames.truncate(3);
@@ -128,6 +135,10 @@ impl Display for Remote {
     fn waker(&self) -> Waker {
         let hub = Arc::downgrade(&self.hub);
         Waker::new(move || hub.upgrade().into_iter().for_each(|hub| hub.wake()))
+    }
+
+    fn set_cursor_visible(&mut self, visible: bool) {
+        self.hides_cursor = !visible;
     }
 
     fn set_title(&mut self, title: &str) {

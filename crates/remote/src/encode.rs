@@ -78,14 +78,22 @@ pub(crate) struct Encoder {
 
 impl Encoder {
     /// Returns a header and then an image file. The header is little-endian: the frame's width and
-    /// height and the area's left and top as `u32`, and the scale factor as `f32`.
+    /// height and the area's left and top as `u32`, the scale factor as `f32`, and as a `u32`
+    /// whether the cursor is hidden.
     pub fn encode(&mut self, frame: &Frame, area: Area, quality: Quality) -> Arc<[u8]> {
         let key = (frame.number, area, quality);
         if let Some((_, bytes)) = self.last.as_ref().filter(|(last, _)| *last == key) {
             return bytes.clone();
         }
         let ([width, height], [left, top]) = (frame.image.size(), area.min);
-        let header = [width, height, left, top, (frame.scale_factor as f32).to_bits()];
+        let header = [
+            width,
+            height,
+            left,
+            top,
+            (frame.scale_factor as f32).to_bits(),
+            frame.hides_cursor.into(),
+        ];
         let mut bytes = header.map(u32::to_le_bytes).concat();
         write_image(&frame.image, area, quality, &mut bytes);
         self.count += 1;

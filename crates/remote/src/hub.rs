@@ -15,6 +15,7 @@ pub(crate) const MAX_EVENTS: usize = 4096;
 pub(crate) struct Frame {
     pub image: Image,
     pub scale_factor: f64,
+    pub hides_cursor: bool,
     /// Counts from 1.
     pub number: u64,
 }

@@ -96,7 +96,7 @@ impl Stream {
     /// Decides which part of `frame` to send and how well, and counts it as sent.
     fn choose_picture(&mut self, frame: &Arc<Frame>, is_last: bool) -> Option<(Area, Quality)> {
         let (whole, now) = (Area::whole(&frame.image), Instant::now());
-        let shape = |frame: &Frame| (frame.image.size(), frame.scale_factor);
+        let shape = |frame: &Frame| (frame.image.size(), frame.scale_factor, frame.hides_cursor);
         let changed = match self.sent.replace(frame.clone()) {
             Some(sent) if sent.number == frame.number => None,
             Some(sent) if shape(&sent) == shape(frame) => Area::changed(&sent.image, &frame.image),

@@ -31,7 +31,12 @@ fn edited(rng: &mut Rng, image: &Image) -> (Image, Area) {
 
 fn publish(hub: &Hub, image: &Image) {
     let number = hub.frame_count() + 1;
-    hub.publish(Arc::new(Frame { image: image.clone(), scale_factor: 1.0, number }));
+    hub.publish(Arc::new(Frame {
+        image: image.clone(),
+        scale_factor: 1.0,
+        hides_cursor: false,
+        number,
+    }));
 }
 
 /// Does what `viewer.js` does.
@@ -57,10 +62,10 @@ impl Screen {
         if self.pixels.dimensions() != (width, height) {
             self.pixels = RgbaImage::new(width, height);
         }
-        let part = image::load_from_memory(&bytes[20..]).unwrap().into_rgba8();
+        let part = image::load_from_memory(&bytes[24..]).unwrap().into_rgba8();
         image::imageops::replace(&mut self.pixels, &part, left.into(), top.into());
         self.viewer.receive("shown").unwrap();
-        Some((image::guess_format(&bytes[20..]).unwrap(), part.dimensions()))
+        Some((image::guess_format(&bytes[24..]).unwrap(), part.dimensions()))
     }
 }
 

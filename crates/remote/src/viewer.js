@@ -1,6 +1,6 @@
 // Shows the pictures that `encode.rs` makes, and sends input as the messages that `message.rs` reads.
 
-const HEADER_BYTES = 20;
+const HEADER_BYTES = 24;
 // Each button's bit in `PointerEvent.buttons`.
 const BUTTONS = { left: 1, right: 2, middle: 4 };
 // A notch of the wheel in each `WheelEvent.deltaMode`: pixels, lines and pages.
@@ -57,6 +57,7 @@ function createViewer(box, send, fills) {
         [canvas.width, canvas.height, scaleFactor] = [width, height, scale];
         layOut();
       }
+      canvas.style.cursor = message.getUint32(20, true) ? "none" : "";
       context.drawImage(bitmap, left, top);
       bitmap.close();
     };

@@ -14,6 +14,11 @@ pub enum Event {
     KeyUp(Key),
     /// A character was typed.
     Text(char),
+    /// An input method is composing this text for a text field, in place of what it was composing
+    /// before. The result arrives as [`Text`](Self::Text).
+    Composing(String),
+    /// The clipboard's text was pasted in a text field.
+    Pasted(String),
     /// The mouse moved to this position.
     PointerMoved(DVec2),
     /// A mouse button was pressed.

@@ -2,12 +2,14 @@
 
 mod event;
 mod key;
+mod keyboard_claim;
 #[cfg(test)]
 mod tests;
 mod update;
 
 pub use event::{Drag, Event, Touch};
 pub use key::{Button, Key, Switch};
+pub use keyboard_claim::KeyboardClaim;
 
 use crate::{Point, Rect, xy};
 use glam::DVec2;
@@ -56,6 +58,12 @@ pub struct Input {
     claims: RefCell<Vec<Rect>>,
     /// The rectangles claimed in the previous frame.
     previous_claims: Vec<Rect>,
+    keyboard_claim: Cell<Option<KeyboardClaim>>,
+    previous_keyboard_claim: Option<KeyboardClaim>,
+    /// What a text field has copied, until the window takes it.
+    copied: RefCell<Option<String>>,
+    /// Whether any key has ever been pressed.
+    has_keyboard: bool,
     size: DVec2,
     time: f64,
     dt: f64,
@@ -83,18 +91,18 @@ impl Input {
 
     /// Returns true while a key or button is held down.
     pub fn down(&self, switch: impl Into<Switch>) -> bool {
-        self.down & switch.into().bit() != 0
+        self.down & self.unclaimed_bit(switch.into()) != 0
     }
 
     /// Returns true if a key or button was pressed since the last frame. Auto-repeats do not count.
     pub fn pressed(&self, switch: impl Into<Switch>) -> bool {
-        self.pressed & switch.into().bit() != 0
+        self.pressed & self.unclaimed_bit(switch.into()) != 0
     }
 
     /// Returns true if a key or button was released since the last frame. A tap shorter than a
     /// frame is both pressed and released.
     pub fn released(&self, switch: impl Into<Switch>) -> bool {
-        self.released & switch.into().bit() != 0
+        self.released & self.unclaimed_bit(switch.into()) != 0
     }
 
     /// Returns the latest position of the mouse or the first finger, in logical pixels.
@@ -122,7 +130,7 @@ impl Input {
     /// finger can tap. `rect` is in logical pixels: under a transform, pass
     /// `canvas.on_screen(rect)`.
     pub fn tapped(&self, rect: impl Into<Rect>) -> bool {
-        any_within(rect.into(), self.taps.iter().copied())
+        self.any_within(rect.into(), self.taps.iter().copied())
     }
 
     /// Returns true while a press that began inside `rect` is held down inside it. Releasing now
@@ -130,7 +138,7 @@ impl Input {
     pub fn holding(&self, rect: impl Into<Rect>) -> bool {
         let fingers =
             self.touch_starts.iter().zip(&self.touches).map(|(&at, now)| [at, now.position]);
-        any_within(
+        self.any_within(
             rect.into(),
             fingers.chain(self.down(Button::Left).then(|| self.left_press_endpoints())),
         )
@@ -171,7 +179,7 @@ impl Input {
 
     /// Returns the characters typed since the last frame.
     pub fn text(&self) -> &str {
-        &self.text
+        if self.is_typing() { "" } else { &self.text }
     }
 
     /// Returns the files dropped on the window since the last frame.
@@ -240,11 +248,12 @@ impl Input {
             if by_trackpad { self.is_claimed(self.pointer()) } else { self.touches_claimed.get() };
         self.pinch.filter(|_| !claimed)
     }
-}
 
-/// Whether any of `presses` both starts and ends inside `rect`.
-fn any_within(rect: Rect, mut presses: impl Iterator<Item = [DVec2; 2]>) -> bool {
-    presses.any(|ends| ends.iter().all(|&end| contains(rect, end)))
+    /// Whether any of `presses` both starts and ends inside `rect`.
+    fn any_within(&self, rect: Rect, mut presses: impl Iterator<Item = [DVec2; 2]>) -> bool {
+        presses
+            .any(|ends| ends.iter().all(|&end| contains(rect, end) && !self.is_under_keyboard(end)))
+    }
 }
 
 /// Unlike [`Rect::contains`] this excludes the `max` edges, so adjacent areas share no point.

@@ -19,12 +19,17 @@ impl Input {
         self.events.clear();
         std::mem::swap(self.claims.get_mut(), &mut self.previous_claims);
         self.claims.get_mut().clear();
+        self.previous_keyboard_claim = self.keyboard_claim.take();
     }
 
     /// Applies an event to this frame.
     pub fn push(&mut self, event: Event) {
         match event {
-            Event::KeyDown(key) => self.press(key.into()),
+            Event::KeyDown(key) => {
+                self.has_keyboard = true;
+                self.press(key.into());
+            }
+            Event::Composing(_) | Event::Pasted(_) => {}
             Event::KeyUp(key) => self.release(Switch::from(key).bit()),
             Event::Text(character) => self.text.push(character),
             Event::PointerMoved(position) => self.move_pointer(position),
@@ -48,7 +53,7 @@ impl Input {
     }
 
     fn press(&mut self, switch: Switch) {
-        if self.down(switch) {
+        if self.is_physically_down(switch) {
             return;
         }
         self.down |= switch.bit();

@@ -1,5 +1,6 @@
 //! A window on X11, Wayland, macOS or Windows.
 
+mod clipboard;
 mod connection;
 mod create;
 mod event_loop;
@@ -16,7 +17,7 @@ use crate::context::{
 };
 use crate::display::{Display, DisplayConfig, PollResult, PresentMode, PresentStats, Waker};
 use event_loop::{EventQueue, with_event_loop};
-use glisk_core::{Error, Event, Image, Result, Rotation, is_software_renderer};
+use glisk_core::{Error, Event, Image, Rect, Result, Rotation, is_software_renderer};
 use glutin::surface::{GlSurface, SwapInterval};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use std::{
@@ -25,6 +26,7 @@ use std::{
 };
 use vsync_owner::VsyncOwner;
 use winit::{
+    dpi::{LogicalPosition, LogicalSize},
     event::WindowEvent,
     window::{Fullscreen, Window},
 };
@@ -51,6 +53,8 @@ pub struct Desktop {
     has_vsync: bool,
     vsync_owner: VsyncOwner,
     destroyed: bool,
+    /// Whether the input method is on.
+    is_typing: bool,
 }
 
 /// The window and its context. The fields must be dropped in this order.
@@ -94,6 +98,7 @@ impl Desktop {
             has_vsync: system == WindowSystem::Wayland,
             vsync_owner: VsyncOwner::default(),
             destroyed: false,
+            is_typing: false,
             resources: Some(Resources { context: Context::new(gl.clone(), gl.level)?, gl, window }),
         })
     }
@@ -266,6 +271,37 @@ impl Display for Desktop {
     fn set_fullscreen(&mut self, fullscreen: bool) {
         if let Some(window) = self.window() {
             window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    fn set_cursor_visible(&mut self, visible: bool) {
+        self.window().into_iter().for_each(|window| window.set_cursor_visible(visible));
+    }
+
+    fn set_text_input(&mut self, caret: Option<Rect>) {
+        let is_toggled = std::mem::replace(&mut self.is_typing, caret.is_some()) != caret.is_some();
+        let Some(window) = self.window() else { return };
+        if is_toggled {
+            window.set_ime_allowed(caret.is_some());
+            // Wayland lets a clipboard copy only after it has seen a key, so it is opened now.
+            clipboard::with(window, |_| ());
+        }
+        if let Some(caret) = caret {
+            let position = LogicalPosition::new(caret.min.x, caret.min.y);
+            window.set_ime_cursor_area(position, LogicalSize::new(caret.width(), caret.height()));
+        }
+    }
+
+    fn clipboard(&mut self) -> Option<String> {
+        clipboard::with(self.window()?, |it| it.get_contents().unwrap_or_default())
+    }
+
+    fn set_clipboard(&mut self, text: &str) {
+        let copied = self
+            .window()
+            .and_then(|window| clipboard::with(window, |it| it.set_contents(text.into())));
+        if let Some(Err(cause)) = copied {
+            glisk_core::warn(format_args!("cannot copy to the clipboard: {cause}"));
         }
     }
 }

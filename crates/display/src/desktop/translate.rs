@@ -7,7 +7,7 @@ use glisk_core::{
 };
 use winit::{
     dpi::PhysicalPosition,
-    event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent},
+    event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent},
     keyboard::{self, KeyCode, NamedKey, PhysicalKey},
     platform::modifier_supplement::KeyEventExtModifierSupplement,
 };
@@ -31,6 +31,11 @@ impl EventTranslator {
                 let pressed = event.state.is_pressed();
                 events.extend(key(&event).map(if pressed { Event::KeyDown } else { Event::KeyUp }));
                 let text = event.text_with_all_modifiers().filter(|_| pressed).unwrap_or("");
+                return events.extend(text.chars().filter(|c| !c.is_control()).map(Event::Text));
+            }
+            WindowEvent::Ime(Ime::Preedit(text, _)) => Event::Composing(text),
+            WindowEvent::Ime(Ime::Disabled) => Event::Composing(String::new()),
+            WindowEvent::Ime(Ime::Commit(text)) => {
                 return events.extend(text.chars().filter(|c| !c.is_control()).map(Event::Text));
             }
             WindowEvent::CursorMoved { position, .. } => {

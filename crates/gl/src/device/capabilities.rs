@@ -32,6 +32,8 @@ pub struct Capabilities {
     pub half_float_multisampling: bool,
     /// Drawing into 32-bit float textures.
     pub float_targets: bool,
+    /// Blending into them.
+    pub float_blending: bool,
     /// Repeating and mipmapping of textures whose sides are not powers of two.
     pub npot_textures: bool,
     pub multisampling: bool,
@@ -126,6 +128,7 @@ impl Capabilities {
             half_float_multisampling: desktop
                 || (half_float_targets && half_float_samples() >= samples::COUNT),
             float_targets,
+            float_blending: desktop || (float_targets && has("GL_EXT_float_blend")),
             npot_textures: !es2 || has("GL_OES_texture_npot"),
             multisampling: !es2 && has_samples(glow::MAX_SAMPLES),
             multisample_textures: desktop && has_samples(glow::MAX_COLOR_TEXTURE_SAMPLES),

@@ -21,6 +21,8 @@ pub enum Blending {
     /// Porter-Duff "source over".
     Over,
     Add,
+    /// Multiplies the pixel by the fragment over white.
+    Multiply,
     /// Adds a fragment with straight alpha, but only as much of it as brings the pixel's alpha to 1.
     Saturate,
     /// Multiplies the pixel by one minus the fragment's alpha.
@@ -134,6 +136,7 @@ impl Device {
             Blending::Replace => return,
             Blending::Over => (ONE, ONE_MINUS_SRC_ALPHA, 0.0),
             Blending::Add => (ONE, ONE, 0.0),
+            Blending::Multiply => (glow::DST_COLOR, ONE_MINUS_SRC_ALPHA, 0.0),
             Blending::Saturate => (glow::SRC_ALPHA_SATURATE, ONE, 0.0),
             Blending::Erase => (ZERO, ONE_MINUS_SRC_ALPHA, 0.0),
             Blending::Mix(weight) => (CONSTANT_ALPHA, ONE_MINUS_CONSTANT_ALPHA, weight),

@@ -52,34 +52,43 @@ impl Painter<'_> {
     }
 
     /// If `texture` is a layer, updates the copy of it that users' shaders sample. Like an image,
-    /// that copy has its top row first and straight alpha.
+    /// that copy has its top row first and straight alpha. Floats are copied as they are.
     pub(super) fn update_straight_copy(&mut self, texture: &TextureSnapshot) -> Result<()> {
         let (destination, clip) = (self.destination, self.clip);
         let Some(copy) = self.resources.stale_straight_copy(self.device, texture.data.id)? else {
             return Ok(());
         };
         self.bind_unclipped(copy);
-        let filtered = TextureSnapshot { sampler: GpuTexture::LINEAR, ..texture.clone() };
+        let (feature, sampler) = match texture.data.is_float() {
+            true => (Feature::Textured, GpuTexture::NEAREST),
+            false => (Feature::Unpremultiply, GpuTexture::LINEAR),
+        };
+        let filtered = TextureSnapshot { sampler, ..texture.clone() };
         let to_uv = DAffine2::from_scale(copy.area.size().recip());
-        let result = (self.use_textured_fill(Feature::Unpremultiply, to_uv))
+        let result = (self.use_textured_fill(feature, to_uv))
             .and_then(|()| self.set_texture(Uniform::Texture0, &filtered, true))
             .map(|()| self.draw_fullscreen(WHITE, Blending::Replace));
         self.bind(destination, clip);
         result
     }
 
-    /// Copies a picture from its `tiles` to `screen`, rotated.
+    /// Copies a picture from its `tiles` to the middle of `screen`, rotated.
     pub fn present(&mut self, tiles: &[Tile], screen: Destination, rotation: Rotation) {
-        let size = glisk_paint::xy(self.list.size);
+        let size = glisk_paint::xy(rotation.rotate_size(screen.size));
+        let corner = ((size - glisk_paint::xy(self.list.size)) / 2.0).floor();
         let unrotate = |pixel: DVec2| {
             DVec2::from(rotation.screen_to_picture((pixel / screen.area.size()).into())) * size
         };
         let origin = unrotate(DVec2::ZERO);
         let [x_axis, y_axis] = DVec2::AXES.map(|axis| (unrotate(axis) - origin).round());
-        let to_picture = DAffine2::from_cols(x_axis, y_axis, origin);
+        let to_picture = DAffine2::from_cols(x_axis, y_axis, origin - corner);
         self.draw_ops(screen, Some(Color::BLACK), &[]);
         for Tile { destination: Destination { area, .. }, target } in tiles {
-            self.set_clip(Clip { rect: area.transformed(to_picture.inverse()), ..Clip::default() });
+            let shown = area.intersection(Rect::between([0, 0], self.list.size));
+            self.set_clip(Clip {
+                rect: shown.transformed(to_picture.inverse()),
+                ..Clip::default()
+            });
             let result =
                 self.copy_target(target, pixel_to_uv(*area) * to_picture, Blending::Replace);
             self.record_error(result);

@@ -13,7 +13,7 @@ mod uniforms;
 mod user_shader;
 
 use crate::destination::Destination;
-use crate::device::{Device, Framebuffer};
+use crate::device::{Blending, Device, Framebuffer};
 use crate::resources::Resources;
 use crate::shaders::Variant;
 use crate::shaders::layers::LayerVariant;
@@ -45,6 +45,8 @@ pub struct Painter<'a> {
     /// Always within the destination's area.
     clip: Clip,
     blend: Blend,
+    /// Whether it is drawing into a layer of floats.
+    float_target: bool,
     /// How many unions have left their depths in the depth buffer. `None` if it holds anything
     /// else.
     unions_in_depth: Option<usize>,
@@ -75,6 +77,7 @@ impl<'a> Painter<'a> {
             destination: Destination::whole(Framebuffer::WINDOW, [1, 1]),
             clip: Clip::default(),
             blend: Blend::Normal,
+            float_target: false,
             unions_in_depth: None,
             bound_program: None,
             first_error: None,
@@ -92,8 +95,9 @@ impl<'a> Painter<'a> {
         let (prepared, composites) = (self.prepared, self.device.workarounds.composite_masks);
         let has_masks = |op: &Op| composites && canvas::mask_batch(prepared, op).is_some();
         for run in ops.chunk_by(|a, b| a.target == b.target && has_masks(a) && has_masks(b)) {
-            self.set_clip(self.list.targets[run[0].target].clip);
-            self.blend = run[0].blend;
+            let target = &self.list.targets[run[0].target];
+            self.set_clip(target.clip);
+            self.blend = if target.multiplies { Blend::Multiply } else { run[0].blend };
             if self.clip.rect.is_empty() {
                 continue;
             }
@@ -111,9 +115,11 @@ impl<'a> Painter<'a> {
     /// Draws `ops` into a layer.
     pub fn draw_layer(&mut self, layer: &Version<TextureData>, ops: &[Op]) {
         let begun = self.resources.begin_layer(self.device, layer);
+        self.float_target = layer.is_float();
         let result = begun.map(|(destination, needs_clear)| {
             self.draw_ops(destination, needs_clear.then_some(Color::TRANSPARENT), ops)
         });
+        self.float_target = false;
         self.record_error(result);
     }
 
@@ -140,6 +146,11 @@ impl<'a> Painter<'a> {
             OpKind::Effect(index) => self.draw_effect(&list.effects[index]),
             OpKind::Scene(index) => self.draw_scene(prepared.scene(index)),
         }
+    }
+
+    /// How the canvas's blend mode is done. For adding, shaders write an alpha of 0.
+    fn blending(&self) -> Blending {
+        if self.blend == Blend::Multiply { Blending::Multiply } else { Blending::Over }
     }
 
     fn record_error(&mut self, result: Result<()>) {

@@ -30,8 +30,13 @@ impl Painter<'_> {
             }
         }
         let (opaque, additive) = (params.blend.is_none(), params.blend == Some(Blend::Add));
-        let options =
-            user::Options { clip_bands: self.clip_band_count(), opaque, additive, layering };
+        let options = user::Options {
+            clip_bands: self.clip_band_count(),
+            opaque,
+            additive,
+            float_target: self.float_target,
+            layering,
+        };
         let declared = self.resources.use_user_program(self.device, source, options)?;
         let active = &self.device.program().uniforms;
         if let Some((name, _)) = values.clone().find(|(name, _)| !is_known(name, declared, active))

@@ -3,9 +3,9 @@
 
 use super::Resources;
 use crate::destination::Destination;
-use crate::device::{Device, GpuTexture, RenderTarget, TargetDescriptor};
+use crate::device::{Device, Format, GpuTexture, RenderTarget, TargetDescriptor};
 use glisk_paint::list::{TextureData, Version};
-use glisk_paint::{Result, Sampler, Wrap};
+use glisk_paint::{Error, Result, Sampler, Wrap};
 
 pub(super) struct Layer {
     pub original: LayerTarget,
@@ -17,8 +17,8 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    fn new(device: &mut Device, size: [u32; 2]) -> Result<Self> {
-        let original = LayerTarget::new(device, size)?;
+    fn new(device: &mut Device, size: [u32; 2], is_float: bool) -> Result<Self> {
+        let original = LayerTarget::new(device, size, is_float)?;
         Ok(Self { original, straight_copy: None, copy_is_current: false, revision: 0 })
     }
 
@@ -31,13 +31,28 @@ impl Layer {
 /// A target whose mipmaps are generated when they are first sampled.
 pub(super) struct LayerTarget {
     target: RenderTarget,
+    is_float: bool,
     has_mipmaps: bool,
 }
 
 impl LayerTarget {
-    fn new(device: &mut Device, size: [u32; 2]) -> Result<Self> {
-        let target = device.create_target(TargetDescriptor::with_size(size))?;
-        Ok(Self { target, has_mipmaps: false })
+    fn new(device: &mut Device, size: [u32; 2], is_float: bool) -> Result<Self> {
+        let can = &device.capabilities;
+        let colors: &[Format] = match is_float {
+            false => &[Format::Rgba8],
+            true if can.float_blending && can.float_filtering => &[Format::Rgba32Float],
+            true if can.half_float_targets => &[Format::Rgba16Float],
+            true => {
+                let level = device.info.level.name();
+                return Err(Error::argument(
+                    "layer",
+                    format!("this {level} driver cannot draw into floats"),
+                ));
+            }
+        };
+        let target = device
+            .create_target(TargetDescriptor { colors, ..TargetDescriptor::with_size(size) })?;
+        Ok(Self { target, is_float, has_mipmaps: false })
     }
 
     /// The texture, and the nearest thing to `sampler` that the device can use on it.
@@ -64,11 +79,12 @@ impl Resources {
         device: &mut Device,
         source: &Version<TextureData>,
     ) -> Result<(Destination, bool)> {
-        let size = device.limits.fit_texture(source.size());
-        let layer =
-            self.layers.get_or_try_create(source.id, source, || Layer::new(device, size))?;
+        let (size, is_float) = (device.limits.fit_texture(source.size()), source.is_float());
+        let layer = self
+            .layers
+            .get_or_try_create(source.id, source, || Layer::new(device, size, is_float))?;
         if layer.original.target.size != size {
-            std::mem::replace(layer, Layer::new(device, size)?).delete(device);
+            std::mem::replace(layer, Layer::new(device, size, is_float)?).delete(device);
         }
         (layer.original.has_mipmaps, layer.copy_is_current) = (false, false);
         let whole = Destination::whole(layer.original.target.framebuffer, source.size());
@@ -90,7 +106,7 @@ impl Resources {
         let size = layer.original.target.size;
         let copy = match &mut layer.straight_copy {
             Some(copy) => copy,
-            none => none.insert(LayerTarget::new(device, size)?),
+            none => none.insert(LayerTarget::new(device, size, layer.original.is_float)?),
         };
         (copy.has_mipmaps, layer.copy_is_current) = (false, true);
         Ok(Some(Destination::whole(copy.target.framebuffer, size)))

@@ -75,7 +75,7 @@ impl Resources {
                         .replace(id)
                         .into_iter()
                         .for_each(|old| device.delete_program(old));
-                    program.declared_uniforms.extend(user::declared_uniforms(&source.files));
+                    program.declared_uniforms.extend(user::declared_uniforms(source));
                     program.declared_uniforms.sort();
                     program.declared_uniforms.dedup();
                 }
@@ -96,7 +96,7 @@ fn build_user_program(
     options: user::Options,
 ) -> Result<ProgramId, String> {
     let files = &source.files;
-    let stages = user::source(files, options, device)?;
+    let stages = user::source(source, options, device)?;
     // An effect is one file, and its vertex stage is ours. Otherwise the attributes are the user's.
     let attributes = if files.len() == 1 { INTERFACE.attributes } else { &[] };
     let built = device.create_program(&stages, ProgramInterface { attributes, ..INTERFACE });

@@ -76,7 +76,7 @@ pub(super) fn defines() -> String {
         ("PATCH_SOLID", Patch::Solid as u8),
         ("PATCH_FRINGE", Patch::Fringe as u8),
         ("PATCH_NOTCH", Patch::Notch as u8),
-        ("BLEND_NORMAL", RecordBlend::Normal as u8),
+        ("BLEND_ADD", RecordBlend::Add as u8),
         ("BLEND_DEPTH_ONLY", RecordBlend::DepthOnly as u8),
     ];
     let variants = variants.map(|(name, value)| format!("#define {name} {value}.0\n"));

@@ -191,7 +191,7 @@ void main() {
     vec4 color = a_color;
 #endif
     // Premultiply. With an alpha of zero, a premultiplied colour is added to what is there.
-    v_color = vec4(color.rgb, RECORD_BLEND == BLEND_NORMAL ? 1.0 : 0.0) * (is_depth_only ? 0.0 : color.a);
+    v_color = vec4(color.rgb, RECORD_BLEND == BLEND_ADD ? 0.0 : 1.0) * (is_depth_only ? 0.0 : color.a);
     v_bounds = v_edge_normals = v_params = vec4(0.0);
     v_edges = vec3(0.0);
     v_selector = vec4(kind, RECORD_TEXTURE, 0.0, 0.0);

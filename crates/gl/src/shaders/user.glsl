@@ -32,7 +32,14 @@ GLISK_IN vec4 glisk_edge_coverage;
 // Takes the colour as a highp argument. Arithmetic on gl_FragColor itself is half precision on ES,
 // which is slow on software renderers.
 vec4 glisk_premultiplied_output(vec4 color, float coverage) {
+#if defined(GLISK_FLOAT_TARGET) && defined(GLISK_OPAQUE) && GLISK_CLIP_BANDS == 0
+    if (coverage < 0.5) discard;
+    return color;
+#elif defined(GLISK_FLOAT_TARGET)
+    color.a = clamp(color.a, 0.0, 1.0);
+#else
     color = clamp(color, 0.0, 1.0);
+#endif
 #ifdef GLISK_OPAQUE
     color.a = 1.0;
 #endif
@@ -42,7 +49,14 @@ vec4 glisk_premultiplied_output(vec4 color, float coverage) {
 void main() {
 #ifdef GLISK_EFFECT
     vec2 glisk_coverage = max(min(glisk_edge_coverage.xy, 1.0) + min(glisk_edge_coverage.zw, 1.0) - 1.0, 0.0);
-    GLISK_OUTPUT = glisk_premultiplied_output(effect(clamp(glisk_uv, 0.0, 1.0)), glisk_coverage.x * glisk_coverage.y);
+#ifdef GLISK_SHADERTOY
+    // Such shaders rely on being given exactly the centre of a pixel.
+    vec4 glisk_color = vec4(0.0, 0.0, 0.0, 1.0);
+    mainImage(glisk_color, floor(vec2(glisk_uv.x, 1.0 - glisk_uv.y) * iResolution.xy) + 0.5);
+#else
+    vec4 glisk_color = effect(clamp(glisk_uv, 0.0, 1.0));
+#endif
+    GLISK_OUTPUT = glisk_premultiplied_output(glisk_color, glisk_coverage.x * glisk_coverage.y);
 #else
     glisk_user_main();
 #ifdef GLISK_OUTPUT

@@ -6,9 +6,10 @@ use super::prelude::{self, COMMON, PRECISION};
 use crate::compat::frag_coord;
 use crate::device::{Device, ProgramSource, Stage};
 use glisk_paint::GlLevel;
-use glisk_paint::list::ShaderFile;
+use glisk_paint::list::{ShaderFile, ShaderSource, tokens};
 
 const WRAPPER: &str = include_str!("user.glsl");
+const SHADERTOY: &str = include_str!("shadertoy.glsl");
 
 /// Runs ES 1.00 source at one precision, so that every level draws the same picture.
 const FORCE_HIGHP: &str = "#define mediump highp\n#define lowp highp\n";
@@ -27,29 +28,37 @@ pub struct Options {
     /// Whether the user's alpha is ignored.
     pub opaque: bool,
     pub additive: bool,
+    /// Whether it draws into a layer of floats.
+    pub float_target: bool,
     pub layering: Option<LayerVariant>,
 }
 
 /// The vertex and fragment source for a pair of files or for one effect, or why they cannot run
 /// here.
 pub fn source(
-    files: &[ShaderFile],
+    ShaderSource { files, is_shadertoy }: &ShaderSource,
     options: Options,
     device: &Device,
 ) -> Result<ProgramSource, String> {
     let (fragment, is_effect) = (&files[files.len() - 1], files.len() == 1);
-    if is_effect && !tokens(&fragment.text).contains(&"effect") {
+    if is_effect && !is_shadertoy && !tokens(&fragment.text).contains(&"effect") {
         return Err(format!(
-            "{}: found no `vec4 effect(vec2 uv)`, which an effect defines in place of `main`",
+            "{}: found no `vec4 effect(vec2 uv)` or `mainImage`, which an effect defines in place of `main`",
             fragment.name
         ));
     }
     // An effect's vertex stage comes entirely from the wrapper, in the fragment stage's version.
-    let version = declared_version(&fragment.text).map(|version| format!("#version {version}\n"));
-    let text = version.unwrap_or_default();
-    let empty_vertex = ShaderFile { name: fragment.name.clone(), text };
+    // Shadertoy's language is ES 3.00, so it gets the nearest that the level has.
+    let level = device.info.level;
+    let implied = (*is_shadertoy && level != GlLevel::Es2).then(|| prelude::version(level).into());
+    let version = declared_version(&fragment.text).or(implied);
+    let empty_vertex = ShaderFile { name: fragment.name.clone(), text: String::new() };
     let vertex = if is_effect { &empty_vertex } else { &files[0] };
-    let adapt_stage = |file, stage| adapt_stage(file, stage, is_effect, options, device);
+    let adapt_stage = |file: &ShaderFile, stage| {
+        let version = if is_effect { version.clone() } else { declared_version(&file.text) };
+        let has_toy = *is_shadertoy && stage == Stage::Fragment;
+        adapt_stage(file, version, stage, is_effect, has_toy, options, device)
+    };
     Ok(ProgramSource {
         vertex: adapt_stage(vertex, Stage::Vertex)?,
         fragment: adapt_stage(fragment, Stage::Fragment)?,
@@ -58,13 +67,14 @@ pub fn source(
 
 fn adapt_stage(
     file: &ShaderFile,
+    explicit_version: Option<String>,
     stage: Stage,
     is_effect: bool,
-    Options { clip_bands, opaque, additive, layering }: Options,
+    is_shadertoy: bool,
+    Options { clip_bands, opaque, additive, float_target, layering }: Options,
     device: &Device,
 ) -> Result<String, String> {
-    let (explicit_version, desktop) =
-        (declared_version(&file.text), device.info.level == GlLevel::Gl3);
+    let desktop = device.info.level == GlLevel::Gl3;
     if let Some(version) = &explicit_version {
         check_version(version, device).map_err(|problem| format!("{}: {problem}", file.name))?;
     }
@@ -94,7 +104,11 @@ fn adapt_stage(
     for word in LATER_KEYWORDS.iter().filter(|_| translated) {
         source.push_str(&format!("#define {word} {ALIAS_PREFIX}{word}\n"));
     }
-    source.push_str(if opaque { "#define GLISK_OPAQUE 1\n" } else { "" });
+    for (name, is_set) in
+        [("OPAQUE", opaque), ("FLOAT_TARGET", float_target), ("SHADERTOY", is_shadertoy)]
+    {
+        source.extend(is_set.then(|| format!("#define GLISK_{name} 1\n")));
+    }
     if stage == Stage::Fragment {
         let output = match (explicit_version.is_some(), is_effect) {
             (false, _) => Some("gl_FragColor".to_string()),
@@ -124,6 +138,7 @@ fn adapt_stage(
         COMMON,
         &LayerVariant::source(layering),
         if corrects_frag_coord { frag_coord::USER_PRELUDE } else { "" },
+        if is_shadertoy { SHADERTOY } else { "" },
         "#define main glisk_user_main\n#line 1\n",
         &body,
         "#undef main\n#line 1 1\n",
@@ -160,25 +175,6 @@ fn check_version(version: &str, device: &Device) -> Result<(), String> {
     ))
 }
 
-/// The words and punctuation of GLSL source, without its comments.
-fn tokens(source: &str) -> Vec<&str> {
-    let (mut rest, mut tokens) = (source.trim_start(), Vec::new());
-    while let Some(first) = rest.chars().next() {
-        let comment_end =
-            [("//", "\n"), ("/*", "*/")].into_iter().find(|(start, _)| rest.starts_with(start));
-        let length = match comment_end {
-            Some((_, end)) => rest.find(end).map_or(rest.len(), |at| at + end.len()),
-            None => rest
-                .find(|c: char| !(c.is_alphanumeric() || c == '_'))
-                .unwrap_or(rest.len())
-                .max(first.len_utf8()),
-        };
-        tokens.extend(comment_end.is_none().then(|| &rest[..length]));
-        rest = rest[length..].trim_start();
-    }
-    tokens
-}
-
 /// The name in `out vec4 name;`.
 fn output_name(source: &str) -> Option<String> {
     let mut words = tokens(source);
@@ -189,10 +185,17 @@ fn output_name(source: &str) -> Option<String> {
         .map(|words| words[2].into())
 }
 
+/// The input that a vertex shader declares with `layout(location = 0)`.
+pub fn first_input(vertex: &str) -> Option<&str> {
+    let words = tokens(vertex);
+    let start = words.windows(5).position(|it| it == ["location", "=", "0", ")", "in"])?;
+    words[start..].iter().take_while(|word| **word != ";").last().copied()
+}
+
 /// The uniforms that the files declare. A driver reports only those that it did not optimise away.
-pub fn declared_uniforms(files: &[ShaderFile]) -> Vec<String> {
-    let mut names = Vec::new();
-    for words in files.iter().map(|file| tokens(&file.text)) {
+pub fn declared_uniforms(source: &ShaderSource) -> Vec<String> {
+    let (mut names, implied) = (Vec::new(), source.is_shadertoy.then_some(SHADERTOY));
+    for words in source.files.iter().map(|file| &*file.text).chain(implied).map(tokens) {
         for start in (0..words.len()).filter(|&i| words[i] == "uniform") {
             let length =
                 words[start..].iter().position(|word| *word == ";").map_or(0, |end| end + 1);
@@ -250,8 +253,9 @@ mod tests {
     #[test]
     fn declared_uniforms_skip_comments_and_include_lists() {
         let text = "uniform float a, b[2];\n// uniform float c;\n/* uniform int d; */ uniform highp vec2 e;";
+        let files = vec![ShaderFile { name: String::new(), text: text.into() }];
         assert_eq!(
-            declared_uniforms(&[ShaderFile { name: String::new(), text: text.into() }]),
+            declared_uniforms(&ShaderSource { files, is_shadertoy: false }),
             ["a", "b", "e"]
         );
     }

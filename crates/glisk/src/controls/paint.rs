@@ -1,77 +1,108 @@
-//! Draws egui's shapes with canvas calls, so that they are batched and antialiased like all other
-//! drawing.
+//! [`Shapes`], which keeps what controls draw until the panel's end, when there is a canvas.
 
-use super::theme::{PADDING, Theme};
-use egui::epaint::{ClippedShape, ColorMode, TextShape};
-use egui::{Color32, Pos2, Shape};
-use glisk_paint::{Align, Canvas, Color, Rect, Stroke, VAlign};
+use super::theme::{CORNER_RADIUS, TEXT_SIZE};
+use glisk_paint::glam::{DVec2, dvec2};
+use glisk_paint::{Align, Canvas, Color, Font, Rect, Stroke, VAlign};
+use std::ops::Range;
 
-/// Draws the panel's background, controls and scroll bar. `visible` is the range of the content's
-/// height that is in view, as fractions from 0 to 1. The canvas is left clipped to `area`.
-pub(super) fn panel(
-    canvas: &mut Canvas,
-    area: egui::Rect,
-    theme: Theme,
-    visible: [f32; 2],
-    shapes: &[ClippedShape],
-) {
-    canvas.clip(rect(area));
-    canvas.rounded_rect(rect(area), 8, theme.panel.alpha(0.94));
-    canvas.rounded_rect(rect(area).inset(0.5), 7.5, Stroke::new(1, theme.shade(0.1)));
-    shapes.iter().for_each(|clipped| shape(canvas, &clipped.shape));
-    if visible[1] < 1.0 || visible[0] > 0.0 {
-        let [top, bottom] =
-            visible.map(|fraction| egui::lerp(area.y_range().shrink(PADDING), fraction));
-        let thumb = Rect::between([area.max.x - 5.5, top], [area.max.x - 2.5, bottom]);
-        canvas.rounded_rect(thumb, 1.5, theme.shade(0.45));
-    }
+enum Shape {
+    Rect { rect: Rect, radius: f64, color: Color },
+    Tick { rect: Rect, color: Color },
+    Text { bytes: Range<usize>, at: DVec2, align: Align, color: Color },
+    Paragraph { bytes: Range<usize>, rect: Rect, align: Align, color: Color },
+    PushClip(Rect),
+    PopClip,
 }
 
-fn shape(canvas: &mut Canvas, drawn: &Shape) {
-    match drawn {
-        Shape::Vec(shapes) => shapes.iter().for_each(|each| shape(canvas, each)),
-        Shape::Rect(shape) => {
-            canvas.rounded_rect(rect(shape.rect), shape.corner_radius.nw, color(shape.fill))
+/// Its lengths are in panel units.
+#[derive(Default)]
+pub(super) struct Shapes {
+    shapes: Vec<Shape>,
+    /// The text of all the shapes.
+    text: String,
+}
+
+impl Shapes {
+    pub fn clear(&mut self) {
+        self.shapes.clear();
+        self.text.clear();
+    }
+
+    pub fn rounded_rect(&mut self, rect: Rect, radius: f64, color: Color) {
+        self.shapes.push(Shape::Rect { rect, radius, color });
+    }
+
+    /// Adds the background of a control.
+    pub fn frame(&mut self, rect: Rect, color: Color) {
+        self.rounded_rect(rect, CORNER_RADIUS, color);
+    }
+
+    pub fn tick(&mut self, rect: Rect, color: Color) {
+        self.shapes.push(Shape::Tick { rect, color });
+    }
+
+    /// Adds a line whose middle is level with `at`.
+    pub fn text(&mut self, text: &str, at: DVec2, align: Align, color: Color) {
+        let bytes = self.store(text);
+        self.shapes.push(Shape::Text { bytes, at, align, color });
+    }
+
+    /// Adds a line in `rect`. If it is too long, it ends in an ellipsis.
+    pub fn label(&mut self, font: &Font, text: &str, rect: Rect, align: Align, color: Color) {
+        let fits = |text: &str| font.measure(text, TEXT_SIZE).x <= rect.width() + 0.01;
+        let at = dvec2(rect.min.x + rect.width() * 0.5 * f64::from(align as u8), rect.center().y);
+        if fits(text) {
+            return self.text(text, at, align, color);
         }
-        Shape::Circle(circle) => {
-            canvas.circle(point(circle.center), circle.radius, color(circle.fill))
-        }
-        Shape::Path(path) => {
-            if let ColorMode::Solid(foreground) = path.stroke.color {
-                let points: Vec<_> = path.points.iter().copied().map(point).collect();
-                canvas.polyline(&points, Stroke::new(path.stroke.width, color(foreground)).round());
+        let cut = |end: usize| format!("{}…", &text[..end]);
+        let graphemes = font.graphemes(text);
+        let kept = graphemes.partition_point(|it| fits(&cut(it.bytes.end)));
+        let end = graphemes[..kept].last().map_or(0, |it| it.bytes.end);
+        self.text(&cut(end), at, align, color);
+    }
+
+    /// Adds text that is wrapped to `rect`.
+    pub fn paragraph(&mut self, text: &str, rect: Rect, align: Align, color: Color) {
+        let bytes = self.store(text);
+        self.shapes.push(Shape::Paragraph { bytes, rect, align, color });
+    }
+
+    pub fn clipped(&mut self, rect: Rect, add: impl FnOnce(&mut Self)) {
+        self.shapes.push(Shape::PushClip(rect));
+        add(self);
+        self.shapes.push(Shape::PopClip);
+    }
+
+    fn store(&mut self, text: &str) -> Range<usize> {
+        self.text.push_str(text);
+        self.text.len() - text.len()..self.text.len()
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, font: &Font) {
+        for shape in &self.shapes {
+            match *shape {
+                Shape::Rect { rect, radius, color } => canvas.rounded_rect(rect, radius, color),
+                Shape::Tick { rect, color } => {
+                    let corners = [[0.0, 0.5], [0.5, 1.0], [1.0, 0.0]];
+                    let corners = corners.map(|at| rect.min + DVec2::from(at) * rect.size());
+                    canvas.polyline(&corners, Stroke::new(1.8, color).round());
+                }
+                Shape::Text { ref bytes, at, align, color } => {
+                    let mut call = canvas.text(&self.text[bytes.clone()], at);
+                    call.font(font).size(TEXT_SIZE).color(color).align(align, VAlign::Middle);
+                }
+                Shape::Paragraph { ref bytes, rect, align, color } => {
+                    let x = if align == Align::Right { rect.max.x } else { rect.min.x };
+                    let mut call = canvas.text(&self.text[bytes.clone()], [x, rect.min.y]);
+                    call.font(font).size(TEXT_SIZE).color(color).align(align, VAlign::Top);
+                    call.wrap(rect.width());
+                }
+                Shape::PushClip(rect) => {
+                    canvas.push();
+                    canvas.clip(rect);
+                }
+                Shape::PopClip => canvas.pop(),
             }
         }
-        Shape::Text(label) => text(canvas, label),
-        // No control produces any other shape, or an outline on a rectangle or circle.
-        _ => {}
     }
-}
-
-fn text(canvas: &mut Canvas, shape: &TextShape) {
-    let Some(section) = shape.galley.job.sections.first() else { return };
-    let section_color =
-        Some(section.format.color).filter(|section_color| *section_color != Color32::PLACEHOLDER);
-    let foreground =
-        color(shape.override_text_color.or(section_color).unwrap_or(shape.fallback_color));
-    for row in &shape.galley.rows {
-        let Some(first) = row.glyphs.first() else { continue };
-        let (line, start) = (row.text(), shape.pos + row.pos.to_vec2() + first.pos.to_vec2());
-        let mut call = canvas.text(&line, point(start));
-        call.size(section.format.font_id.size)
-            .color(foreground)
-            .align(Align::Left, VAlign::Baseline);
-    }
-}
-
-fn point(position: Pos2) -> [f32; 2] {
-    position.into()
-}
-
-fn rect(rect: egui::Rect) -> Rect {
-    Rect::between(point(rect.min), point(rect.max))
-}
-
-fn color(color: Color32) -> Color {
-    color.to_srgba_unmultiplied().into()
 }

@@ -240,3 +240,167 @@ fn a_scaled_panel_responds_where_it_is_drawn() {
     drop(Controls::with_scale(0).panel(&mut canvas, &input, [0, 0, 400, 300]));
     assert!(canvas.take_error().unwrap().to_string().contains("scale"));
 }
+
+/// Two text fields. The first's text starts at (16, 23), and the second is 36 lower.
+struct Form {
+    controls: Controls,
+    canvas: Canvas,
+    input: Input,
+    texts: [String; 2],
+    entered: u32,
+    copied: Option<String>,
+}
+
+impl Form {
+    fn new(text: &str) -> Self {
+        let (canvas, input) = (Canvas::new([400.0, 400.0], 1.0), Input::new([400.0, 400.0]));
+        let texts = [text.into(), String::new()];
+        let mut form =
+            Self { controls: Controls::new(), canvas, input, texts, entered: 0, copied: None };
+        form.frame(&[]);
+        form
+    }
+
+    fn frame(&mut self, events: &[Event]) -> &str {
+        self.input.begin_frame(self.input.time() + 0.1);
+        events.iter().for_each(|event| self.input.push(event.clone()));
+        self.canvas.discard_drawing();
+        let mut panel = self.controls.panel(&mut self.canvas, &self.input, [0, 0, 200, 100]);
+        for text in &mut self.texts {
+            let before = text.clone();
+            assert_eq!(panel.text_field("", text), *text != before);
+            self.entered += u32::from(panel.entered());
+        }
+        drop(panel);
+        self.copied = self.input.take_copied().or(self.copied.take());
+        assert!(self.canvas.take_error().is_none());
+        &self.texts[0]
+    }
+
+    /// The point in the first field that is after `prefix`.
+    fn after(prefix: &str) -> DVec2 {
+        dvec2(16.0 + Font::default().measure(prefix, 13).x, 23.0)
+    }
+}
+
+/// Types words such as `control+a`, and `'text`.
+fn keys(words: &str) -> Vec<Event> {
+    let word = |word: &str| match word.strip_prefix('\'') {
+        Some(text) => text.chars().map(Event::Text).collect(),
+        None => {
+            let keys = word.split('+').map(|name| name.parse().unwrap());
+            Vec::from_iter(keys.clone().map(Event::KeyDown).chain(keys.map(Event::KeyUp)))
+        }
+    };
+    words.split(' ').flat_map(word).collect()
+}
+
+#[test]
+fn keys_edit_by_graphemes_and_words() {
+    for (text, typed, expected) in [
+        ("ab", "'cd left left '-", "ab-cd"),
+        ("e\u{301}👨\u{200d}👩x", "left backspace home delete", "x"),
+        ("fit", "left left '.", "f.it"),
+        ("one two  six", "control+backspace control+left 'X", "one Xtwo  "),
+        ("one two", "home control+shift+right 'X end '!", "X two!"),
+        ("one", "shift+left shift+left left 'X shift+end right 'Y", "oXneY"),
+        ("one", "control+a 'X", "X"),
+        ("אבג", "home left 'ד", "אדבג"),
+        ("", "backspace delete left right control+backspace", ""),
+    ] {
+        let mut form = Form::new(text);
+        form.frame(&mouse_gesture(&[dvec2(190.0, 23.0)]));
+        form.frame(&keys("end"));
+        assert_eq!(form.frame(&keys(typed)), expected, "{typed}");
+    }
+}
+
+#[test]
+fn a_click_places_the_caret_and_a_drag_or_a_double_click_selects() {
+    let [one, two] = ["one ", "one two"].map(Form::after);
+    let click = mouse_gesture(&[one + DVec2::X]);
+    for (gestures, expected) in [
+        (vec![click.clone()], "one Xtwo six"),
+        (vec![mouse_gesture(&[two, one])], "one X six"),
+        (vec![click.clone(), click], "one X six"),
+    ] {
+        let mut form = Form::new("one two six");
+        gestures.concat().chunks(1).for_each(|event| _ = form.frame(event));
+        assert_eq!(form.frame(&keys("'X")), expected);
+    }
+    // From right to left, the text starts at the right edge.
+    let mut form = Form::new("אבג");
+    form.frame(&mouse_gesture(&[dvec2(184.0 - Font::default().measure("א", 13).x, 23.0)]));
+    assert_eq!(form.frame(&keys("'ד")), "אדבג");
+}
+
+#[test]
+fn a_slow_program_gets_clicks_and_typing_in_their_order() {
+    let [first, second, outside] = [23.0, 59.0, 300.0].map(|y| mouse_gesture(&[dvec2(150.0, y)]));
+    let mut form = Form::new("");
+    form.frame(&[second, keys("'b"), first, keys("'a"), outside, keys("'c")].concat());
+    form.frame(&keys("'d"));
+    assert_eq!(form.texts, ["a", "b"]);
+}
+
+#[test]
+fn tab_enter_the_clipboard_and_an_input_method() {
+    let mut form = Form::new("one");
+    form.frame(&mouse_gesture(&[Form::after("one")]));
+    form.frame(&[keys("control+a control+c q"), vec![Event::Composing("ni".into())]].concat());
+    assert!(form.input.is_typing() && !form.input.pressed(glisk_paint::Key::Q));
+    assert_eq!(form.frame(&keys("backspace")), "one", "the input method has the keys");
+    form.frame(&[vec![Event::Composing("".into())], keys("'你 tab")].concat());
+    form.frame(&[vec![Event::Pasted("a\r\nb\n".into())], keys("enter 'lost")].concat());
+    assert_eq!((form.texts.join("|"), form.entered), ("你|a b".into(), 1));
+    assert_eq!(form.copied.as_deref(), Some("one"));
+    (0..2).for_each(|_| _ = form.frame(&keys("q")));
+    assert!(!form.input.is_typing() && form.input.pressed(glisk_paint::Key::Q));
+}
+
+#[test]
+fn a_field_survives_any_keys_and_a_text_that_the_program_changes() {
+    let (mut form, mut rng) = (Form::new(""), fastrand::Rng::with_seed(1));
+    let words = "'é 'א 'e\u{301} '. left right shift+left control+right control+backspace delete \
+        home shift+end control+x tab space";
+    let words = Vec::from_iter(words.split(' '));
+    for _ in 0..3000 {
+        match rng.u8(..20) {
+            0 => form.texts[0] = "ω\nω".repeat(rng.usize(..9)),
+            1 => _ = form.frame(&mouse_gesture(&[(); 2].map(|()| dvec2(200.0 * rng.f64(), 23.0)))),
+            _ => _ = form.frame(&keys(rng.choice(&words).unwrap())),
+        }
+    }
+    form.frame(&mouse_gesture(&[Form::after("")]));
+    assert!((16_380..=16_384).contains(&form.frame(&[Event::Pasted("ω".repeat(99_999))]).len()));
+}
+
+#[test]
+fn a_finger_with_no_keyboard_gets_one_on_screen() {
+    // Below the row that shows the text, each row of keys is about 39 high, and each key 39 wide.
+    let tap = |column: f64, row: f64| {
+        touch_gesture(&[dvec2(3.0, 242.0) + dvec2(column + 0.5, row + 0.5) * 39.0])
+    };
+    let mut form = Form::new("");
+    form.frame(&touch_gesture(&[Form::after("")]));
+    assert!(form.controls.is_changing());
+    let [shift, page, done] = [tap(0.0, 2.0), tap(0.0, 3.0), tap(9.0, 3.0)];
+    assert_eq!(
+        form.frame(&[shift, tap(0.0, 0.0), tap(1.0, 0.0), page, tap(2.0, 0.0)].concat()),
+        "Qw3"
+    );
+    assert!(!form.input.tapped([0, 200, 400, 200]), "what it covers is not tapped");
+
+    let backspace = tap(9.0, 2.0);
+    assert_eq!(form.frame(&backspace[..1]), "Qw");
+    assert_eq!(Vec::from_iter((0..5).map(|_| form.frame(&[]).len())), [2, 2, 2, 2, 1]);
+    form.frame(&[&backspace[1..], &done].concat());
+    form.frame(&[]);
+    assert_eq!((form.entered, form.controls.keyboard.area), (1, None));
+
+    form.controls = Controls::new().keyboard(&["йцукенгшщз", "фыв", "ячс"]);
+    form.frame(&touch_gesture(&[Form::after("Q")]));
+    assert_eq!(form.frame(&tap(0.0, 0.0)), "Qй");
+    form.frame(&keys("left"));
+    assert_eq!(form.controls.keyboard.area, None, "a real key was pressed");
+}

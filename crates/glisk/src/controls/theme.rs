@@ -1,36 +1,19 @@
-//! The panel's sizes, colours and font.
+//! The panel's sizes and colours.
 
-use egui::{Color32, FontFamily, FontId, Stroke};
-use glisk_paint::{Color, Font};
+use glisk_paint::Color;
 
 /// The height of a control, in panel units. It is enough for a finger on a small screen.
-pub(super) const ROW_HEIGHT: f32 = 30.0;
-pub(super) const GAP: f32 = 6.0;
-pub(super) const PADDING: f32 = 8.0;
-pub(super) const FONT: FontId = FontId::proportional(13.0);
+pub(super) const ROW_HEIGHT: f64 = 30.0;
+pub(super) const GAP: f64 = 6.0;
+pub(super) const PADDING: f64 = 8.0;
+pub(super) const CORNER_RADIUS: f64 = 5.0;
+pub(super) const TEXT_SIZE: f64 = 13.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Theme {
     pub panel: Color,
     pub foreground: Color,
-    accent: Color,
-}
-
-/// Creates an egui context that measures text in the built-in font, which the canvas draws it in.
-pub(super) fn context() -> egui::Context {
-    let (context, mut fonts) = (egui::Context::default(), egui::FontDefinitions::empty());
-    let data = egui::FontData::from_owned(Font::default().bytes().to_vec());
-    fonts.font_data.insert("built-in".into(), data.into());
-    for family in [FontFamily::Proportional, FontFamily::Monospace] {
-        fonts.families.insert(family, vec!["built-in".into()]);
-    }
-    context.set_fonts(fonts);
-    context.options_mut(|options| {
-        // A finger drifts and may rest for a long time, and that should still count as a click.
-        options.input_options.max_click_dist = 14.0;
-        options.input_options.max_click_duration = f64::INFINITY;
-    });
-    context
+    pub accent: Color,
 }
 
 impl Theme {
@@ -48,32 +31,14 @@ impl Theme {
         self.panel.mix(self.foreground, fraction)
     }
 
-    /// Sets egui's style to this theme.
-    pub fn apply(self, context: &egui::Context) {
-        let convert = |color: Color| Color32::from_rgb(color.r, color.g, color.b);
-        context.all_styles_mut(|style| {
-            style.override_font_id = Some(FONT);
-            style.wrap_mode = Some(egui::TextWrapMode::Truncate);
-            style.interaction.selectable_labels = false;
-            style.interaction.interact_radius = GAP / 2.0;
-            style.spacing.button_padding = egui::vec2(PADDING, 0.0);
-            (style.spacing.icon_width, style.spacing.icon_width_inner) = (18.0, 10.0);
-            style.spacing.icon_spacing = GAP;
-            style.visuals.selection.bg_fill = convert(self.accent);
-            style.visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-            let widgets = &mut style.visuals.widgets;
-            for (state, fraction) in [
-                (&mut widgets.noninteractive, 0.12),
-                (&mut widgets.inactive, 0.12),
-                (&mut widgets.hovered, 0.2),
-                (&mut widgets.active, 0.3),
-            ] {
-                state.bg_fill = convert(self.shade(fraction));
-                state.weak_bg_fill = state.bg_fill;
-                (state.bg_stroke, state.fg_stroke) =
-                    (Stroke::NONE, Stroke::new(1.8, convert(self.foreground)));
-                (state.corner_radius, state.expansion) = (5.into(), 0.0);
-            }
-        });
+    /// Returns the colour of a control.
+    pub fn fill(self, is_hovered: bool, is_held: bool) -> Color {
+        self.shade(if is_held {
+            0.3
+        } else if is_hovered {
+            0.2
+        } else {
+            0.12
+        })
     }
 }

@@ -122,6 +122,8 @@ settings! {
     tuning: Tuning = Tuning::Auto, Tuning, "auto|gpu|software", tuning;
     /// The size of the window, or the screen's mode, before rotation
     size: Option<[u32; 2]> = None, [u32; 2], "WxH", size;
+    /// Keep the program's own size, scaled to fit the window or screen
+    scaled: bool = false, bool, "on|off", switch;
     /// Device pixels in a logical pixel, when headless or on the web; 2 draws twice as finely
     scale_factor: Option<f64> = None, f64, "FACTOR", scale_factor;
     /// Whether frames wait for the screen's refresh
@@ -142,6 +144,8 @@ settings! {
     host: Option<String> = None, impl Into<String>, "ADDRESS", word;
     /// Whether a desktop window covers its monitor
     fullscreen: bool = false, bool, "on|off", switch;
+    /// Whether the mouse cursor shows
+    cursor: bool = true, bool, "on|off", switch;
     /// Whether the Escape key ends the loop
     escape: bool = true, bool, "on|off", switch;
     /// The most frames a second, and a recording's rate
@@ -245,6 +249,8 @@ mod tests {
             ("tuning", "gpu"),
             ("size", " 800 X 480\r"),
             ("scale_factor", "1.5"),
+            ("scaled", "on"),
+            ("cursor", "off"),
             ("port", "8000"),
             ("host", "0.0.0.0 "),
             ("vsync", "0"),
@@ -267,6 +273,8 @@ mod tests {
             .tuning(Tuning::Gpu)
             .size([800, 480])
             .scale_factor(1.5)
+            .scaled(true)
+            .cursor(false)
             .port(8000)
             .host("0.0.0.0")
             .vsync(Vsync::Off)

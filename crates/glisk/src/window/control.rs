@@ -64,6 +64,8 @@ pub struct Control {
     title_changed: bool,
     fullscreen: bool,
     fullscreen_changed: bool,
+    cursor: bool,
+    cursor_changed: bool,
     info: DisplayInfo,
     waker: Waker,
     woken: Arc<AtomicBool>,
@@ -88,6 +90,8 @@ impl Control {
             title_changed: false,
             fullscreen: settings.fullscreen,
             fullscreen_changed: false,
+            cursor: settings.cursor,
+            cursor_changed: !settings.cursor,
             info: DisplayInfo {
                 display: presenter.display.name(),
                 headless: presenter.display.present_mode() == PresentMode::Discard,
@@ -186,6 +190,17 @@ impl Control {
         self.fullscreen
     }
 
+    /// Shows or hides the mouse cursor over the picture.
+    pub fn set_cursor(&mut self, visible: bool) {
+        self.cursor_changed |= visible != self.cursor;
+        self.cursor = visible;
+    }
+
+    /// Whether the mouse cursor shows.
+    pub fn cursor(&self) -> bool {
+        self.cursor
+    }
+
     /// Blanks or restores the screen. A blanked screen shows black, and is powered down where that
     /// is possible. Input still arrives, so the program can restore it on a touch.
     pub fn set_blank(&mut self, blank: bool) {
@@ -238,10 +253,13 @@ impl Control {
         self.woken.swap(false, SeqCst)
     }
 
-    /// Sends a changed title or fullscreen state to the display.
+    /// Sends a changed title, cursor or fullscreen state to the display.
     pub(super) fn apply(&mut self, display: &mut dyn Display) {
         if std::mem::take(&mut self.title_changed) {
             display.set_title(&self.title);
+        }
+        if std::mem::take(&mut self.cursor_changed) {
+            display.set_cursor_visible(self.cursor);
         }
         if std::mem::take(&mut self.fullscreen_changed) {
             display.set_fullscreen(self.fullscreen);

@@ -2,11 +2,13 @@
 
 mod capture;
 mod control;
+mod letterbox;
 mod open;
 mod overlay;
 mod own_loop;
 mod pacer;
 mod presenter;
+mod typing;
 mod wait;
 
 pub use control::{Control, DisplayInfo};
@@ -47,6 +49,7 @@ pub struct Window {
     presenter: Option<Presenter>,
     capture: Capture,
     pacer: Pacer,
+    text_input: typing::TextInput,
     overlay: Overlay,
     /// Prints frame statistics, if the `stats` setting is `on`.
     report: Option<Report>,
@@ -120,14 +123,14 @@ impl Window {
         let default_length = settings.frames.is_none();
         let rate = capture::complete_settings(&mut settings);
         let capture = Capture::new(&settings, rate)?;
-        let presenter = Presenter::open(title, size, &settings, notebook)?;
+        let mut presenter = Presenter::open(title, size, &settings, notebook)?;
         // A film's last frame may be in the driver's memory, so it must be completed before the
         // driver's own exit hooks run.
         Interrupt::advance_exit_hook();
         let headless = presenter.display.present_mode() == PresentMode::Discard;
         let mut canvas = Canvas::default();
         canvas.set_limits(presenter.renderer.limits());
-        canvas.begin_frame(presenter.picture_size(), presenter.display.scale_factor());
+        presenter.begin_frame(&mut canvas);
         Ok(Self {
             input: Input::new(canvas.size()),
             canvas,
@@ -135,6 +138,7 @@ impl Window {
             presenter: Some(presenter),
             capture,
             pacer: Pacer::default(),
+            text_input: Default::default(),
             overlay: Overlay::default(),
             report: (settings.stats == StatsMode::On).then(Report::new),
             fixed_step: (headless || settings.output.is_some()).then_some(1.0 / rate),
@@ -177,6 +181,7 @@ impl Window {
         let mut wait = match self.wait.take() {
             Some(wait) => wait,
             None => {
+                self.apply_control();
                 let shown = self.show(self.control.vsync)?;
                 self.begin_wait(shown)
             }
@@ -284,8 +289,9 @@ impl Window {
         if control.overlay {
             self.overlay.draw(canvas);
         }
-        if let Some(point) = presenter.display.cursor().filter(|_| control.screenshots.is_empty()) {
-            overlay::draw_cursor(canvas, point);
+        let shows_cursor = control.cursor() && control.screenshots.is_empty();
+        if let Some(point) = presenter.display.cursor().filter(|_| shows_cursor) {
+            overlay::draw_cursor(canvas, presenter.letterbox.to_picture(point));
         }
         let readback = capture.readback(&control.screenshots);
         let deadline = began + presenter.refresh_period();
@@ -314,7 +320,7 @@ impl Window {
     }
 
     fn begin_frame(&mut self) {
-        let Some(presenter) = &self.presenter else { return };
+        let Some(presenter) = &mut self.presenter else { return };
         let now = Instant::now();
         if self.first_frame.is_none() {
             self.control.meter.restart();
@@ -324,11 +330,18 @@ impl Window {
         let elapsed = self
             .fixed_step
             .map_or((now - first).as_secs_f64(), |step| self.frames_begun as f64 * step);
-        self.canvas.begin_frame(presenter.picture_size(), presenter.display.scale_factor());
+        presenter.begin_frame(&mut self.canvas);
         self.input.begin_frame(self.settings.time + elapsed);
         let size: DVec2 = self.canvas.size();
         let resized = (size != self.input.size()).then_some(Event::Resized(size));
-        resized.into_iter().chain(self.events.drain(..)).for_each(|event| self.input.push(event));
+        for event in resized.into_iter().chain(self.events.drain(..)) {
+            self.text_input.push(
+                presenter.letterbox.map(event),
+                &mut self.input,
+                &mut *presenter.display,
+            );
+        }
+        self.canvas.set_shader_input(&self.input);
         self.control.update_info(presenter);
         self.frames_begun += 1;
         self.frame_start = Some(now);

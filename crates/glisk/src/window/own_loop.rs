@@ -82,8 +82,8 @@ impl Window {
         }
         self.control.idle = None;
         self.noting_failure(|window| {
-            window.show_unpaced(Vsync::Off)?;
             window.apply_control();
+            window.show_unpaced(Vsync::Off)?;
             if window.control.quit || (window.has_all_frames() && !window.default_length) {
                 window.end(Outcome::Finished)?;
             }

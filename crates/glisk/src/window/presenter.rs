@@ -1,5 +1,6 @@
 //! [`Presenter`], which renders a canvas and shows it on a display.
 
+use super::letterbox::Letterbox;
 use super::open::Notebook;
 use crate::record::Frame;
 use crate::stats::FrameStats;
@@ -32,6 +33,12 @@ pub(super) struct Presenter {
     pub interrupt: Interrupt,
     rotation: Rotation,
     smooth: bool,
+    /// The picture's logical size, if it is scaled to fit.
+    fixed_size: Option<[u32; 2]>,
+    /// Where the frame being drawn goes.
+    pub letterbox: Letterbox,
+    /// `pixels` between its bars, for a display that takes pixels.
+    framed: Image,
     /// The latest frame that was read back. It is unrotated, unless the display is headless.
     pixels: Image,
     /// Whether the renderer holds a newer frame than `pixels`. Headless frames are read back only
@@ -58,8 +65,12 @@ impl Presenter {
         if renderer.info().software && display.present_mode() != PresentMode::Discard {
             glisk_display::software_warning().into_iter().for_each(warn);
         }
+        let fixed_size = settings.scaled.then_some(size);
         Ok(Self {
             renderer,
+            fixed_size,
+            letterbox: letterbox(&*display, fixed_size),
+            framed: Image::default(),
             rotation: display.rotation(),
             smooth: settings.smooth,
             display,
@@ -72,8 +83,11 @@ impl Presenter {
         })
     }
 
-    pub fn picture_size(&self) -> [u32; 2] {
-        self.rotation.rotate_size(self.display.size())
+    /// Starts a frame on `canvas`, at the display's present size.
+    pub fn begin_frame(&mut self, canvas: &mut Canvas) {
+        self.letterbox = letterbox(&*self.display, self.fixed_size);
+        canvas.begin_frame(self.letterbox.size, self.letterbox.scale_factor);
+        canvas.set_exact_size(self.letterbox.logical_size);
     }
 
     pub fn refresh_period(&self) -> Duration {
@@ -119,7 +133,9 @@ impl Presenter {
 
         let present_mode = self.display.present_mode();
         let swaps = present_mode == PresentMode::Swap;
+        let Letterbox { screen, size, .. } = self.letterbox;
         let output = Output {
+            letterbox: (screen != size).then_some(screen),
             framebuffer: swaps.then_some(Framebuffer::WINDOW),
             rotation: if swaps { self.rotation } else { Rotation::None },
             smooth: self.smooth || readable || present_mode == PresentMode::Discard,
@@ -127,9 +143,9 @@ impl Presenter {
             readable,
         };
         crate::gpu::render(&mut self.renderer, canvas, |it, list| it.render(list, output))?;
-        // Other displays need the pixels now, to show or to rotate them.
-        let can_wait =
-            swaps || (present_mode == PresentMode::Discard && self.rotation == Rotation::None);
+        // Other displays need the pixels now, to show, frame or rotate them.
+        let is_plain = self.rotation == Rotation::None && screen == size;
+        let can_wait = swaps || (present_mode == PresentMode::Discard && is_plain);
         self.pending = (readback == Readback::ForFilm && can_wait)
             .then(|| self.renderer.start_read())
             .flatten();
@@ -145,7 +161,12 @@ impl Presenter {
             PresentMode::Swap if !readable => {}
             _ => self.renderer.read_pixels(&mut self.pixels)?,
         }
-        let presented = self.display.present(&self.pixels, vsync())?;
+        let needs_bars = screen != size && present_mode == PresentMode::Readback;
+        if needs_bars {
+            self.letterbox.frame(&self.pixels, &mut self.framed);
+        }
+        let shown = if needs_bars { &self.framed } else { &self.pixels };
+        let presented = self.display.present(shown, vsync())?;
 
         if blank && !self.blank {
             self.display.set_blank(true);
@@ -163,11 +184,16 @@ impl Presenter {
     }
 
     /// Returns the last readable frame, or an empty image if there is none. On a headless display
-    /// the file takes the screen's place, so the frame is rotated as a screen would show it.
+    /// the file takes the screen's place, so the frame has the bars and rotation that a screen
+    /// would show.
     pub fn pixels(&mut self) -> Result<&Image> {
         if std::mem::take(&mut self.pixels_are_stale) {
             self.display.context().make_current()?;
             self.renderer.read_pixels(&mut self.pixels)?;
+            if self.letterbox.screen != self.pixels.size() {
+                self.letterbox.frame(&self.pixels, &mut self.framed);
+                std::mem::swap(&mut self.pixels, &mut self.framed);
+            }
             if self.rotation != Rotation::None {
                 self.pixels = rotated(&self.pixels, self.rotation);
             }
@@ -180,6 +206,14 @@ impl Drop for Presenter {
     fn drop(&mut self) {
         crate::gpu::release_shared(&mut self.renderer, self.display.context());
     }
+}
+
+fn letterbox(display: &dyn Display, fixed_size: Option<[u32; 2]>) -> Letterbox {
+    Letterbox::new(
+        display.rotation().rotate_size(display.size()),
+        display.scale_factor(),
+        fixed_size,
+    )
 }
 
 fn rotated(picture: &Image, rotation: Rotation) -> Image {

@@ -30,7 +30,6 @@ impl Window {
             capture::warn_default_length(&self.settings);
         }
         let running = !has_ended && !self.has_all_frames();
-        self.apply_control();
         let start = Instant::now();
         let pause = self.pacer.next_start(start, self.frame_interval()) - start;
         let idle = self.control.idle.take().filter(|_| self.fixed_step.is_none());
@@ -78,7 +77,8 @@ impl Window {
         let Some(presenter) = &mut self.presenter else { return Ok(PollResult::Closed) };
         let result = presenter.display.poll(timeout.min(MAX_POLL_TIMEOUT), &mut self.events)?;
         presenter.black_presented &= result != PollResult::Redraw;
-        let escaped = self.settings.escape && self.events.contains(&Event::KeyDown(Key::Escape));
+        let escapes = self.settings.escape && self.input.keyboard_claim().is_none();
+        let escaped = escapes && self.events.contains(&Event::KeyDown(Key::Escape));
         Ok(if escaped || presenter.interrupt.raised() { PollResult::Closed } else { result })
     }
 
@@ -88,7 +88,11 @@ impl Window {
     }
 
     pub(super) fn apply_control(&mut self) {
-        self.presenter.iter_mut().for_each(|it| self.control.apply(&mut *it.display));
+        let Some(presenter) = &mut self.presenter else { return };
+        self.control.apply(&mut *presenter.display);
+        let caret =
+            self.input.keyboard_claim().map(|claim| presenter.letterbox.to_display(claim.caret));
+        self.text_input.update(&self.input, caret, &mut *presenter.display);
     }
 
     pub(super) fn has_all_frames(&self) -> bool {

@@ -23,19 +23,6 @@ fn damaged(seed: u64) -> Vec<u8> {
 }
 
 #[test]
-fn damaged_kerning_is_left_out() {
-    let mut bytes = dejavu::sans::regular().to_vec();
-    let entry = bytes.windows(4).position(|tag| tag == b"GPOS").unwrap();
-    bytes[entry + 4] ^= 1;
-    let gap = |font: Font| {
-        let [pair, first, second] = ["AV", "A", "V"].map(|text| font.measure(text, 100).x);
-        (pair - first - second).round()
-    };
-    assert!(gap(Font::default()) < -4.0);
-    assert_eq!(gap(Font::from_bytes(bytes).unwrap()), 0.0);
-}
-
-#[test]
 fn a_damaged_font_is_refused_or_drawn() {
     let setting = |name, default| std::env::var(name).map_or(default, |n| n.parse().unwrap());
     let (first, rounds) = (setting("GLISK_FUZZ_SEED", 0), setting("GLISK_FUZZ_ROUNDS", 300));

@@ -102,8 +102,8 @@ fn text_and_simple_shapes_can_be_read_back_in_order() {
     assert_eq!(lines, ["AVω", "300", "large"]);
     assert_eq!((runs[0].origin, runs[0].size), (dvec2(30.0, 60.0), 40.0));
     assert_eq!((runs[2].size, runs[2].color), (600.0, Color::GOLD));
-    assert_eq!(list.fonts[runs[0].font].bytes(), dejavu::serif::regular());
-    assert_eq!(list.fonts[runs[2].font].bytes(), Font::default().bytes());
+    assert_eq!(list.faces[runs[0].face].bytes(), dejavu::serif::regular());
+    assert_eq!(list.faces[runs[2].face].bytes(), Font::default().bytes());
     assert!((f64::from(glyphs(0)[2].x) - serif.measure("AV", 1).x).abs() < 1e-6);
     assert!(glyphs(1)[0].id != glyphs(1)[1].id && glyphs(1)[1].id == glyphs(1)[2].id);
 }

@@ -38,6 +38,7 @@ mod plots;
 mod preparing;
 mod robustness;
 mod shaders;
+mod sketches;
 mod solids;
 mod spheres;
 mod sprite_arrays;

@@ -172,6 +172,16 @@ impl Camera {
         Frustum { half_size: size / side * half, perspective }
     }
 
+    /// Returns the matrix from view space to GL's clip space, on a canvas of `canvas_size`. With no
+    /// [`depth`](Self::depth) set, it reaches from a hundredth of the target's distance to a hundred
+    /// times that.
+    pub fn projection_matrix(&self, canvas_size: impl Point<2>) -> glam::DMat4 {
+        let frustum = self.frustum(self.viewport.map_or(crate::xy(canvas_size), Rect::size));
+        let distance = self.eye.distance(self.target);
+        let near = if frustum.perspective { distance / 100.0 } else { -100.0 * distance };
+        frustum.projection(self.depth.unwrap_or([near, 100.0 * distance]))
+    }
+
     /// Returns the world-space ray through `point` on a canvas of `canvas_size`. Both are in
     /// logical pixels.
     pub fn ray(&self, point: impl Point<2>, canvas_size: impl Point<2>) -> Ray {

@@ -2,7 +2,7 @@
 
 use super::{Canvas, ImageCall};
 use crate::list::{Conversion, GpuFloats, Measurement, TextureData};
-use crate::{Error, GpuArray, Image, Rect, Result, Texture, channels};
+use crate::{Error, GpuArray, Image, Result, Texture, channels};
 use std::sync::Arc;
 
 impl Canvas {
@@ -49,11 +49,11 @@ impl Canvas {
         &'a mut self,
         pixels: &GpuArray,
         size: [u32; 2],
-        rect: impl Into<Rect>,
+        rect: impl Into<crate::Placement>,
     ) -> ImageCall<'a> {
         let texture = self.checkpoint().gpu_texture(pixels, size);
         let texture = self.check(texture).unwrap_or_else(|| Image::default().into());
-        self.image_at_checkpoint(&texture, rect.into())
+        self.image_at_checkpoint(&texture, rect)
     }
 
     fn gpu_texture(&mut self, pixels: &GpuArray, size: [u32; 2]) -> Result<Texture> {

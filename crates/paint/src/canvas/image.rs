@@ -3,7 +3,7 @@
 use super::Canvas;
 use super::state::State;
 use crate::list::{Action, Copies, ImageDraw, Sprite, SpriteLayout, TextureData};
-use crate::{Color, Error, Filter, Image, Rect, Result, Scalar, Texture, xy};
+use crate::{Color, Error, Filter, Image, Placement, Rect, Result, Scalar, Texture, xy};
 use glam::{DVec2, dvec2};
 use glisk_core::ArrayPool;
 use rustc_hash::FxHashMap;
@@ -86,6 +86,26 @@ impl ImageStyle {
         !self.source.is_empty()
     }
 
+    /// Records one copy, if it is in view.
+    #[inline(always)]
+    pub fn record_one(
+        &self,
+        canvas: &mut Canvas,
+        layout: &SpriteLayout,
+        center: DVec2,
+        scale: f64,
+        angle: f64,
+    ) {
+        let axes = layout.axes(scale, angle);
+        let placement = layout.place(center, axes);
+        if placement.shows_within(canvas.state.clip_sides) {
+            let index = canvas.list.sprites.len();
+            canvas.list.sprites.push(Sprite { placement, tint: self.tint });
+            let extent = dvec2(axes.x_axis.length(), axes.y_axis.length());
+            self.record(canvas, Copies::Sprites(index..index + 1), extent);
+        }
+    }
+
     /// Adds the command that draws `copies`.
     #[inline(always)]
     pub fn record(&self, canvas: &mut Canvas, copies: Copies, min_extent: DVec2) {
@@ -130,7 +150,7 @@ pub(super) use image_options;
 pub struct ImageCall<'a> {
     canvas: &'a mut Canvas,
     style: ImageStyle,
-    rect: Rect,
+    placement: Placement,
     angle: f64,
     flip: DVec2,
 }
@@ -155,14 +175,10 @@ impl Drop for ImageCall<'_> {
     #[inline]
     fn drop(&mut self) {
         let (canvas, style) = (&mut *self.canvas, &self.style);
-        let layout = layout(&canvas.state, self.rect.size() * self.flip);
-        let axes = layout.axes(1.0, self.angle);
-        let placement = layout.place(self.rect.center(), axes);
-        if placement.shows_within(canvas.state.clip_sides) && style.check(canvas) {
-            let index = canvas.list.sprites.len();
-            canvas.list.sprites.push(Sprite { placement, tint: style.tint });
-            let extent = dvec2(axes.x_axis.length(), axes.y_axis.length());
-            style.record(canvas, Copies::Sprites(index..index + 1), extent);
+        let rect = canvas.place(self.placement, style.source.size());
+        let layout = layout(&canvas.state, rect.size() * self.flip);
+        if style.check(canvas) {
+            style.record_one(canvas, &layout, rect.center(), 1.0, self.angle);
         }
     }
 }
@@ -189,23 +205,35 @@ impl Canvas {
         }))
     }
 
-    /// Draws `texture` stretched over `rect`. A 2D camera does not mirror it, although its y points
-    /// up.
+    /// Returns the rectangle of a picture whose own size is `size` logical pixels.
     #[inline]
-    pub fn image<'a>(&'a mut self, texture: &Texture, rect: impl Into<Rect>) -> ImageCall<'a> {
-        self.checkpoint().image_at_checkpoint(texture, rect.into())
+    pub(crate) fn place(&self, placement: Placement, size: DVec2) -> Rect {
+        let State { pixel_scale, world_scale, flip, .. } = self.state;
+        match placement {
+            Placement::Rect(rect) => rect,
+            Placement::Corner(corner) => {
+                Rect::between(corner, corner + size * flip * pixel_scale / world_scale)
+            }
+        }
+    }
+
+    /// Draws `texture` stretched over `rect`. Given only a top left corner, it keeps its size in
+    /// logical pixels. A 2D camera does not mirror it, although its y points up.
+    #[inline]
+    pub fn image<'a>(&'a mut self, texture: &Texture, rect: impl Into<Placement>) -> ImageCall<'a> {
+        self.checkpoint().image_at_checkpoint(texture, rect)
     }
 
     #[inline]
     pub(super) fn image_at_checkpoint<'a>(
         &'a mut self,
         texture: &Texture,
-        rect: Rect,
+        rect: impl Into<Placement>,
     ) -> ImageCall<'a> {
         ImageCall {
             style: ImageStyle::new(self, texture),
             canvas: self,
-            rect,
+            placement: rect.into(),
             angle: 0.0,
             flip: DVec2::ONE,
         }

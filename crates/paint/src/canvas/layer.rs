@@ -37,7 +37,10 @@ impl Layer {
     pub fn new() -> Self {
         let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };
         Self {
-            texture: Texture { data: Shared::new(TextureData::Layer([1, 1])), sampler },
+            texture: Texture {
+                data: Shared::new(TextureData::Layer { size: [1, 1], is_float: false }),
+                sampler,
+            },
             size: None,
         }
     }
@@ -46,6 +49,18 @@ impl Layer {
     /// side is between 1 and [`MAX_SIZE`](Self::MAX_SIZE) device pixels.
     pub fn with_size(size: impl Point<2>) -> Self {
         Self { size: Some(xy(size)), ..Self::new() }
+    }
+
+    /// Creates a layer of floats, for a simulation in a shader or for many faint shapes. `size` is
+    /// in its own pixels, whatever the scale factor. ES 2.0 has no such layers.
+    ///
+    /// A shader's results are not clamped to 0 to 1, and with blending off its alpha is just a fourth
+    /// number. A shader reads the numbers as they were stored.
+    pub fn float(size: impl Point<2>) -> Self {
+        let mut layer = Self::with_size(size);
+        layer.data.replace(TextureData::Layer { size: [1, 1], is_float: true });
+        layer.texture.sampler.mipmaps = false;
+        layer
     }
 }
 
@@ -75,7 +90,9 @@ impl Canvas {
     /// Like [`layer`](Self::layer), but lasts for the rest of the current scope.
     pub fn draw_into(&mut self, layer: &Layer) -> &mut Self {
         let canvas_size = UVec2::from(self.list.size).as_dvec2().max(DVec2::ONE);
-        let wanted = layer.size.map_or(canvas_size, |size| (size * self.list.scale_factor).round());
+        let is_float = layer.current().is_float();
+        let scale_factor = if is_float { 1.0 } else { self.list.scale_factor };
+        let wanted = layer.size.map_or(canvas_size, |size| (size * scale_factor).round());
         let valid = layer.size.is_none()
             || (wanted.cmpge(DVec2::ONE) & wanted.cmple(DVec2::splat(Layer::MAX_SIZE.into())))
                 .all();
@@ -85,11 +102,11 @@ impl Canvas {
             self.fail(Error::argument("layer size", problem));
         }
         let size = if valid { wanted.as_uvec2().into() } else { [1, 1] };
-        if !matches!(**layer.current(), TextureData::Layer(current) if current == size) {
-            layer.data.replace(TextureData::Layer(size));
+        if layer.current().size() != size {
+            layer.data.replace(TextureData::Layer { size, is_float });
         }
         self.leave_target();
-        self.state = State::new(size, self.list.scale_factor, Some(layer.current()));
+        self.state = State::new(size, scale_factor, Some(layer.current()));
         self
     }
 }

@@ -8,6 +8,7 @@ mod image;
 mod layer;
 mod locate;
 mod overflow;
+mod raster;
 mod shapes;
 mod sprites;
 mod state;
@@ -15,11 +16,12 @@ mod state;
 pub use field::{FieldCall, Grid, Origin};
 pub use image::ImageCall;
 pub use layer::Layer;
+pub(crate) use raster::{Raster, RasterKey, straight_image};
 pub use sprites::SpritesCall;
 pub use state::Scope;
 
 use crate::list::{Action, DrawList, MeshPool, SolidMeshes};
-use crate::text::LayoutCaches;
+use crate::text::Layouters;
 use crate::triangulate::{Contours, Triangulator};
 use crate::{Color, Error, Mesh, MeshData, Rect, Result, Scalar, Shader};
 use glam::DVec2;
@@ -58,13 +60,18 @@ pub struct Canvas {
     pub(crate) scene_count: usize,
     /// Counts the lists recorded so far, so that a scene's id is valid only in its own list.
     pub(crate) list_number: u64,
+    /// The logical size, if it is not exactly the pixel size over the scale factor.
+    exact_size: Option<DVec2>,
+    pub(crate) shadertoy: crate::shader::ShadertoyInput,
     /// The error from the first bad argument.
     error: Option<Error>,
     overflow: Option<Box<overflow::Overflow>>,
 
     // Caches and scratch buffers, which are reused between frames.
-    pub(crate) layouts: LayoutCaches,
+    pub(crate) layouters: Layouters,
+    pub(crate) rasters: raster::Rasters,
     pub(crate) polygon_scratch: (Contours, Triangulator),
+    sprite_sources: Vec<Rect>,
     pub(crate) solids: SolidMeshes,
     scratch_meshes: MeshPool,
 }
@@ -85,6 +92,12 @@ impl Canvas {
         self.list.size = pixel_size;
         self.reset_state();
         self.discard_drawing();
+    }
+
+    /// Has [`size`](Self::size) give `size`, which differs from the pixels' by less than one.
+    #[doc(hidden)]
+    pub fn set_exact_size(&mut self, size: DVec2) {
+        self.exact_size = Some(size);
     }
 
     /// Sets [`DrawList::limits`], for a renderer that can take on some of the work.
@@ -146,7 +159,15 @@ impl Canvas {
 
     /// Returns the width and height in logical pixels, of the layer if one is being drawn into.
     pub fn size(&self) -> DVec2 {
-        self.state.target_size / self.list.scale_factor
+        match self.state.target.layer {
+            Some(_) => self.state.target_size / self.state.scale_factor,
+            None => self.window_size(),
+        }
+    }
+
+    /// The size in logical pixels, even while a layer is being drawn into.
+    pub(crate) fn window_size(&self) -> DVec2 {
+        self.exact_size.unwrap_or(crate::xy(self.list.size) / self.list.scale_factor)
     }
 
     /// Returns the rectangle that covers the whole canvas, in logical pixels.
@@ -156,7 +177,7 @@ impl Canvas {
 
     /// Returns the number of device pixels per logical pixel.
     pub fn scale_factor(&self) -> f64 {
-        self.list.scale_factor
+        self.state.scale_factor
     }
 
     /// Replaces everything inside the clip with `color`, which may be translucent.

@@ -29,6 +29,8 @@ pub struct SpritesCall<'a, P: Point<2>> {
     scales: Option<Numbers>,
     rotations: Option<Numbers>,
     tints: Option<&'a [Color]>,
+    /// Each sprite's own source is in the canvas's `sprite_sources`.
+    has_sources: bool,
 }
 
 impl<'a, P: Point<2>> SpritesCall<'a, P> {
@@ -61,6 +63,20 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
         self
     }
 
+    /// Gives each sprite its own part of the texture, in place of [`source`](Self::source), as from
+    /// a sprite sheet. There must be one for each sprite.
+    pub fn sources<R: Copy + Into<Rect>>(&mut self, sources: &[R]) -> &mut Self {
+        let stored = &mut self.canvas.sprite_sources;
+        stored.clear();
+        let reserved = reserve("sprites: sources", stored, sources.len());
+        self.has_sources = reserved.is_ok();
+        match self.canvas.check(reserved) {
+            Some(()) => self.canvas.sprite_sources.extend(sources.iter().map(|&it| it.into())),
+            None => self.centers = &[],
+        }
+        self
+    }
+
     /// Draws nothing if there is no memory for `numbers`.
     fn store<T: Scalar>(&mut self, numbers: &[T]) -> Option<Numbers> {
         let convert = |(numbers, floats): (&[T], &mut [f32])| {
@@ -84,11 +100,15 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
             ("sprites: scales", self.scales.as_ref().map(|it| it.length)),
             ("sprites: rotations", self.rotations.as_ref().map(|it| it.length)),
             ("sprites: tints", self.tints.map(<[_]>::len)),
+            ("sprites: sources", self.has_sources.then_some(self.canvas.sprite_sources.len())),
         ] {
             check_length(name, length.unwrap_or(count), count, "positions")?;
         }
         if !self.style.check(self.canvas) {
             return Ok(());
+        }
+        if self.has_sources {
+            return self.record_each_source();
         }
         let state = &self.canvas.state;
         let default_size = self.style.source.size() * state.pixel_scale / state.world_scale;
@@ -102,6 +122,32 @@ impl<'a, P: Point<2>> SpritesCall<'a, P> {
         if !matches!(&copies, Copies::Sprites(range) if range.is_empty()) {
             self.style.record(self.canvas, copies, min_extent);
         }
+        Ok(())
+    }
+
+    /// Records each sprite as an image of its own. They still share a draw call.
+    fn record_each_source(&mut self) -> Result<()> {
+        let (canvas, count) = (&mut *self.canvas, self.centers.len());
+        reserve("sprites: centers", &mut canvas.list.sprites, count)?;
+        reserve("sprites: centers", &mut canvas.list.images, count)?;
+        reserve("sprites: centers", &mut canvas.list.commands, count)?;
+        let floats = std::mem::take(&mut canvas.list.floats);
+        let numbers = [&self.scales, &self.rotations]
+            .map(|it| it.as_ref().map(|it| it.array.floats(&floats)));
+        let [scales, rotations] = numbers.each_ref().map(|it| it.as_deref().unwrap_or(&[]));
+        let (mut style, unit) = (self.style, canvas.state.pixel_scale / canvas.state.world_scale);
+        for (index, &center) in self.centers.iter().enumerate() {
+            style.source = canvas.sprite_sources[index];
+            let layout = layout(&canvas.state, self.size.unwrap_or(style.source.size() * unit));
+            let [scale, angle] =
+                [scales.get(index).unwrap_or(&1.0), rotations.get(index).unwrap_or(&0.0)];
+            style.tint = self.tints.map_or(style.tint, |tints| tints[index]);
+            if !style.source.is_empty() {
+                style.record_one(canvas, &layout, xy(center), (*scale).into(), (*angle).into());
+            }
+        }
+        drop(numbers);
+        canvas.list.floats = floats;
         Ok(())
     }
 
@@ -176,6 +222,7 @@ impl Canvas {
             scales: None,
             rotations: None,
             tints: None,
+            has_sources: false,
         }
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct State {
     pub flip: DVec2,
     /// Whether the transform includes a 2D camera.
     pub has_camera: bool,
+    /// Device pixels per logical pixel of the target.
+    pub scale_factor: f64,
     pub target: Target,
     /// The target's size in device pixels.
     pub target_size: DVec2,
@@ -39,8 +41,15 @@ impl State {
     pub fn new(size: [u32; 2], scale: f64, layer: Option<Arc<Version<TextureData>>>) -> Self {
         let target_size = UVec2::from(size).as_dvec2();
         let clip = Clip { rect: Rect { min: DVec2::ZERO, max: target_size }, ..Clip::default() };
-        let (target, flip) = (Target { layer, clip }, DVec2::ONE);
-        let mut state = Self { pixel_scale: scale, flip, target, target_size, ..Self::default() };
+        let (target, flip) = (Target { layer, clip, multiplies: false }, DVec2::ONE);
+        let mut state = Self {
+            pixel_scale: scale,
+            scale_factor: scale,
+            flip,
+            target,
+            target_size,
+            ..Self::default()
+        };
         state.intersect_clip(clip.rect);
         state.apply(DAffine2::from_scale(DVec2::splat(scale)));
         state
@@ -225,7 +234,7 @@ impl Canvas {
 
     /// Returns the transform from the current coordinates to logical pixels.
     pub fn current_transform(&self) -> DAffine2 {
-        DAffine2::from_scale(DVec2::splat(1.0 / self.list.scale_factor)) * self.state.transform
+        DAffine2::from_scale(DVec2::splat(1.0 / self.state.scale_factor)) * self.state.transform
     }
 
     /// Returns the bounding rectangle of the clip region, in the current coordinates.
@@ -235,6 +244,10 @@ impl Canvas {
 
     /// Sets how later drawing is blended with what is already there.
     pub fn blend(&mut self, blend: Blend) -> &mut Self {
+        if self.state.target.multiplies != (blend == Blend::Multiply) {
+            self.leave_target();
+            self.state.target.multiplies = blend == Blend::Multiply;
+        }
         self.state.blend = blend;
         self
     }

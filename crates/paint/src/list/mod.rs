@@ -54,6 +54,7 @@ pub use crate::mesh::{
 };
 pub use crate::scale::Mapping;
 pub use crate::snap::{CLEARANCE as SNAP_CLEARANCE, is_axis_aligned, snapped};
+pub use crate::text::{Face, Grapheme, Outline, OutlineVerb, Scaler, is_right_to_left};
 pub use crate::texture::TextureData;
 pub use array::*;
 pub use field::*;
@@ -70,7 +71,7 @@ pub use scene::*;
 pub use shader::*;
 pub use text::*;
 
-use crate::{Blend, Color, Font, Rect};
+use crate::{Blend, Color, Rect};
 use glam::{DAffine3, Vec2};
 use glisk_core::{ArrayPool, recycle};
 use std::{ops::Range, sync::Arc};
@@ -120,8 +121,8 @@ pub struct DrawList {
     pub glyph_runs: Vec<GlyphRun>,
     /// The glyphs of all the runs.
     pub glyphs: Vec<Glyph>,
-    /// The fonts of all the runs.
-    pub fonts: Vec<Font>,
+    /// The faces of all the runs.
+    pub faces: Vec<Arc<Face>>,
 
     /// See [`Action::Image`].
     pub images: Vec<ImageDraw>,
@@ -173,7 +174,7 @@ impl DrawList {
         recycle(&mut self.gradient_stops);
         recycle(&mut self.glyph_runs);
         recycle(&mut self.glyphs);
-        recycle(&mut self.fonts);
+        recycle(&mut self.faces);
         recycle(&mut self.images);
         recycle(&mut self.sprites);
         recycle(&mut self.sprite_arrays);
@@ -248,6 +249,9 @@ pub struct Target {
     pub layer: Option<Arc<Version<TextureData>>>,
     /// The clip region.
     pub clip: Clip,
+    /// Whether what is drawn on it has [`Blend::Multiply`](crate::Blend::Multiply). Unlike the other
+    /// modes, that cannot share a draw call with them.
+    pub multiplies: bool,
 }
 
 impl Target {

@@ -244,7 +244,10 @@ impl Primitive {
 
     /// How it combines with what is already there.
     pub fn blend(&self) -> Blend {
-        if self.blend == Blend::Add as u8 { Blend::Add } else { Blend::Normal }
+        [Blend::Add, Blend::Multiply]
+            .into_iter()
+            .find(|&it| it as u8 == self.blend)
+            .unwrap_or_default()
     }
 
     /// Its bit of [`PrimitiveRun::kinds`].

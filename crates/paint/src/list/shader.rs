@@ -19,6 +19,38 @@ pub struct ShaderFile {
 pub struct ShaderSource {
     /// The vertex and fragment stages, or an effect's one function.
     pub files: Vec<ShaderFile>,
+    /// Whether it is an effect that defines Shadertoy's `mainImage` in place of `effect`.
+    pub is_shadertoy: bool,
+}
+
+impl ShaderSource {
+    pub(crate) fn new(files: Vec<ShaderFile>) -> Self {
+        let defines = |name| {
+            tokens(&files[0].text)
+                .windows(3)
+                .any(|it| matches!(it, ["void" | "vec4", own, "("] if *own == name))
+        };
+        Self { is_shadertoy: files.len() == 1 && defines("mainImage") && !defines("effect"), files }
+    }
+}
+
+/// The words and punctuation of GLSL source, without its comments.
+pub fn tokens(source: &str) -> Vec<&str> {
+    let (mut rest, mut tokens) = (source.trim_start(), Vec::new());
+    while let Some(first) = rest.chars().next() {
+        let comment_end =
+            [("//", "\n"), ("/*", "*/")].into_iter().find(|(start, _)| rest.starts_with(start));
+        let length = match comment_end {
+            Some((_, end)) => rest.find(end).map_or(rest.len(), |at| at + end.len()),
+            None => rest
+                .find(|c: char| !(c.is_alphanumeric() || c == '_'))
+                .unwrap_or(rest.len())
+                .max(first.len_utf8()),
+        };
+        tokens.extend(comment_end.is_none().then(|| &rest[..length]));
+        rest = rest[length..].trim_start();
+    }
+    tokens
 }
 
 /// The outcome of compiling a [`ShaderSource`], which a renderer returns for

@@ -4,11 +4,11 @@ use crate::Color;
 use glam::{DMat2, DVec2};
 use std::ops::Range;
 
-/// One line of text, in one font, size and colour.
+/// Glyphs on one baseline, in one face, size and colour.
 #[derive(Clone, Debug)]
 pub struct GlyphRun {
-    /// An index into [`DrawList::fonts`](super::DrawList::fonts).
-    pub font: usize,
+    /// An index into [`DrawList::faces`](super::DrawList::faces).
+    pub face: usize,
     /// A range of [`DrawList::glyphs`](super::DrawList::glyphs).
     pub glyphs: Range<usize>,
     /// The start of the baseline.
@@ -24,9 +24,9 @@ pub struct GlyphRun {
 /// A glyph, and its position in its run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Glyph {
-    /// Its index in the font.
+    /// Its index in the face.
     pub id: u16,
-    /// The character that it shows.
+    /// The character that it shows, or the first of several.
     pub character: char,
     /// Its distance along the baseline from the run's origin, in ems.
     pub x: f32,

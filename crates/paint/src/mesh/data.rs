@@ -1,9 +1,12 @@
 //! A mesh's arrays, and their validation.
 
-use super::Mesh;
+use super::{Mesh, VertexColor};
 use crate::list::{Mapping, ScaleSnapshot};
 use crate::scale::finite_range;
-use crate::{Bounds, Color, ColorScale, Colormap, Error, Point, Result, Scalar, convert, xy, xyz};
+use crate::{
+    Bounds, Color, ColorScale, Colormap, Coordinates, Error, Point, Result, Scalar, convert, xy,
+    xyz,
+};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use glisk_core::{check_length, parallel, recycle};
 
@@ -53,6 +56,9 @@ pub struct MeshData {
     pub value_offset: f64,
     /// Custom attributes for the user's shaders.
     pub attributes: Vec<Attribute>,
+    /// The name of a flat array whose length did not fit, and what was wrong with it.
+    #[doc(hidden)]
+    pub misfit: Option<(&'static str, String)>,
 }
 
 impl Default for MeshData {
@@ -70,6 +76,7 @@ impl Default for MeshData {
             values: Vec::new(),
             value_offset: 0.0,
             attributes: Vec::new(),
+            misfit: None,
         }
     }
 }
@@ -126,10 +133,27 @@ fn to_f32<P: Point<3>>(points: &[P]) -> impl Iterator<Item = Vec3> {
 impl MeshData {
     /// Creates mesh data from positions of any [`Point`] type. Set the other arrays with the
     /// builder methods, and then call [`build`](Self::build).
-    pub fn new<P: Point<3>>(positions: &[P]) -> Self {
+    ///
+    /// This and the other arrays of points may be flat, as in `[x0, y0, z0, x1, y1, z1]`.
+    pub fn new<P: Coordinates<3>>(positions: &[P]) -> Self {
         let mut data = Self::default();
+        let positions = data.group("mesh: positions", positions);
         data.replace_positions(positions);
         data
+    }
+
+    /// Groups a flat array into points. [`build`](Self::build) refuses any numbers left over.
+    fn group<'a, const N: usize, P: Coordinates<N>>(
+        &mut self,
+        name: &'static str,
+        items: &'a [P],
+    ) -> &'a [P::Point] {
+        let (points, left_over) = P::points(items);
+        if left_over > 0 {
+            self.misfit =
+                Some((name, format!("has {} numbers, which is no multiple of {N}", items.len())));
+        }
+        points
     }
 
     /// Sets `positions` and `origin`.
@@ -159,13 +183,18 @@ impl MeshData {
     }
 
     /// Sets the indices.
-    pub fn indices(self, indices: &[u32]) -> Self {
-        Self { indices: indices.to_vec(), ..self }
+    pub fn indices<I: Copy + TryInto<u32>>(mut self, indices: &[I]) -> Self {
+        let converted = indices.iter().map(|&index| index.try_into().ok());
+        if converted.clone().any(|index| index.is_none()) {
+            self.misfit =
+                Some(("mesh: indices", "has one that is negative, or over 32 bits".into()));
+        }
+        Self { indices: converted.map(Option::unwrap_or_default).collect(), ..self }
     }
 
     /// Sets the normals.
-    pub fn normals<P: Point<3>>(self, normals: &[P]) -> Self {
-        Self { normals: to_f32(normals).collect(), ..self }
+    pub fn normals<P: Coordinates<3>>(mut self, normals: &[P]) -> Self {
+        Self { normals: to_f32(self.group("mesh: normals", normals)).collect(), ..self }
     }
 
     /// Sets the crease angle, in radians.
@@ -174,13 +203,25 @@ impl MeshData {
     }
 
     /// Sets the vertex colours.
-    pub fn colors(self, colors: &[Color]) -> Self {
-        Self { colors: colors.to_vec(), ..self }
+    pub fn colors<C: VertexColor>(mut self, colors: &[C]) -> Self {
+        let converted = C::to_colors(colors, self.positions.len());
+        if converted.is_none() {
+            let problem = format!(
+                "has {} numbers, and not 3 or 4 for each of {} vertices",
+                colors.len(),
+                self.positions.len()
+            );
+            self.misfit = Some(("mesh: colors", problem));
+        }
+        Self { colors: converted.unwrap_or_default(), ..self }
     }
 
     /// Sets the texture coordinates.
-    pub fn uvs<P: Point<2>>(self, uvs: &[P]) -> Self {
-        Self { uvs: uvs.iter().map(|&uv| xy(uv).as_vec2()).collect(), ..self }
+    pub fn uvs<P: Coordinates<2>>(mut self, uvs: &[P]) -> Self {
+        Self {
+            uvs: self.group("mesh: uvs", uvs).iter().map(|&uv| xy(uv).as_vec2()).collect(),
+            ..self
+        }
     }
 
     /// Sets the scalar values, for colouring by a colour scale.
@@ -230,6 +271,7 @@ impl MeshData {
         recycle(&mut self.tangents);
         recycle(&mut self.values);
         self.attributes.clear();
+        self.misfit = None;
         self.crease_angle = Self::default().crease_angle;
     }
 
@@ -248,6 +290,9 @@ impl MeshData {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
+        if let Some((name, problem)) = &self.misfit {
+            return Err(Error::argument(*name, problem));
+        }
         if self.crease_angle.is_nan() {
             return Err(Error::argument("mesh: crease_angle", "expected radians, got NaN"));
         }

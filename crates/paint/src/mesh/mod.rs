@@ -9,6 +9,7 @@ mod height_map;
 mod normals;
 mod pool;
 mod solids;
+mod vertex_color;
 
 pub use checked::{ArrayRevisions, CheckedMesh};
 pub(crate) use data::is_far_from_zero;
@@ -17,6 +18,7 @@ pub use height_map::HeightMap;
 pub use normals::Normals;
 pub use pool::MeshPool;
 pub use solids::{Detail, Solid, SolidMeshes};
+pub use vertex_color::VertexColor;
 
 use crate::{Bounds, Point, Result, Scalar};
 use glam::{DAffine3, DVec3};

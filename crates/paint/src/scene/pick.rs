@@ -16,7 +16,7 @@ impl Scene<'_> {
 
     /// Draws `text` over the scene, centred on the projection of `point`. Nothing is drawn if the
     /// point is out of view.
-    pub fn label<'a>(&'a mut self, text: &'a str, point: impl Point<3>) -> TextCall<'a> {
+    pub fn label<T: AsRef<str>>(&mut self, text: T, point: impl Point<3>) -> TextCall<'_, T> {
         self.canvas.label_at(text, self.label_position(point))
     }
 

@@ -32,7 +32,7 @@ enum ShadedGeometry<'a> {
 
 /// The options of a draw with a user's shader. It draws when dropped.
 pub struct ShadedCall<'a> {
-    canvas: &'a mut Canvas,
+    pub(super) canvas: &'a mut Canvas,
     /// `None` after a bad argument.
     geometry: Option<ShadedGeometry<'a>>,
     params: ShaderParams,
@@ -122,6 +122,11 @@ impl Drop for ShadedCall<'_> {
                     canvas.add_command(Action::Effect(canvas.list.effects.len() - 1));
                 }
             }
+            Some(ShadedGeometry::Mesh(..)) if params.blend == Some(Blend::Multiply) => {
+                let problem =
+                    "a mesh cannot multiply by itself; set the canvas's blend mode instead";
+                canvas.fail(Error::argument("shaded: blend", problem));
+            }
             Some(ShadedGeometry::Mesh(mesh, scene)) => {
                 let SceneId { index, to_view, .. } = scene.copied().unwrap_or_else(|| {
                     let (scene, half) = (canvas.scene_2d(), canvas.size() / 2.0);
@@ -152,7 +157,12 @@ impl Canvas {
     /// Fills `rect` with an effect shader. If the shader declares `uniform vec2 u_size`, that is
     /// set to the rectangle's size.
     pub fn effect(&mut self, shader: &Shader, rect: impl Into<Rect>) -> ShadedCall<'_> {
-        ShadedCall::new(self.checkpoint(), shader, Ok(ShadedGeometry::Rect(rect.into())))
+        let rect = rect.into();
+        let mut call = ShadedCall::new(self.checkpoint(), shader, Ok(ShadedGeometry::Rect(rect)));
+        if call.canvas.list.shaders[call.params.shader].is_shadertoy {
+            call.set_shadertoy_uniforms(rect);
+        }
+        call
     }
 }
 

@@ -1,9 +1,11 @@
 //! Users' shaders: their source, hot reloading, and the calls that draw with them.
 
 mod call;
+mod shadertoy;
 mod uniform;
 
 pub use call::{Cull, ShadedCall};
+pub(crate) use shadertoy::ShadertoyInput;
 pub use uniform::UniformValue;
 
 use crate::list::{CompileResult, ShaderFile, ShaderSource};
@@ -69,7 +71,7 @@ impl Shader {
     }
 
     fn from_files(files: Vec<ShaderFile>) -> Self {
-        Self { source: Shared::new(ShaderSource { files }), error: Arc::default(), watcher: None }
+        Self { source: Shared::new(ShaderSource::new(files)), error: Arc::default(), watcher: None }
     }
 
     fn load_and_watch(paths: Vec<PathBuf>) -> Result<Self> {
@@ -87,7 +89,7 @@ impl Shader {
             && files.iter().all(|file| !file.text.is_empty())
             && files != self.source.current().files
         {
-            self.source.replace(ShaderSource { files });
+            self.source.replace(ShaderSource::new(files));
         }
     }
 }

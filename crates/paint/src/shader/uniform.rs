@@ -2,7 +2,7 @@
 
 use crate::list::Uniform;
 use crate::{Color, Layer, Scalar, Texture};
-use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4, Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 /// A value for [`uniform`](crate::ShadedCall::uniform): a number, `bool`, glam vector or matrix,
 /// array of two to four numbers, [`Color`] or `&`[`Texture`]. A slice of floats, vectors, matrices
@@ -40,6 +40,7 @@ numbers!(
     DVec2: DVec2::to_array, DVec3: DVec3::to_array, DVec4: DVec4::to_array,
     Mat2: Mat2::to_cols_array, Mat3: Mat3::to_cols_array, Mat4: Mat4::to_cols_array,
     DMat3: DMat3::to_cols_array, DMat4: DMat4::to_cols_array,
+    DAffine3: |affine| DMat4::from(*affine).to_cols_array(),
 );
 
 macro_rules! others {

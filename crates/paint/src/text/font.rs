@@ -1,17 +1,22 @@
-//! Fonts: their files and metrics.
+//! [`Font`], which users load, style and measure with.
 
-use super::damage::unless_damaged;
-use super::layout::LayoutCache;
+use super::face::{Face, FaceFile};
+use super::layout::Layouter;
+use super::system;
+use super::weight::{Style, Weight};
 use crate::{Error, Result, Scalar};
 use glam::{DVec2, dvec2};
-use glisk_core::{lock, unique_id};
+use glisk_core::lock;
+use skrifa::font::Variation;
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::{Arc, LazyLock, Mutex, Weak};
-use swash::{CacheKey, FontRef};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 
-/// A TrueType or OpenType font. The default is DejaVu Sans, which covers Latin, Greek, Cyrillic and
-/// most mathematical symbols. Text is laid out from left to right, with pair kerning.
+/// A TrueType or OpenType font. The default is DejaVu Sans, in regular and bold, which covers Latin,
+/// Greek, Cyrillic, Arabic, Hebrew and most mathematical symbols.
+///
+/// A character that a font lacks comes from its [fallbacks](Self::fallback), then from the default
+/// font, and then from the system's fonts.
 ///
 /// ```
 /// # use glisk_paint::Font;
@@ -19,24 +24,79 @@ use swash::{CacheKey, FontRef};
 /// assert!(size.x > 60.0 && size.y < 20.0);
 /// ```
 #[derive(Clone)]
-pub struct Font(pub(super) Arc<Face>);
+pub struct Font(pub(super) Arc<FontData>);
 
-pub(super) struct Face {
-    id: usize,
-    bytes: Cow<'static, [u8]>,
-    offset: u32,
-    key: CacheKey,
-    /// This and the metrics below are in ems.
-    pub ascent: f32,
-    pub descent: f32,
-    pub cap_height: f32,
-    pub line_height: f32,
-    /// The cache for measuring text. Each canvas has its own for drawing, which needs no lock.
-    pub layout: Mutex<LayoutCache>,
+pub(super) struct FontData {
+    recipe: Recipe,
+    pub face: Arc<Face>,
+    /// The faces of its fallbacks, in order.
+    pub fallbacks: Vec<Arc<Face>>,
+    /// The other styles of it that were last asked for.
+    styles: Mutex<Vec<(Style, Font)>>,
+    /// For measuring. Each canvas has its own for drawing, which needs no lock.
+    layouter: OnceLock<Mutex<Layouter>>,
+}
+
+#[derive(Clone)]
+struct Recipe {
+    source: Source,
+    /// The face that the source gives by default.
+    file: FaceFile,
+    style: Style,
+    variations: Vec<Variation>,
+    fallbacks: Vec<Font>,
+}
+
+/// Where a font's other styles are found.
+#[derive(Clone, PartialEq)]
+enum Source {
+    BuiltIn,
+    /// Among the other faces of its file.
+    File,
+    System(String),
+}
+
+impl Recipe {
+    fn new(source: Source, file: FaceFile) -> Self {
+        Self { source, file, style: Style::default(), variations: vec![], fallbacks: vec![] }
+    }
+
+    fn build(self) -> Font {
+        let face = Face::new(
+            self.styled_file().unwrap_or(self.file.clone()),
+            self.style,
+            &self.variations,
+        );
+        let fallbacks = self.fallbacks.iter().map(|font| font.styled(self.style));
+        let faces = |font: Font| [vec![font.0.face.clone()], font.0.fallbacks.clone()].concat();
+        let fallbacks = fallbacks.flat_map(faces).collect();
+        let (styles, layouter) = Default::default();
+        Font(Arc::new(FontData { recipe: self, face, fallbacks, styles, layouter }))
+    }
+
+    /// The face that suits the style best, if another may.
+    fn styled_file(&self) -> Option<FaceFile> {
+        let own = Style { weight: Some(self.file.weight()), italic: Some(self.file.is_italic()) };
+        match &self.source {
+            _ if self.style == Style::default() => None,
+            Source::BuiltIn if self.style.weight?.is_bold() => {
+                FaceFile::open(dejavu::sans::bold().into(), 0)
+            }
+            Source::BuiltIn => None,
+            Source::System(family) => system::family(family, self.style),
+            Source::File => {
+                let family = self.file.family();
+                let siblings = self.file.siblings().filter(|other| other.family() == family);
+                let distance =
+                    |it: &FaceFile| self.style.or(own).distance(it.weight(), it.is_italic());
+                std::iter::once(self.file.clone()).chain(siblings).min_by_key(distance)
+            }
+        }
+    }
 }
 
 impl Font {
-    /// Loads a `.ttf` or `.otf` file, or the first font of a collection. Returns an error if the
+    /// Loads a `.ttf` or `.otf` file, or the first face of a collection. Returns an error if the
     /// file cannot be read or is not a valid font.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -49,81 +109,130 @@ impl Font {
     }
 
     fn parse(bytes: Cow<'static, [u8]>, path: &Path) -> Result<Self> {
-        // This is the range of units per em that OpenType allows. Fewer would make every glyph
-        // enormous.
-        let usable = |font: &FontRef| {
-            let metrics = unless_damaged(|| Some(font.metrics(&[]))).unwrap_or_default();
-            (16..=16_384).contains(&metrics.units_per_em)
-                && metrics.glyph_count > 0
-                && unless_damaged(|| Some(font.glyph_metrics(&[]).advance_width(0))).is_some()
+        let problem = match bytes.get(..4) {
+            Some(b"wOFF" | b"wOF2") => "is a web font (WOFF); use the font's .ttf or .otf file",
+            _ => "not a TrueType or OpenType font",
         };
-        let Some(font) = FontRef::from_index(&bytes, 0).filter(usable) else {
-            return Err(Error::format(path, "not a TrueType or OpenType font"));
+        let file = match bytes {
+            Cow::Borrowed(bytes) => FaceFile::open(bytes.into(), 0),
+            Cow::Owned(bytes) => FaceFile::open(bytes.into(), 0),
         };
-        let metrics = font.metrics(&[]).scale(1.0);
-        let (offset, key, layout) = (font.offset, font.key, LayoutCache::new(font));
-        Ok(Self(Arc::new(Face {
-            id: unique_id(),
-            bytes,
-            offset,
-            key,
-            ascent: metrics.ascent,
-            descent: metrics.descent,
-            cap_height: if metrics.cap_height > 0.0 { metrics.cap_height } else { 0.72 },
-            line_height: metrics.ascent + metrics.descent + metrics.leading,
-            layout: Mutex::new(layout),
-        })))
+        Ok(Recipe::new(Source::File, file.ok_or_else(|| Error::format(path, problem))?).build())
     }
 
+    /// Finds an installed font by the name of its family, in any letter case. The names `serif`,
+    /// `sans-serif` and `monospace` stand for a font of that kind.
+    pub fn family(name: &str) -> Result<Self> {
+        match system::family(name, Style::default()) {
+            Some(file) => Ok(Recipe::new(Source::System(name.into()), file).build()),
+            None if ["dejavu sans", "sans-serif"].contains(&&*name.trim().to_lowercase()) => {
+                Ok(Self::default())
+            }
+            None => Err(Error::argument("font family", system::describe_missing_family(name))),
+        }
+    }
+
+    /// Returns the face at `index`, from 0, of a collection (`.ttc` or `.otc`).
+    pub fn face(&self, index: usize) -> Result<Self> {
+        let faces = || self.0.recipe.file.siblings();
+        let file = faces().nth(index).ok_or_else(|| {
+            let names =
+                Vec::from_iter(faces().zip(0..).map(|(it, at)| format!("{at} ({})", it.family())));
+            Error::argument("font: face", format!("expected {}, got {index}", names.join(", ")))
+        })?;
+        Ok(Recipe { source: Source::File, file, ..self.0.recipe.clone() }.build())
+    }
+
+    /// Returns this font in another weight. That is the nearest face of its family or collection,
+    /// or a variable font's own. A font with no bold is thickened.
+    #[must_use]
+    pub fn weight(&self, weight: impl Into<Weight>) -> Self {
+        self.styled(Style { weight: Some(weight.into()), italic: None })
+    }
+
+    /// Returns this font in italic, or upright. A font with no italic is slanted.
+    #[must_use]
+    pub fn italic(&self, italic: bool) -> Self {
+        self.styled(Style { weight: None, italic: Some(italic) })
+    }
+
+    /// Returns a variable font with one of its axes, such as `wdth`, set to `value` or as near as
+    /// it goes.
+    pub fn variation(&self, axis: &str, value: impl Scalar) -> Result<Self> {
+        let (axes, value) = (self.0.recipe.file.tables.axes(), value.to_f64() as f32);
+        let tags = || axes.iter().map(|it| it.tag());
+        let Some(tag) = tags().find(|tag| tag.to_string() == axis) else {
+            let known = Vec::from_iter(tags().map(|tag| tag.to_string())).join(", ");
+            let known = if known.is_empty() { "none, as it is not variable" } else { &known };
+            let problem = format!("the font has no axis {axis:?}; it has {known}");
+            return Err(Error::argument("font: variation", problem));
+        };
+        if value.is_nan() {
+            return Err(Error::argument("font: variation", "expected a number, got NaN"));
+        }
+        let mut recipe = self.0.recipe.clone();
+        recipe.variations.retain(|earlier| earlier.tag != tag);
+        recipe.variations.push(Variation::new(tag, value));
+        Ok(recipe.build())
+    }
+
+    /// Returns a font that takes from `other` the characters that this one and its earlier fallbacks
+    /// lack.
+    #[must_use]
+    pub fn fallback(&self, other: &Self) -> Self {
+        let mut recipe = self.0.recipe.clone();
+        recipe.fallbacks.push(other.clone());
+        recipe.build()
+    }
+
+    pub(super) fn styled(&self, style: Style) -> Self {
+        const MAX_STYLES: usize = 32;
+        let style = style.or(self.0.recipe.style);
+        if style == self.0.recipe.style {
+            return self.clone();
+        }
+        let known = lock(&self.0.styles).iter().find(|(known, _)| *known == style).cloned();
+        known.map(|(_, font)| font).unwrap_or_else(|| {
+            let font = Recipe { style, ..self.0.recipe.clone() }.build();
+            let mut styles = lock(&self.0.styles);
+            styles.truncate(MAX_STYLES - 1);
+            styles.insert(0, (style, font.clone()));
+            font
+        })
+    }
+
+    /// Returns the default font.
+    #[doc(hidden)]
     #[inline]
-    pub(super) fn built_in() -> &'static Self {
+    pub fn built_in() -> &'static Self {
         static FONT: LazyLock<Font> = LazyLock::new(|| {
-            Font::from_bytes(dejavu::sans::regular()).expect("the built-in font is valid")
+            let file = FaceFile::open(dejavu::sans::regular().into(), 0);
+            Recipe::new(Source::BuiltIn, file.expect("the built-in font is valid")).build()
         });
         &FONT
     }
 
+    pub(super) fn is_built_in(&self) -> bool {
+        self.0.recipe.source == Source::BuiltIn
+    }
+
     /// Returns the contents of the font file.
     pub fn bytes(&self) -> &[u8] {
-        &self.0.bytes
+        self.0.face.bytes()
     }
 
-    /// Returns an id that only this font and its clones have.
-    #[doc(hidden)]
-    #[inline]
-    pub fn id(&self) -> usize {
-        self.0.id
-    }
-
-    /// Returns a weak reference that expires when the font's last clone is dropped.
-    #[doc(hidden)]
-    pub fn watch(&self) -> Weak<dyn Send + Sync> {
-        Arc::<Face>::downgrade(&self.0)
-    }
-
-    /// Runs `read` on the font's tables. Returns `None` if it panics, as swash does on some damaged
-    /// fonts.
-    #[doc(hidden)]
-    pub fn read_tables<T>(&self, read: impl FnOnce(FontRef) -> Option<T>) -> Option<T> {
-        unless_damaged(|| read(self.0.tables()))
-    }
-
-    /// Whether `other` is a clone of this font.
-    #[inline]
-    pub(super) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    pub(super) fn layouter(&self) -> MutexGuard<'_, Layouter> {
+        lock(self.0.layouter.get_or_init(|| Layouter::new(self).into()))
     }
 
     /// Returns the width and height of `text`, which may have several lines, at a font size of
     /// `size`. The result is in the same unit as `size`.
     pub fn measure(&self, text: &str, size: impl Scalar) -> DVec2 {
-        let mut layout = lock(&self.0.layout);
-        let (mut width, mut lines, mut rest) = (0f32, 0, Some(text));
-        while let Some(text) = rest {
-            let line = layout.lay_out_line(&self.0, text, |_, _| {});
-            (width, lines, rest) = (width.max(line.0), lines + 1, line.1);
+        let (mut layouter, mut width, mut lines) = (self.layouter(), 0f32, 0);
+        for line in text.split('\n') {
+            (width, lines) = (width.max(layouter.width(line)), lines + 1);
         }
-        dvec2(width.into(), self.0.height(lines).into()) * size.to_f64()
+        dvec2(width.into(), self.0.face.height(lines).into()) * size.to_f64()
     }
 }
 
@@ -135,17 +244,6 @@ impl Default for Font {
 
 impl std::fmt::Debug for Font {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Font({} bytes)", self.0.bytes.len())
-    }
-}
-
-impl Face {
-    pub fn tables(&self) -> FontRef<'_> {
-        FontRef { data: &self.bytes, offset: self.offset, key: self.key }
-    }
-
-    /// The height of that many lines, in ems.
-    pub fn height(&self, lines: usize) -> f32 {
-        self.ascent + self.descent + self.line_height * (lines - 1) as f32
+        write!(f, "Font({:?})", self.0.face.file.family())
     }
 }

@@ -1,40 +1,23 @@
 //! Word wrapping.
 
-use super::{Font, TextCall};
-use crate::{Scalar, Size};
-use glisk_core::lock;
+use super::Font;
+use super::layout::Layouter;
+use super::shape::FIRST_RIGHT_TO_LEFT;
+use crate::Scalar;
 use std::cell::Cell;
-use swash::text::{analyze, cluster::Boundary};
+use std::ops::Range;
+use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_segmentation::UnicodeSegmentation;
 
-/// Each character's position along a paragraph and its advance, in ems.
-type GlyphPositions = Vec<(f32, f32)>;
-
-impl TextCall<'_> {
-    /// Breaks lines that would be wider than `width`, as [`Font::wrap`] does.
-    pub fn wrap(&mut self, width: impl Into<Size>) -> &mut Self {
-        self.wrap = Some(width.into());
-        self
-    }
-
-    #[cold]
-    pub(super) fn draw_wrapped(&mut self, width: Size) {
-        thread_local!(static SCRATCH: Cell<(String, GlyphPositions)> = Cell::default());
-        let (mut lines, mut positions) = SCRATCH.take();
-        let ems =
-            self.canvas.state.size_in_pixels(width) / self.canvas.state.size_in_pixels(self.size);
-        lines.clear();
-        self.font.wrap_into(&mut lines, self.text, ems, &mut positions);
-        drop(TextCall { canvas: self.canvas, text: &lines, wrap: None, ..*self });
-        SCRATCH.set((lines, positions));
-    }
-}
+const SOFT_HYPHEN: char = '\u{ad}';
 
 impl Font {
     /// Returns `text` with a `\n` inserted wherever a line would be wider than `width`, at a font
     /// size of `size`.
     ///
     /// Lines break where Unicode allows, such as after a space or a hyphen. A word is broken only
-    /// if it is wider than a whole line. Every line has at least one character.
+    /// if it is wider than a whole line. Every line has at least one character. A soft hyphen at a
+    /// break becomes a hyphen, and a line may gain an invisible mark that keeps its direction.
     ///
     /// ```
     /// # use glisk_paint::Font;
@@ -45,49 +28,103 @@ impl Font {
     /// ```
     pub fn wrap(&self, text: &str, size: impl Scalar, width: impl Scalar) -> String {
         let mut lines = String::new();
-        self.wrap_into(&mut lines, text, width.to_f64() / size.to_f64(), &mut Vec::new());
+        self.layouter().wrap(text, width.to_f64() / size.to_f64(), &mut lines);
         lines
     }
+}
 
-    /// Appends the wrapped text to `lines`. `width` is in ems, and `positions` is scratch space.
-    fn wrap_into(
-        &self,
-        lines: &mut String,
-        text: &str,
-        width: f64,
-        positions: &mut GlyphPositions,
-    ) {
-        // Text must fit in the width that `measure` gave for it, whatever the rounding.
-        let width = width + 1e-4;
-        let mut layout = lock(&self.0.layout);
+impl Layouter {
+    /// Appends the wrapped text to `lines`. `width` is in ems.
+    pub(super) fn wrap(&mut self, text: &str, width: f64, lines: &mut String) {
+        let mut cache = std::mem::take(&mut self.wrapped);
         for paragraph in text.split('\n') {
-            positions.clear();
-            layout.lay_out_line(&self.0, paragraph, |glyph, advance| {
-                positions.push((glyph.x, advance))
-            });
-            // `start` is the line's first character, and `last_break` is the latest break
-            // opportunity. Each is a byte offset and an x position.
-            let (mut start, mut last_break, mut seen_visible) = ((0, 0.0), None, false);
-            let characters = paragraph.char_indices().zip(analyze(paragraph.chars()));
-            for (((byte, character), (_, boundary)), &(x, advance)) in characters.zip(&*positions) {
-                if seen_visible && matches!(boundary, Boundary::Line | Boundary::Mandatory) {
-                    last_break = Some((byte, x));
-                }
-                // Spaces may hang past the edge, and an accent stays with its letter.
-                if character.is_whitespace() || advance == 0.0 {
-                    continue;
-                }
-                while start.0 < byte && seen_visible && f64::from(x + advance - start.1) > width {
-                    let end = last_break.take().unwrap_or((byte, x));
-                    lines.extend([paragraph[start.0..end.0].trim_end(), "\n"]);
-                    start = end;
-                }
-                seen_visible = true;
+            let ((known_width, wrapped), is_known) = cache.entry(paragraph);
+            if !is_known || *known_width != width {
+                wrapped.clear();
+                // Text must fit in the width that `measure` gave for it, whatever the rounding.
+                self.wrap_paragraph(paragraph.trim_end(), width + 1e-4, wrapped);
+                *known_width = width;
             }
-            lines.extend([paragraph[start.0..].trim_end(), "\n"]);
+            lines.extend([wrapped, "\n"]);
         }
         lines.pop();
+        self.wrapped = cache;
     }
+
+    /// Shaping changes with where a line ends, so each line that might be chosen is measured itself.
+    fn wrap_paragraph(&mut self, text: &str, width: f64, lines: &mut String) {
+        thread_local!(static SCRATCH: Cell<[Vec<usize>; 2]> = Cell::default());
+        // Where a line may end if it must, and where it should.
+        let [mut ends, mut breaks] = SCRATCH.take();
+        ends.splice(.., text.grapheme_indices(true).map(|(start, it)| start + it.len()));
+        breaks.splice(.., unicode_linebreak::linebreaks(text).map(|(end, _)| end));
+        let has_directions = text.chars().any(|character| character >= FIRST_RIGHT_TO_LEFT);
+        let bidi = has_directions.then(|| ParagraphBidiInfo::new(text, None));
+        let mut start = 0;
+        while start < text.len() {
+            let line_start = lines.len();
+            let write = |end: usize, lines: &mut String| {
+                lines.truncate(line_start);
+                write_line(text, start..end, bidi.as_ref(), lines);
+            };
+            let mut fits = |end: usize| {
+                write(end, lines);
+                width.is_nan() || f64::from(self.trial_width(&lines[line_start..])) <= width
+            };
+            let first_letter = text.len() - text[start..].trim_start().len();
+            let ends = &ends[ends.partition_point(|&end| end <= first_letter)..];
+            let longest = ends[count_while(ends, &mut fits).saturating_sub(1)];
+            // Spaces may hang past the edge.
+            let longest = text.len() - text[longest..].trim_start().len();
+            let allowed = breaks[..breaks.partition_point(|&end| end <= longest)].iter().rev();
+            let allowed =
+                allowed.copied().take_while(|&end| end > first_letter).find(|&end| fits(end));
+            let end = allowed.unwrap_or(longest);
+            write(end, lines);
+            lines.extend((end < text.len()).then_some('\n'));
+            start = end;
+        }
+        SCRATCH.set([ends, breaks]);
+    }
+}
+
+/// Counts the leading `items` that pass `test`. It tests few, and none far beyond those.
+fn count_while(items: &[usize], mut test: impl FnMut(usize) -> bool) -> usize {
+    let (mut passed, mut next) = (0, 32);
+    while next < items.len() && test(items[next - 1]) {
+        (passed, next) = (next, 2 * next);
+    }
+    passed + items[passed..next.min(items.len())].partition_point(|&item| test(item))
+}
+
+/// Appends part of a paragraph as a line of its own. Invisible marks keep its directions as they
+/// were in the paragraph.
+fn write_line(
+    text: &str,
+    part: Range<usize>,
+    bidi: Option<&ParagraphBidiInfo>,
+    lines: &mut String,
+) {
+    let line = text[part.clone()].trim_end();
+    let hyphenated = line.strip_suffix(SOFT_HYPHEN).filter(|_| part.end < text.len());
+    let [before, after] = bidi.map_or([[""; 2]; 2], |bidi| {
+        let mark = |level: Level| if level.is_rtl() { "\u{200f}" } else { "\u{200e}" };
+        let base = bidi.paragraph_level;
+        let is_read_wrongly = super::is_right_to_left(line) != base.is_rtl();
+        // Punctuation at a line's end takes the paragraph's direction, unless a mark follows it.
+        let edge = |found: Option<(usize, char)>| {
+            let level = found
+                .filter(|(_, it)| !it.is_alphanumeric())
+                .map(|(at, _)| bidi.levels[part.start + at]);
+            level.filter(|level| level.is_rtl() != base.is_rtl()).map_or("", mark)
+        };
+        let first = edge(line.char_indices().next());
+        let lead = if is_read_wrongly || !first.is_empty() { mark(base) } else { "" };
+        [[lead, first], [edge(line.char_indices().next_back()), ""]]
+    });
+    lines.extend(before);
+    lines.extend(hyphenated.map_or([line, ""], |word| [word, "-"]));
+    lines.extend(after);
 }
 
 #[cfg(test)]
@@ -109,12 +146,22 @@ mod tests {
         assert_eq!(wrap("a 00000000 b", "000"), "a\n000\n000\n00\nb");
         assert_eq!(wrap(" e\u{301}e\u{301}", ""), " e\u{301}\ne\u{301}");
         assert_eq!(wrap("", "x"), "");
+        assert_eq!(wrap("Wasser\u{ad}druck", "Wasser-"), "Wasser-\ndruck");
+        assert_eq!(wrap("a Wasser\u{ad}druck", "a Wasser"), "a\nWasser-\ndruck");
+        assert_eq!(wrap("Wasser\u{ad}druck", "Wasserdruck"), "Wasser\u{ad}druck");
+    }
+
+    #[test]
+    fn a_line_keeps_the_directions_of_its_paragraph() {
+        let (rtl, ltr) = ('\u{200f}', '\u{200e}');
+        assert_eq!(wrap("שלום one, two!", "one,o"), format!("שלום\n{rtl}one,{ltr}\n{rtl}two!"));
+        assert_eq!(wrap("Hello שלום!", "Hello"), format!("Hello\n{ltr}שלום!"));
     }
 
     #[test]
     fn every_line_fits_and_no_letter_is_lost() {
         let (font, mut rng) = (Font::default(), fastrand::Rng::with_seed(1));
-        let alphabet: Vec<char> = "AVWToil.,-/(é漢   \n".chars().collect();
+        let alphabet: Vec<char> = "AVWToifl.,-/(éω   \n".chars().collect();
         for _ in 0..300 {
             let text: String = (0..80).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
             let width = 40.0 + 200.0 * rng.f64();

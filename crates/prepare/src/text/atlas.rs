@@ -6,13 +6,11 @@
 use etagere::{BucketedAtlasAllocator, size2};
 use glam::{Vec2, vec2};
 use glisk_core::unique_id;
-use glisk_paint::Font;
+use glisk_paint::list::{Face, OutlineVerb, Scaler};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::Weak;
-use swash::GlyphId;
-use swash::scale::ScaleContext;
-use swash::zeno::{Mask, Origin, Placement, Vector};
+use std::sync::{Arc, Weak};
+use zeno::{Command, Mask, Origin, Placement, Vector};
 
 /// The number of positions within a pixel at which a glyph can start.
 pub(super) const SUBPIXELS: usize = 4;
@@ -67,17 +65,17 @@ impl EntryState {
 /// Identifies a [`Strike`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StrikeKey {
-    pub font: usize,
+    pub face: usize,
     /// The size of an em.
     pub quarter_pixels: u32,
     /// Hinting sharpens axis-aligned text, and distorts any other.
     pub hinted: bool,
 }
 
-/// The rasterised glyphs of one font at one size.
+/// The rasterised glyphs of one face at one size.
 pub(super) struct Strike {
     key: StrikeKey,
-    font: Weak<dyn Send + Sync>,
+    face: Weak<Face>,
     /// By glyph id, an index into `entries`. It is 0, whose entries are missing, for an unused glyph.
     indices: Vec<u16>,
     /// For each glyph in use, an entry for each subpixel position.
@@ -86,11 +84,11 @@ pub(super) struct Strike {
 
 impl Strike {
     #[inline(always)]
-    pub fn get(&self, glyph: GlyphId, subpixel: usize) -> Option<&AtlasEntry> {
+    pub fn get(&self, glyph: u16, subpixel: usize) -> Option<&AtlasEntry> {
         Some(&self.entries.get(usize::from(*self.indices.get(usize::from(glyph))?))?[subpixel])
     }
 
-    fn insert(&mut self, glyph: GlyphId, subpixel: usize, entry: AtlasEntry) {
+    fn insert(&mut self, glyph: u16, subpixel: usize, entry: AtlasEntry) {
         self.indices.resize(self.indices.len().max(usize::from(glyph) + 1), 0);
         let index = &mut self.indices[usize::from(glyph)];
         if *index == 0 {
@@ -107,7 +105,8 @@ pub(super) struct GlyphAtlas {
     pub pages: Vec<AtlasPage>,
     /// Allocates space on the last page.
     packer: Option<BucketedAtlasAllocator>,
-    scaler: ScaleContext,
+    /// Those of the last few strikes to be added to. Setting up hinting takes longer than a glyph.
+    scalers: Vec<(StrikeKey, Scaler)>,
     pub strikes: Vec<Strike>,
     strike_indices: FxHashMap<StrikeKey, usize>,
     last_strike: usize,
@@ -117,9 +116,9 @@ impl GlyphAtlas {
     pub fn trim(&mut self) {
         const MAX_PAGES: usize = 8;
         const MAX_STRIKES: usize = 1024;
-        const MAX_STRIKES_OF_DROPPED_FONTS: usize = 15;
-        let dropped = self.strikes.iter().filter(|it| it.font.strong_count() == 0).count();
-        if dropped > MAX_STRIKES_OF_DROPPED_FONTS
+        const MAX_STRIKES_OF_DROPPED_FACES: usize = 15;
+        let dropped = self.strikes.iter().filter(|it| it.face.strong_count() == 0).count();
+        if dropped > MAX_STRIKES_OF_DROPPED_FACES
             || self.pages.len() > MAX_PAGES
             || self.strikes.len() > MAX_STRIKES
         {
@@ -129,19 +128,19 @@ impl GlyphAtlas {
 
     /// The index in `strikes` of the one with that key, which is added if it is new.
     #[inline(always)]
-    pub fn strike(&mut self, font: &Font, key: StrikeKey) -> usize {
+    pub fn strike(&mut self, face: &Arc<Face>, key: StrikeKey) -> usize {
         if self.strikes.get(self.last_strike).is_none_or(|strike| strike.key != key) {
-            self.last_strike = self.find_strike(font, key);
+            self.last_strike = self.find_strike(face, key);
         }
         self.last_strike
     }
 
     #[inline(never)]
-    fn find_strike(&mut self, font: &Font, key: StrikeKey) -> usize {
+    fn find_strike(&mut self, face: &Arc<Face>, key: StrikeKey) -> usize {
         *self.strike_indices.entry(key).or_insert_with(|| {
             self.strikes.push(Strike {
                 key,
-                font: font.watch(),
+                face: Arc::downgrade(face),
                 indices: Vec::new(),
                 entries: vec![Default::default()],
             });
@@ -153,14 +152,14 @@ impl GlyphAtlas {
     #[inline(never)]
     pub fn page_of(
         &mut self,
-        font: &Font,
+        face: &Arc<Face>,
         strike: usize,
-        glyph: GlyphId,
+        glyph: u16,
         subpixel: usize,
     ) -> Option<usize> {
         let state = match self.strikes[strike].get(glyph, subpixel) {
             Some(entry) if entry.state != EntryState::MISSING => entry.state,
-            _ => self.rasterize(font, strike, glyph, subpixel).state,
+            _ => self.rasterize(face, strike, glyph, subpixel).state,
         };
         state.page()
     }
@@ -168,23 +167,29 @@ impl GlyphAtlas {
     #[cold]
     fn rasterize(
         &mut self,
-        font: &Font,
+        face: &Arc<Face>,
         strike: usize,
-        glyph: GlyphId,
+        glyph: u16,
         subpixel: usize,
     ) -> AtlasEntry {
-        let StrikeKey { quarter_pixels, hinted, .. } = self.strikes[strike].key;
-        let shift = Vector::new(subpixel as f32 / SUBPIXELS as f32, 0.0);
-        let mask = font.read_tables(|tables| {
-            let size = quarter_pixels as f32 / 4.0;
-            let mut scaler = self.scaler.builder(tables).size(size).hint(hinted).build();
-            // A damaged glyph can be larger than any page, and take minutes to fill.
-            let fits = |point: &Vector| point.x.abs().max(point.y.abs()) < AtlasPage::SIZE as f32;
-            let outline = scaler.scale_outline(glyph).filter(|it| it.points().iter().all(fits))?;
-            let mut mask = Mask::new(outline.path());
+        const MAX_SCALERS: usize = 8;
+        let key @ StrikeKey { quarter_pixels, hinted, .. } = self.strikes[strike].key;
+        let scaler =
+            self.scalers.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+                self.scalers.truncate(MAX_SCALERS - 1);
+                self.scalers
+                    .insert(0, (key, Scaler::new(face, quarter_pixels as f32 / 4.0, hinted)));
+                0
+            });
+        // A damaged glyph can be larger than any page, and take minutes to fill.
+        let outline = self.scalers[scaler].1.outline(glyph);
+        let mask = outline.filter(|it| it.extent() < AtlasPage::SIZE as f32).map(|outline| {
+            let path = Vec::from_iter(outline.steps().map(to_command));
+            let shift = Vector::new(subpixel as f32 / SUBPIXELS as f32, 0.0);
+            let mut mask = Mask::new(&path);
             mask.origin(Origin::BottomLeft).offset(shift).render_offset(shift);
             // zeno measures a mask's placement from its bottom only after `inspect` has sized it.
-            Some(mask.inspect(|_, _, _| {}).render())
+            mask.inspect(|_, _, _| {}).render()
         });
         let entry = mask
             .filter(|(pixels, placement)| !pixels.is_empty() && placement.width > 0)
@@ -220,5 +225,16 @@ impl GlyphAtlas {
             texel_center: vec2(left as f32, top as f32) + 1.0 + half_size,
             state: EntryState::on_page(index),
         })
+    }
+}
+
+fn to_command((verb, points): (OutlineVerb, &[Vec2])) -> Command {
+    let at = |index: usize| Vector::from(points[index].to_array());
+    match verb {
+        OutlineVerb::Move => Command::MoveTo(at(0)),
+        OutlineVerb::Line => Command::LineTo(at(0)),
+        OutlineVerb::Quad => Command::QuadTo(at(0), at(1)),
+        OutlineVerb::Cubic => Command::CurveTo(at(0), at(1), at(2)),
+        OutlineVerb::Close => Command::Close,
     }
 }

@@ -42,7 +42,7 @@ impl TextPreparer {
             self.outlines.add_run(batcher, tessellator, list, run, clip(), blend);
             return Ok(());
         }
-        let (font, mut glyphs) = (&list.fonts[run.font], &list.glyphs[run.glyphs.clone()]);
+        let (face, mut glyphs) = (&list.faces[run.face], &list.glyphs[run.glyphs.clone()]);
         if batcher.records.capacity() - batcher.records.len() < glyphs.len() {
             reserve("text", &mut batcher.records, glyphs.len())?;
         }
@@ -55,11 +55,11 @@ impl TextPreparer {
         };
         let transformed = !is_identity && snapped != Some(DMat2::IDENTITY);
         let key = StrikeKey {
-            font: font.id(),
+            face: face.id(),
             quarter_pixels: (run.size * 4.0 + 0.5) as u32,
             hinted: snapped.is_some(),
         };
-        let strike = self.atlas.strike(font, key);
+        let strike = self.atlas.strike(face, key);
 
         // Usually every glyph is on the batch's page already, and one turn of the loop emits them all.
         let mut page = batcher.open_page();
@@ -73,7 +73,7 @@ impl TextPreparer {
                 }
             }
             let [next, rest @ ..] = glyphs else { break };
-            page = self.atlas.page_of(font, strike, next.id, emitter.position(next).subpixel);
+            page = self.atlas.page_of(face, strike, next.id, emitter.position(next).subpixel);
             if page.is_none() {
                 glyphs = rest;
             }

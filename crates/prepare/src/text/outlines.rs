@@ -3,18 +3,16 @@
 use crate::batcher::Batcher;
 use crate::path::{Fill, Tessellator};
 use glam::DAffine2;
-use glisk_paint::list::{DrawList, GlyphRun, PathData, PathDraw, PathStyle};
-use glisk_paint::{Blend, FillRule, Font, Path, Rect};
+use glisk_paint::list::{
+    DrawList, Face, GlyphRun, OutlineVerb, PathData, PathDraw, PathStyle, Scaler,
+};
+use glisk_paint::{Blend, FillRule, Path, Rect};
 use rustc_hash::FxHashMap;
-use swash::GlyphId;
-use swash::scale::ScaleContext;
-use swash::zeno::{Command, PathData as _, Vector};
 
 #[derive(Default)]
 pub(super) struct GlyphOutlines {
-    scaler: ScaleContext,
-    /// By font id and glyph. They are in ems, with y down.
-    outlines: FxHashMap<(usize, GlyphId), Path>,
+    /// By face id and glyph. They are in ems, with y down.
+    outlines: FxHashMap<(usize, u16), Path>,
     /// One glyph's outline in device pixels.
     placed: PathData,
 }
@@ -30,10 +28,10 @@ impl GlyphOutlines {
         clip: Rect,
         blend: Blend,
     ) {
-        let (font, axes) = (&list.fonts[run.font], run.axes * run.size);
+        let (face, axes) = (&list.faces[run.face], run.axes * run.size);
         for glyph in &list.glyphs[run.glyphs.clone()] {
-            let read = || read_outline(&mut self.scaler, font, glyph.id).unwrap_or_default();
-            let outline = self.outlines.entry((font.id(), glyph.id)).or_insert_with(read);
+            let read = || read_outline(face, glyph.id).unwrap_or_default();
+            let outline = self.outlines.entry((face.id(), glyph.id)).or_insert_with(read);
             let origin = run.origin + axes.x_axis * f64::from(glyph.x);
             self.placed.clear();
             let path = PathDraw {
@@ -60,17 +58,18 @@ impl GlyphOutlines {
     }
 }
 
-fn read_outline(scaler: &mut ScaleContext, font: &Font, glyph: GlyphId) -> Option<Path> {
-    let (outline, em) = font.read_tables(|tables| {
-        let em = f32::from(tables.metrics(&[]).units_per_em);
-        Some((scaler.builder(tables).build().scale_outline(glyph)?, em))
-    })?;
-    let at = |point: Vector| [point.x / em, -point.y / em];
-    Some(outline.path().commands().fold(Path::new(), |path, command| match command {
-        Command::MoveTo(point) => path.move_to(at(point)),
-        Command::LineTo(point) => path.line_to(at(point)),
-        Command::QuadTo(control, end) => path.quad_to(at(control), at(end)),
-        Command::CurveTo(first, second, end) => path.cubic_to(at(first), at(second), at(end)),
-        Command::Close => path.close(),
-    }))
+fn read_outline(face: &Face, glyph: u16) -> Option<Path> {
+    Some(Scaler::new(face, 1.0, false).outline(glyph)?.steps().fold(
+        Path::new(),
+        |path, (verb, points)| {
+            let at = |index: usize| [points[index].x, -points[index].y];
+            match verb {
+                OutlineVerb::Move => path.move_to(at(0)),
+                OutlineVerb::Line => path.line_to(at(0)),
+                OutlineVerb::Quad => path.quad_to(at(0), at(1)),
+                OutlineVerb::Cubic => path.cubic_to(at(0), at(1), at(2)),
+                OutlineVerb::Close => path.close(),
+            }
+        },
+    ))
 }

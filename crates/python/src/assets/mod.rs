@@ -3,6 +3,7 @@
 
 mod environment;
 mod font;
+mod icon;
 mod material;
 mod mesh;
 mod model;
@@ -10,6 +11,7 @@ mod texture;
 
 pub use environment::PyEnvironment;
 pub use font::PyFont;
+pub use icon::PyIcon;
 pub use material::{PyMaterial, PyTextureMap};
 pub use mesh::{MeshArrays, PyMesh};
 pub use model::{Clip, PyModel, PyPose};

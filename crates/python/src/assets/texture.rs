@@ -145,4 +145,13 @@ impl PyLayer {
         args!(size: DVec2);
         Ok(Self(size.map_or_else(Layer::new, Layer::with_size)))
     }
+
+    /// Creates a layer of floats, for a simulation in a shader or for many faint shapes. `size` is in
+    /// its own pixels, whatever the scale factor. A shader's results are not clamped, and with
+    /// blend="off" its alpha is just a fourth number. ES 2.0 has no such layers.
+    #[staticmethod]
+    fn float(size: &Object) -> PyResult<Self> {
+        args!(size: DVec2);
+        Ok(Self(Layer::float(size)))
+    }
 }

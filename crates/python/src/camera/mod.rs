@@ -12,6 +12,7 @@ use crate::scene::PyRay;
 use crate::window::PyInput;
 use glisk::glam::{DVec2, DVec3};
 use glisk::{Camera, Marks, Mesh, Model, Orbit, Projection, Rect, Span, Subject};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 impl Convert<'_> for Subject {
@@ -57,6 +58,10 @@ getters!(PyCamera, |camera| {
 
 options! {
     struct CameraOptions { up: DVec3, fov: f64, span: Span, depth: [f64; 2], viewport: Rect }
+}
+
+fn matrix_array(py: Python<'_>, matrix: glisk::glam::DMat4) -> PyResult<Bound<'_, PyArray2<f64>>> {
+    PyArray1::from_slice(py, &matrix.transpose().to_cols_array()).reshape([4, 4])
 }
 
 impl CameraOptions {
@@ -111,6 +116,22 @@ impl PyCamera {
         let orbit_options =
             OrbitOptions { up: options.up, fov: options.fov, ..OrbitOptions::default() };
         options.apply(orbit_options.framing(subject).0.camera())
+    }
+
+    /// Returns the 4x4 matrix from the world to view space.
+    fn view_matrix<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        matrix_array(py, self.0.view().into())
+    }
+
+    /// Returns the 4x4 matrix from view space to GL's clip space, on a canvas of `canvas_size`. With
+    /// no `depth`, it reaches from a hundredth of the target's distance to a hundred times that.
+    fn projection_matrix<'py>(
+        &self,
+        canvas_size: &Object<'py>,
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let py = canvas_size.py();
+        args!(canvas_size: DVec2);
+        matrix_array(py, self.0.projection_matrix(canvas_size))
     }
 
     /// Returns the Ray through `point` on a canvas of size `canvas_size`.

@@ -82,18 +82,19 @@ options! {
         logy: bool,
         ink: Color,
         text_size: f64,
+        font: glisk::Font,
     }
 }
 
 options! {
-    struct ColorBarOptions { label: Text, ink: Color, text_size: f64 }
+    struct ColorBarOptions { label: Text, ink: Color, text_size: f64, font: glisk::Font }
 }
 
 /// Applies `AxesOptions` to an axes or chart call. It is a macro because the two have methods of
 /// the same names but share no trait.
 macro_rules! apply_axes {
     ($call:ident, $axes:ident) => {
-        apply!($call, $axes; grid, ink, text_size; &title);
+        apply!($call, $axes; grid, ink, text_size; &title, font);
         $axes.xlabel.as_ref().map(|label| $call.x_label(label));
         $axes.ylabel.as_ref().map(|label| $call.y_label(label));
         ($axes.logx == Some(true)).then(|| $call.log_x());
@@ -108,7 +109,7 @@ impl PyCanvas {
     /// `with canvas.view(camera)` block.
     ///
     /// Options: title, xlabel, ylabel, grid, logx and logy (the camera's coordinate is then the
-    /// log10 of the value), ink (the colour of text and lines) and text_size.
+    /// log10 of the value), ink (the colour of text and lines), text_size and font.
     #[pyo3(signature = (camera, **options))]
     fn axes(&self, camera: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let axes: AxesOptions = parse("axes", options)?;
@@ -120,7 +121,7 @@ impl PyCanvas {
     }
 
     /// Draws a ColorScale's colours in `rect`, with labels beside it. Both ends of the scale must
-    /// be set, or fitted with `ColorScale.fit`. Options: label, ink and text_size.
+    /// be set, or fitted with `ColorScale.fit`. Options: label, ink, text_size and font.
     #[pyo3(signature = (scale, rect, **options))]
     fn color_bar(&self, scale: &Object, rect: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let bar: ColorBarOptions = parse("color_bar", options)?;
@@ -132,7 +133,7 @@ impl PyCanvas {
         }
         self.draw(|canvas| {
             let mut call = canvas.color_bar(scale, rect);
-            apply!(call, bar; ink, text_size; &label);
+            apply!(call, bar; ink, text_size; &label, font);
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::convert::{
     parse,
 };
 use crate::error::raise;
-use glisk::{Color, Filter, Rect, Texture, glam::DVec2};
+use glisk::{Color, Filter, Placement, Rect, Texture, glam::DVec2};
 use pyo3::prelude::*;
 
 options! {
@@ -19,15 +19,24 @@ options! {
 options! {
     struct SpriteOptions<'py> {
         size: DVec2,
+        sources: Rows<'py, 4>,
         scales: Values<'py>,
         rotations: Values<'py>,
         tints: Colors<'py>,
     }
 }
 
+/// Converts a rectangle, or only its top left corner.
+pub fn placement(rect: &Object) -> PyResult<Placement> {
+    match rect.len() {
+        Ok(2) => DVec2::convert(rect, "rect").map(Placement::Corner),
+        _ => Rect::convert(rect, "rect").map(Placement::Rect),
+    }
+}
+
 #[pymethods]
 impl PyCanvas {
-    /// Draws a Texture, Layer, Offscreen or array of pixels over `rect`. If `rect` is only a corner
+    /// Draws a Texture, Layer, Offscreen, array of pixels or pygame Surface over `rect`. If `rect` is only a corner
     /// (x, y), the image keeps its own size. An array is uploaded on every call, so use a Texture
     /// for one that does not change.
     ///
@@ -49,12 +58,7 @@ impl PyCanvas {
             Located::Cpu(texture) => texture.size(),
             Located::Gpu(pixels) => [pixels.shape[1], pixels.shape[0]].map(|side| side as u32),
         };
-        let rect = if rect.len().is_ok_and(|length| length == 2) {
-            let corner = DVec2::convert(rect, "rect")?;
-            Rect::between(corner, corner + image.source.map_or(glisk::xy(size), Rect::size))
-        } else {
-            Rect::convert(rect, "rect")?
-        };
+        let rect = placement(rect)?;
         self.draw(|canvas| {
             let mut call = match &texture {
                 Located::Cpu(texture) => canvas.image(texture, rect),
@@ -69,8 +73,8 @@ impl PyCanvas {
 
     /// Draws `texture` centred on each of `centers`, of shape (n, 2).
     ///
-    /// Options: size (of one sprite), source, tint and interpolation; and scales, rotations and
-    /// tints, which have an entry for each sprite.
+    /// Options: size (of one sprite), source, tint and interpolation; and sources (of shape
+    /// (n, 4)), scales, rotations and tints, which have an entry for each sprite.
     #[pyo3(signature = (texture, centers, **options))]
     fn sprites(
         &self,
@@ -86,6 +90,7 @@ impl PyCanvas {
                 apply!(call, image; source, tint);
                 apply!(call, sprites; size);
                 image.interpolation.map(|filter| call.filter(filter));
+                sprites.sources.as_ref().map(|all| either!(all.get(), all => call.sources(all)));
                 sprites.scales.as_ref().map(|all| either!(all.get(), all => call.scales(all)));
                 sprites.rotations.as_ref().map(|all| either!(all.get(), all => call.rotations(all)));
                 sprites.tints.as_ref().map(|tints| call.tints(tints.get()));

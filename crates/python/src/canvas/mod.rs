@@ -12,6 +12,7 @@ mod vectors;
 
 pub use axes::{PyFigure, PyTicks};
 pub use chart::{PyHistory, Series};
+pub use image::placement;
 pub use shapes::PyGradient;
 pub use text::TextStyle;
 

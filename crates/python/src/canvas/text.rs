@@ -3,11 +3,11 @@
 use super::PyCanvas;
 use crate::convert::{Keywords, Object, Text, apply, args, options, parse};
 use glisk::glam::DVec2;
-use glisk::{Align, Color, Font, Size, TextCall, VAlign};
+use glisk::{Align, Color, Font, Size, TextCall, VAlign, Weight};
 use pyo3::prelude::*;
 
 options! {
-    struct TextOptions { font: Font, align: Align, valign: VAlign, rotation: f64, wrap: Size }
+    struct TextOptions { font: Font, weight: Weight, italic: bool, align: Align, valign: VAlign, rotation: f64, wrap: Size }
 }
 
 /// The parsed options of `Canvas.text` and `Scene.label`.
@@ -31,7 +31,7 @@ impl TextStyle {
 
     pub fn apply<'a>(&'a self, mut call: TextCall<'a>, align: Align, valign: VAlign) {
         apply!(call, self; size, color);
-        apply!(call, self.options; rotation, wrap; &font);
+        apply!(call, self.options; rotation, wrap, weight, italic; &font);
         call.align(self.options.align.unwrap_or(align), self.options.valign.unwrap_or(valign));
     }
 }
@@ -41,7 +41,8 @@ impl PyCanvas {
     /// Draws `text`, which may have several lines. It is 16 pixels high by default, in `ink`,
     /// with its top left at `position`.
     ///
-    /// Options: font, align ("left", "center", "right"), valign ("top", "middle", "baseline",
+    /// Options: font, weight ("bold", "light" and so on, or 1 to 1000), italic,
+    /// align ("left", "center", "right"), valign ("top", "middle", "baseline",
     /// "bottom"), rotation (radians) and wrap (the width at which lines break).
     #[pyo3(signature = (text, position, size=None, color=None, **options))]
     fn text(

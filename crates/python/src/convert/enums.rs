@@ -29,8 +29,11 @@ string_enums! {
     }
     Join { "miter" => Self::Miter, "round" => Self::Round, "bevel" => Self::Bevel }
     Cap { "butt" => Self::Butt, "round" => Self::Round, "square" => Self::Square }
-    Blend { "normal" => Self::Normal, "add" => Self::Add }
-    Option<Blend> { "normal" => Some(Blend::Normal), "add" => Some(Blend::Add), "off" => None }
+    Blend { "normal" => Self::Normal, "add" => Self::Add, "multiply" => Self::Multiply }
+    Option<Blend> {
+        "normal" => Some(Blend::Normal), "add" => Some(Blend::Add),
+        "multiply" => Some(Blend::Multiply), "off" => None
+    }
     FillRule { "evenodd" => Self::EvenOdd, "nonzero" => Self::NonZero }
     Filter {
         "nearest" => Self::Nearest, "none" => Self::Nearest,
@@ -55,6 +58,16 @@ impl Convert<'_> for Switch {
             None => word.parse().map(Self::Key),
         };
         switch.map_err(raise)
+    }
+}
+
+impl Convert<'_> for Weight {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        if let Ok(word) = value.extract::<&str>() {
+            return word.parse().map_err(raise);
+        }
+        let number = Some(f64::convert(value, name)?).filter(|it| (1.0..=1000.0).contains(it));
+        number.map(Self::from).ok_or_else(|| wrong_value(name, "a name, or 1 to 1000", value))
     }
 }
 

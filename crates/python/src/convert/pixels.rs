@@ -75,7 +75,7 @@ impl<'py> Channels<'py> {
     }
 }
 
-/// An array of pixels, or a Pillow image.
+/// An array of pixels, a Pillow image or a pygame Surface.
 pub struct Pixels<'py> {
     numbers: Channels<'py>,
     size: [u32; 2],
@@ -84,7 +84,7 @@ pub struct Pixels<'py> {
 
 impl<'py> Convert<'py> for Pixels<'py> {
     fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
-        let array = real_array(&pillow_as_rgba(value)?, name)?;
+        let array = real_array(&as_rgba(value)?, name)?;
         let (height, width, channels) = match *array.shape() {
             [height @ (1..), width @ (1..)] => (height, width, 1),
             [height @ (1..), width @ (1..), channels @ (1 | 3 | 4)] => (height, width, channels),
@@ -116,12 +116,27 @@ impl Pixels<'_> {
     }
 }
 
-/// Converts a Pillow image to RGBA, because its own array may hold palette indices or CMYK. Any
-/// other object is returned unchanged.
-fn pillow_as_rgba<'py>(value: &Object<'py>) -> PyResult<Object<'py>> {
-    if value.is_instance_of::<numpy::PyUntypedArray>() || !value.hasattr("getbands")? {
-        return Ok(value.clone());
+/// Converts a Pillow image or a pygame Surface to RGBA. Any other object is returned unchanged.
+fn as_rgba<'py>(value: &Object<'py>) -> PyResult<Object<'py>> {
+    match value {
+        _ if value.is_instance_of::<numpy::PyUntypedArray>() => Ok(value.clone()),
+        _ if value.hasattr("getbands")? => pillow_as_rgba(value),
+        _ if value.hasattr("get_colorkey")? => surface_as_rgba(value),
+        _ => Ok(value.clone()),
     }
+}
+
+/// Blitting applies a Surface's palette, colour key and alpha, as drawing it in pygame would.
+fn surface_as_rgba<'py>(surface: &Object<'py>) -> PyResult<Object<'py>> {
+    let (py, size) = (surface.py(), surface.call_method0("get_size")?);
+    let (width, height): (usize, usize) = size.extract()?;
+    let pixels = super::numpy(py)?.call_method1("zeros", ((height, width, 4), "u1"))?;
+    let target = py.import("pygame.image")?.call_method1("frombuffer", (&pixels, size, "RGBA"))?;
+    target.call_method1("blit", (surface, (0, 0))).map(|_| pixels)
+}
+
+/// An image's own array may hold palette indices or CMYK.
+fn pillow_as_rgba<'py>(value: &Object<'py>) -> PyResult<Object<'py>> {
     let mode: String = value.getattr("mode")?.extract()?;
     match mode.as_str() {
         "RGBA" => Ok(value.clone()),

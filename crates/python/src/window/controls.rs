@@ -4,7 +4,7 @@ use crate::canvas::PyCanvas;
 use crate::class::getters;
 use crate::convert::{Convert, Object, Text, args, wrong_value};
 use crate::registry::{CanvasOwner, Handle, no_frame};
-use glisk::{Controls, Input, Rect};
+use glisk::{Canvas, Controls, Font, Input, Rect};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::types::PyTuple;
 use pyo3::{IntoPyObjectExt, prelude::*};
@@ -12,9 +12,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The state that a panel of sliders and buttons keeps between frames. Create one for each panel.
-/// `scale` enlarges its controls and text: 1.5 suits a finger on a 7-inch screen.
+/// `scale` enlarges its controls and text: 1.5 suits a finger on a 7-inch screen. `keyboard` has the
+/// letters of the on-screen keyboard, row by row, such as ["qwertzuiopü", "asdfghjklöä", "yxcvbnm"].
 #[pyclass(name = "Controls", module = "glisk")]
-pub struct PyControls(Controls, f64);
+pub struct PyControls(Controls);
 
 getters!(PyControls, |controls| {
     /// Whether the panel will look different in the next frame. If so, draw that frame before
@@ -25,14 +26,20 @@ getters!(PyControls, |controls| {
 #[pymethods]
 impl PyControls {
     #[new]
-    #[pyo3(signature = (scale=None))]
-    fn new(scale: Option<&Object>) -> PyResult<Self> {
+    #[pyo3(signature = (scale=None, *, font=None, keyboard=None))]
+    fn new(
+        scale: Option<&Object>,
+        font: Option<&Object>,
+        keyboard: Option<&Object>,
+    ) -> PyResult<Self> {
+        args!(font: Font, keyboard: Vec<String>);
         let scale = scale.map_or(Ok(1.0), |given| {
             let scale =
                 Some(f64::convert(given, "scale")?).filter(|n| Controls::SCALES.contains(n));
             scale.ok_or_else(|| wrong_value("scale", "0.25 to 16", given))
         })?;
-        Ok(Self(Controls::with_scale(scale), scale))
+        let controls = Controls::with_scale(scale).font(&font.unwrap_or_default());
+        Ok(Self(keyboard.into_iter().fold(controls, |controls, rows| controls.keyboard(&rows))))
     }
 
     /// Returns a context manager in which to add this frame's controls. They are laid out in rows
@@ -81,10 +88,10 @@ impl Panel {
     #[pyo3(signature = (*_exception))]
     fn __exit__(&mut self, py: Python, _exception: &Bound<PyTuple>) -> PyResult<()> {
         self.open = false;
-        let PyControls(controls, scale) = &mut *self.controls.try_borrow_mut(py)?;
+        let PyControls(controls) = &mut *self.controls.try_borrow_mut(py)?;
         if self.handle.is_closed() {
             // A "quit" button may close the window inside the block.
-            *controls = Controls::with_scale(*scale);
+            controls.end(&mut Canvas::new([1.0; 2], 1.0));
             return Ok(());
         }
         self.handle.draw(|canvas| controls.end(canvas))
@@ -144,6 +151,20 @@ impl Panel {
             index.ok_or_else(|| wrong_value("selected", "one of the options", selected))?;
         self.add(py, |controls| controls.choice(&label, &mut index, &options))?;
         Ok(options[index].clone())
+    }
+
+    /// Adds a field for one line of text, and returns its text. While it has the focus, the window's
+    /// Input reports no keys. With only a touch screen, a keyboard shows.
+    fn text_field(&self, py: Python, label: &Object, text: &Object) -> PyResult<String> {
+        args!(label: Text, text: String);
+        let mut text = text;
+        self.add(py, |controls| controls.text_field(&label, &mut text)).map(|_| text)
+    }
+
+    /// Whether the user ended the text field that was added last with Enter, in this frame.
+    #[getter]
+    fn entered(&self, py: Python) -> PyResult<bool> {
+        self.add(py, |controls| controls.entered())
     }
 
     /// Adds text on a row of its own.

@@ -11,12 +11,15 @@ use std::path::PathBuf;
 pub struct PyEvent(pub Event);
 
 getters!(PyEvent, |event| {
-    /// The kind of event: key_down, key_up, text, pointer_moved, button_down, button_up, wheel,
+    /// The kind of event: key_down, key_up, text, composing, pasted, pointer_moved,
+    /// button_down, button_up, wheel,
     /// zoom, touch_down, touch_moved, touch_up, file_dropped, resized or focus_lost.
     r#type: &'static str = match event {
         Event::KeyDown(_) => "key_down",
         Event::KeyUp(_) => "key_up",
         Event::Text(_) => "text",
+        Event::Composing(_) => "composing",
+        Event::Pasted(_) => "pasted",
         Event::PointerMoved(_) => "pointer_moved",
         Event::ButtonDown(_) => "button_down",
         Event::ButtonUp(_) => "button_up",
@@ -40,8 +43,12 @@ getters!(PyEvent, |event| {
         }),
         _ => None,
     },
-    /// The character typed.
-    text: Option<char> = if let Event::Text(character) = event { Some(*character) } else { None },
+    /// The character typed, or the text that is being composed or was pasted.
+    text: Option<String> = match event {
+        Event::Text(character) => Some(character.to_string()),
+        Event::Composing(text) | Event::Pasted(text) => Some(text.clone()),
+        _ => None,
+    },
     /// The position of the pointer or finger.
     position: Option<Pair> = match event {
         Event::PointerMoved(position) => Some((*position).into()),

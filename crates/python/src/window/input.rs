@@ -22,6 +22,12 @@ impl PyInput {
 
 #[pymethods]
 impl PyInput {
+    /// Whether a text field has the keyboard. Keys and text are then reported only in `events`.
+    #[getter]
+    fn is_typing(&self) -> PyResult<bool> {
+        self.read(Input::is_typing)
+    }
+
     /// Whether a key or button is held.
     fn down(&self, key: &Object) -> PyResult<bool> {
         args!(key: Switch);

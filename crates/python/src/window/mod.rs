@@ -36,8 +36,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// Ctrl-C completes any recording, then raises KeyboardInterrupt. `async for` lets other tasks run
 /// between frames. A program with a loop of its own uses `due` and `draw`.
 ///
-/// Settings: display, gl, tuning, scale_factor, vsync, smooth, rotate, device, connector,
-/// calibration, port, host, fullscreen, escape, fps, frames, time, output and stats. The variables
+/// Settings: display, gl, tuning, scaled, scale_factor, vsync, smooth, rotate, device, connector,
+/// calibration, port, host, fullscreen, cursor, escape,
+/// fps, frames, time, output and stats. The variables
 /// GLISK_DISPLAY and so on override them.
 #[pyclass(name = "Window", module = "glisk", frozen)]
 pub struct PyWindow {
@@ -74,6 +75,7 @@ options! {
         vsync: Object<'py>,
         fps: Object<'py>,
         fullscreen: bool,
+        cursor: bool,
         blank: bool,
         overlay: bool,
     }
@@ -232,6 +234,12 @@ impl PyWindow {
         self.control(|control| control.fullscreen())
     }
 
+    /// Whether the mouse cursor shows. It can be set.
+    #[getter]
+    fn cursor(&self) -> PyResult<bool> {
+        self.control(|control| control.cursor())
+    }
+
     /// Whether the screen is black and, where possible, powered down. It can be set.
     #[getter]
     fn blank(&self) -> PyResult<bool> {
@@ -254,6 +262,7 @@ impl PyWindow {
             changes.title.iter().for_each(|title| control.set_title(title));
             changes.vsync.iter().for_each(|_| control.set_vsync(settings.vsync));
             changes.fullscreen.into_iter().for_each(|on| control.set_fullscreen(on));
+            changes.cursor.into_iter().for_each(|on| control.set_cursor(on));
             changes.blank.into_iter().for_each(|on| control.set_blank(on));
             changes.overlay.into_iter().for_each(|on| control.set_overlay(on));
             if name == "fps" {

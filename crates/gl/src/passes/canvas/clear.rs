@@ -21,8 +21,9 @@ impl Painter<'_> {
     /// it rounds, and on some drivers a trail would never fade out.
     pub(in crate::passes) fn fade(&mut self, amount: f32) -> Result<()> {
         let (destination, clip) = (self.destination, self.clip);
-        // A window keeps nothing from frame to frame, and its pixels cannot always be copied.
-        if self.output == Some(destination.framebuffer) {
+        // A window keeps nothing from frame to frame, and its pixels cannot always be copied. Floats
+        // fade out by themselves.
+        if self.output == Some(destination.framebuffer) || self.float_target {
             return self.fill([0.0, 0.0, 0.0, amount], Blending::Erase);
         }
         let descriptor = TargetDescriptor::with_size(destination.size);

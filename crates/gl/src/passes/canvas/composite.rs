@@ -24,7 +24,7 @@ impl Painter<'_> {
     pub(in crate::passes) fn try_composite(&mut self, ops: &[Op]) -> Result<bool> {
         // A rotated clip's edge is blended once for each shape, and a scaled layer has other pixels.
         let is_scaled = self.destination.area.size() != glisk_paint::xy(self.destination.size);
-        if self.has_rotated_clip() || is_scaled {
+        if self.has_rotated_clip() || is_scaled || self.float_target {
             return Ok(false);
         }
         let (prepared, image) = (self.prepared, &mut self.resources.composite);

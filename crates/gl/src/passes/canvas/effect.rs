@@ -7,7 +7,7 @@ use crate::passes::uniforms::affine_rows;
 use crate::passes::user_shader::zero_padded;
 use crate::shaders::Uniform;
 use glisk_paint::list::{EffectDraw, snapped};
-use glisk_paint::{Rect, Result};
+use glisk_paint::{Blend, Rect, Result};
 
 impl Painter<'_> {
     pub(in crate::passes) fn draw_effect(&mut self, effect: &EffectDraw) -> Result<()> {
@@ -28,7 +28,11 @@ impl Painter<'_> {
         let [u_pixels, v_pixels] = affine_rows(to_uv).map(|[x, y, _]| 1.0 / x.hypot(y));
         let edges = if snapped.is_some() { [0.0, 0.0, 1.0] } else { [u_pixels, v_pixels, 0.5] };
         self.device.set_uniform(Uniform::EffectEdges, &edges);
-        self.device.set_pipeline(PipelineState::for_2d(Blending::Over));
+        self.device.set_pipeline(PipelineState::for_2d(match effect.params.blend {
+            None if self.float_target && !self.has_rotated_clip() => Blending::Replace,
+            Some(Blend::Multiply) => Blending::Multiply,
+            _ => Blending::Over,
+        }));
         self.draw_quad(visible.corners().map(|pixel| QuadVertex {
             position: pixel.as_vec2(),
             uv: to_uv.transform_point2(pixel).as_vec2(),

@@ -151,7 +151,7 @@ impl Painter<'_> {
             self.set_color_scale(scale)?;
             self.device.set_uniform(Uniform::Color, &mask_color.to_floats());
         }
-        let blending = if opaque { Blending::Replace } else { Blending::Over };
+        let blending = if opaque { Blending::Replace } else { self.blending() };
         self.device.set_pipeline(PipelineState::for_2d(blending));
         Ok(())
     }

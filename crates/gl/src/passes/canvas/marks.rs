@@ -1,7 +1,7 @@
 //! Marks on the 2D canvas. They use the scene's shader, with a view space that is in pixels.
 
 use crate::destination::ScaleOffset;
-use crate::device::{Blending, PipelineState};
+use crate::device::PipelineState;
 use crate::passes::Painter;
 use crate::passes::marks::{mark_variant, with_optional_arrays};
 use crate::shaders::Uniform;
@@ -25,7 +25,7 @@ impl Painter<'_> {
         self.device.set_uniform(Uniform::ViewToPixel, &identity.to_uniform());
         self.device.set_uniform(Uniform::DepthTerms, &[0.0; 3]);
         self.device.set_uniform(Uniform::MarkSize, &[size as f32, 0.0, 0.0]);
-        self.device.set_pipeline(PipelineState::for_2d(Blending::Over));
+        self.device.set_pipeline(PipelineState::for_2d(self.blending()));
         let invertible =
             DAffine3 { matrix3: DMat3 { z_axis: DVec3::Z, ..to_pixels.matrix3 }, ..to_pixels };
         let focus = invertible.inverse().transform_point3(self.clip.rect.center().extend(0.0));

@@ -1,8 +1,6 @@
 //! Long polylines. Each segment is a quad, which reads four consecutive vertices from one array.
 
-use crate::device::{
-    Attribute, Blending, Component, Depth, PipelineState, PrimitiveMode, Source, Stream,
-};
+use crate::device::{Attribute, Component, Depth, PipelineState, PrimitiveMode, Source, Stream};
 use crate::passes::Painter;
 use crate::shaders::{Family, Feature, Uniform, Variant, location};
 use glam::Vec2;
@@ -43,7 +41,7 @@ impl Painter<'_> {
         self.device.set_uniform(Uniform::Stroke, &[width as f32 / 2.0, miter_limit]);
         let first_depth = union.then(|| self.reserve_union_depths(1));
         let depth = if union { Depth::TestAndWrite } else { Depth::Off };
-        self.device.set_pipeline(PipelineState { depth, ..PipelineState::for_2d(Blending::Over) });
+        self.device.set_pipeline(PipelineState { depth, ..PipelineState::for_2d(self.blending()) });
 
         let mut source =
             self.resources.array_source(self.device, &line.vertices, &floats, VERTEX, true)?;

@@ -3,7 +3,7 @@
 //! The records are the vertex data, with no conversion. Each is one quad or one point sprite.
 
 use crate::device::{
-    Attribute, Blending, Component, Depth, GpuTexture, PipelineState, PrimitiveMode, Stream,
+    Attribute, Component, Depth, GpuTexture, PipelineState, PrimitiveMode, Stream,
 };
 use crate::passes::Painter;
 use crate::shaders::constants::DEPTH_STEPS_PER_UNION;
@@ -122,7 +122,7 @@ impl Painter<'_> {
             self.set_image_textures(&batch, slots)?;
         }
         let depth = if unions { Depth::TestAndWrite } else { Depth::Off };
-        self.device.set_pipeline(PipelineState { depth, ..PipelineState::for_2d(Blending::Over) });
+        self.device.set_pipeline(PipelineState { depth, ..PipelineState::for_2d(self.blending()) });
         let records = Stream::of(&batch.records[run.records.clone()], &RECORD_ATTRIBUTES);
         let gradients = has_gradients.then(|| {
             Stream::of(&batch.gradient_records[run.records.clone()], &GRADIENT_ATTRIBUTES)

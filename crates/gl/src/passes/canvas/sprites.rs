@@ -1,7 +1,7 @@
 //! Draws sprites straight from a bulk call's arrays. The vertex shader builds each one's record.
 
 use super::shapes::run_variant;
-use crate::device::{Attribute, Blending, Component, PipelineState, PrimitiveMode};
+use crate::device::{Attribute, Component, PipelineState, PrimitiveMode};
 use crate::passes::Painter;
 use crate::passes::arrays::{ArrayUse, VertexArray};
 use crate::passes::uniforms::affine_rows;
@@ -36,7 +36,7 @@ impl Painter<'_> {
         self.device.set_uniform(Uniform::SpriteSource, bytemuck::cast_slice(&shared.geometry[3..]));
         self.device.set_uniform(Uniform::SpriteBlend, &[shared.blend.into()]);
         self.device.set_uniform(Uniform::Color, &shared.color.to_floats());
-        self.device.set_pipeline(PipelineState::for_2d(Blending::Over));
+        self.device.set_pipeline(PipelineState::for_2d(self.blending()));
 
         let inline = &self.list.floats;
         let arrays = [

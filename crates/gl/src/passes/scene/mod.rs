@@ -30,7 +30,8 @@ impl Painter<'_> {
         {
             return Ok(());
         }
-        let multisample = self.antialias && scene.has_triangles();
+        let multisample =
+            self.antialias && scene.has_triangles() && !(self.float_target && scene.is_2d);
         self.shadow_pass(scene)?;
         let unordered = scene.unordered_region();
         self.draw_and_resolve(multisample, unordered.is_some(), |painter, jitter, target| {

@@ -34,7 +34,9 @@ impl<'a> Painter<'a> {
     ) -> Result<()> {
         let (destination, clip, unions) = (self.destination, self.clip, self.unions_in_depth);
         // Opaque triangles do not blend, so a rotated clip can be applied only while compositing.
-        if !self.fits_in_target() || !(multisample || needs_target || self.has_rotated_clip()) {
+        let needs_target =
+            needs_target || self.has_rotated_clip() || self.blending() != Blending::Over;
+        if !self.fits_in_target() || !(multisample || needs_target) {
             return draw(self, DVec2::ZERO, None);
         }
         self.clip = Clip { rotated: 0, ..clip };
@@ -49,7 +51,7 @@ impl<'a> Painter<'a> {
         };
         self.bind(destination, clip);
         self.unions_in_depth = unions;
-        self.copy_mean(&*drawn?, Blending::Over)
+        self.copy_mean(&*drawn?, self.blending())
     }
 
     /// Whether a temporary target can be as large as the destination.

@@ -7,7 +7,7 @@ use crate::passes::uniforms::mat4;
 use crate::passes::user_shader::zero_padded;
 use crate::passes::{BoundProgram, Painter};
 use crate::resources::{MeshAttribute, Requirements};
-use crate::shaders::Uniform;
+use crate::shaders::{Uniform, user};
 use glam::{DAffine3, DMat4, DVec3};
 use glisk_paint::list::{ShadedDraw, ShaderSource};
 use glisk_paint::{Error, MeshData, Result};
@@ -57,7 +57,12 @@ impl Painter<'_> {
         let mut bindings = [None; MAX_ATTRIBUTES];
         let mut required = Requirements { full_arrays: true, ..Requirements::default() };
         for (active, binding) in self.device.program().attributes.iter().zip(&mut bindings) {
+            let is_first = || {
+                active.location == 0
+                    && user::first_input(&source.files[0].text) == Some(&active.name)
+            };
             let attribute = find_attribute(&active.name, mesh.data())
+                .or_else(|| is_first().then_some(MeshAttribute::Position))
                 .ok_or_else(|| missing_attribute(source, &active.name, mesh.data()))?;
             required.normals |= attribute == MeshAttribute::Normal;
             *binding = Some((attribute, active.location));
@@ -135,11 +140,24 @@ fn find_attribute(name: &str, data: &MeshData) -> Option<MeshAttribute> {
         MeshAttribute::Value => data.values.len() == data.positions.len(),
         _ => true,
     };
-    custom.or(STANDARD_ATTRIBUTES
-        .into_iter()
-        .find(|(standard, _)| *standard == name)
-        .map(|(_, attribute)| attribute)
-        .filter(present))
+    custom.or_else(|| standard_attribute(name).filter(present))
+}
+
+/// Also takes the names that tutorials use, such as `aPos`, `a_normal` and `vertexTexCoord`.
+fn standard_attribute(name: &str) -> Option<MeshAttribute> {
+    const OTHER_NAMES: [(&str, MeshAttribute); 5] = [
+        ("pos", MeshAttribute::Position),
+        ("colour", MeshAttribute::Color),
+        ("col", MeshAttribute::Color),
+        ("texcoord", MeshAttribute::Uv),
+        ("texcoords", MeshAttribute::Uv),
+    ];
+    let stems =
+        ["", "a", "in", "v", "vertex"].into_iter().filter_map(|prefix| name.strip_prefix(prefix));
+    stems.map(|stem| stem.trim_start_matches('_')).find_map(|stem| {
+        let mut known = STANDARD_ATTRIBUTES.into_iter().chain(OTHER_NAMES);
+        known.find(|(known, _)| known.eq_ignore_ascii_case(stem)).map(|(_, attribute)| attribute)
+    })
 }
 
 fn missing_attribute(source: &ShaderSource, name: &str, data: &MeshData) -> Error {

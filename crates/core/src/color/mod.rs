@@ -1,10 +1,12 @@
 //! Colours, and the sRGB transfer function.
 
+mod names;
+
 use crate::{Error, Result, Scalar, xyz};
 use std::{str::FromStr, sync::LazyLock};
 
-/// An sRGB colour with straight (not premultiplied) alpha and eight bits per channel. The named
-/// constants have their CSS values.
+/// An sRGB colour with straight (not premultiplied) alpha and eight bits per channel. Each of
+/// CSS's names is a constant, such as `Color::CORNFLOWER_BLUE`.
 ///
 /// ```
 /// # use glisk_core::Color;
@@ -23,28 +25,6 @@ pub struct Color {
     pub b: u8,
     /// Alpha: 0 is transparent and 255 is opaque.
     pub a: u8,
-}
-
-#[allow(missing_docs, reason = "the names say it all")]
-impl Color {
-    pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
-    pub const BLACK: Self = Self::hex(0x000000);
-    pub const WHITE: Self = Self::hex(0xffffff);
-    pub const GRAY: Self = Self::hex(0x808080);
-    pub const SILVER: Self = Self::hex(0xc0c0c0);
-    pub const RED: Self = Self::hex(0xff0000);
-    pub const GREEN: Self = Self::hex(0x008000);
-    pub const LIME: Self = Self::hex(0x00ff00);
-    pub const BLUE: Self = Self::hex(0x0000ff);
-    pub const YELLOW: Self = Self::hex(0xffff00);
-    pub const CYAN: Self = Self::hex(0x00ffff);
-    pub const MAGENTA: Self = Self::hex(0xff00ff);
-    pub const ORANGE: Self = Self::hex(0xffa500);
-    pub const GOLD: Self = Self::hex(0xffd700);
-    pub const TOMATO: Self = Self::hex(0xff6347);
-    pub const TEAL: Self = Self::hex(0x008080);
-    pub const PURPLE: Self = Self::hex(0x800080);
-    pub const SKY_BLUE: Self = Self::hex(0x87ceeb);
 }
 
 impl Color {
