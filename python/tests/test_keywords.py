@@ -18,6 +18,8 @@ def test_the_stubs_list_exactly_the_keywords_that_calls_take(canvas: Offscreen) 
     owners = {"Canvas": canvas, "Scene": scene, "Mesh": glisk.Mesh.cube(), "Pose": model.pose()}
     checked = 0
     for name, node in classes("_glisk.pyi").items():
+        if name.startswith("_"):
+            continue
         owner: Any = owners.get(name, getattr(glisk, name))
         for stub in node.body:
             if not isinstance(stub, ast.FunctionDef) or not stub.args.kwarg:

@@ -1,4 +1,4 @@
-"""Objects and conventions from Pillow and matplotlib."""
+"""Objects and conventions from Pillow, pygame and matplotlib."""
 
 import glisk
 import matplotlib
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from glisk import Offscreen
 from PIL import Image
-from support import AREA, BLUE, RED, at, picture
+from support import AREA, BLUE, RED, at, picture, run, script
 
 
 @pytest.mark.parametrize(

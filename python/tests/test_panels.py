@@ -82,7 +82,7 @@ def test_a_field_types_composes_copies_and_pastes_on_a_desktop(tmp_path: Path) -
     do("mousemove 100 20", "click 1")
     wait_for(lambda: window.input.is_typing)
     wait_for(lambda: True)
-    do("key q Multi_key apostrophe e")
+    do("key q dead_acute e")
     wait_for(lambda: text == "qé")
     do("key ctrl+a ctrl+x")
     wait_for(lambda: text == "" and clipboard() == "qé")

@@ -54,6 +54,7 @@ impl Interrupt {
     }
 
     /// If a Ctrl-C has arrived that no other handler saw, has it end the process as SIGTERM does.
+    #[doc(hidden)]
     pub fn pass_on(&self) {
         #[cfg(unix)]
         if FIRST_SEEN_MS.load(SeqCst) != 0 && !handler::WAS_IGNORED[0].load(SeqCst) {

@@ -60,7 +60,7 @@ impl Keyboard {
     fn split(&self) -> Option<(Rect, Rect)> {
         let area = self.area?.inset(GAP / 2.0);
         let margin = ((area.width() - MAX_WIDTH) / 2.0).max(0.0);
-        let area = area.split_x(margin).1.split_x(-margin).0;
+        let area = Rect { min: area.min + DVec2::X * margin, max: area.max - DVec2::X * margin };
         Some(area.split_y(area.height() / (self.letters.len().max(SYMBOLS.len()) as f64 + 2.0)))
     }
 

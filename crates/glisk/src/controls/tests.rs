@@ -123,7 +123,8 @@ fn a_flick_within_one_frame_reaches_the_control_it_began_on() {
         let mut events = gesture(&[dvec2(150.0, SLIDER_Y), dvec2(208.0, BUTTON.y)]);
         events.push(Event::PointerMoved(OUTSIDE));
         fixture.play(&events, per_frame);
-        assert!(fixture.controls.is_changing());
+        let ends_with_the_move_alone = events.len() % per_frame == 1;
+        assert_eq!(fixture.controls.is_changing(), !ends_with_the_move_alone);
         (0..3).for_each(|_| fixture.frame(&[]));
         assert_eq!((fixture.level, fixture.clicks, fixture.camera_moved()), (5.0, 0, false));
     }

@@ -121,7 +121,7 @@ fn a_shadertoy_effect_has_its_clock_its_pointer_and_y_up() {
             canvas.set_shader_input(&input);
             canvas.effect(&toy, [0, 0, 32, 24]);
         });
-        let expected = formula(SIZE, |at| match at.as_uvec2().into() {
+        let expected = formula(SIZE, |at| match at.as_uvec2().to_array() {
             [20, 9] => Color::WHITE,
             [10, 6] => Color::RED,
             _ => Color::from_floats(at.x as f32 / 32.0, 1.0 - at.y as f32 / 24.0, 0.4, 1.0),

@@ -265,7 +265,9 @@ impl Target {
 impl PartialEq for Target {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.layer_revision() == other.layer_revision() && self.clip == other.clip
+        self.layer_revision() == other.layer_revision()
+            && self.clip == other.clip
+            && self.multiplies == other.multiplies
     }
 }
 

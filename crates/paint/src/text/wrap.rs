@@ -155,7 +155,7 @@ mod tests {
     fn a_line_keeps_the_directions_of_its_paragraph() {
         let (rtl, ltr) = ('\u{200f}', '\u{200e}');
         assert_eq!(wrap("שלום one, two!", "one,o"), format!("שלום\n{rtl}one,{ltr}\n{rtl}two!"));
-        assert_eq!(wrap("Hello שלום!", "Hello"), format!("Hello\n{ltr}שלום!"));
+        assert_eq!(wrap("Hello שלום!", "Hello o"), format!("Hello\n{ltr}שלום!"));
     }
 
     #[test]
