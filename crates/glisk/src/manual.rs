@@ -20,6 +20,7 @@ pages!(
     Remote = "docs/remote.md",
     Scenes = "docs/3d.md",
     Shaders = "docs/shaders.md",
+    Text = "docs/text.md",
     Tutorial = "docs/tutorial.md",
     Windows = "docs/windows.md",
 );
