@@ -1,6 +1,7 @@
 """SVG icons and path strings."""
 
 import base64
+import gzip
 import io
 from pathlib import Path
 
@@ -69,7 +70,13 @@ def test_an_svg_reads_no_other_file(canvas: Offscreen, tmp_path: Path, monkeypat
 
     assert shown(image(embedded("png", Path("red.png").read_bytes()))) == RED
     nested = embedded("svg+xml", svg(image(tmp_path / "red.png")))
-    for href in ["red.png", "red.svg", tmp_path / "red.png", (tmp_path / "red.png").as_uri(), nested]:
+    for href in [
+        "red.png",
+        "red.svg",
+        tmp_path / "red.png",
+        (tmp_path / "red.png").as_uri(),
+        nested,
+    ]:
         assert shown(image(href)) == BLACK
     assert shown('<use href="red.svg#a"/>') == BLACK
     Image.new("1", (5000, 5000), 1).save(huge := io.BytesIO(), "PNG")
@@ -77,7 +84,9 @@ def test_an_svg_reads_no_other_file(canvas: Offscreen, tmp_path: Path, monkeypat
 
 
 def test_an_svg_reads_the_same_however_it_is_saved(canvas: Offscreen) -> None:
-    text = '<?xml version="1.0"?>\n' + svg('\n<text y="8" font-size="9" fill="red">é</text>').decode()
+    text = (
+        '<?xml version="1.0"?>\n' + svg('\n<text y="8" font-size="9" fill="red">é</text>').decode()
+    )
     variants = [text.encode(), f"\n{text}\n\n".replace("\n", "\r\n").encode("utf-8-sig")]
     icons = map(Icon.from_bytes, [*variants, text.encode("utf-16")])
     first, *others = (picture(canvas, lambda c, it=it: c.icon(it, (0, 0, 40, 40))) for it in icons)
@@ -98,6 +107,8 @@ def test_a_bad_svg_names_its_file_and_cause(tmp_path: Path) -> None:
         (tmp_path / "a.svg").write_bytes(contents)
         with pytest.raises(ValueError, match=r"a\.svg.*not a valid SVG: \w+"):
             Icon.load(tmp_path / "a.svg")
+    with pytest.raises(ValueError, match="compressed"):
+        Icon.from_bytes(gzip.compress(svg("")))
 
 
 def test_a_path_string_has_arcs_curves_and_relative_steps(canvas: Offscreen) -> None:

@@ -22,7 +22,7 @@ def test_the_stubs_list_exactly_the_keywords_that_calls_take(canvas: Offscreen) 
             continue
         owner: Any = owners.get(name, getattr(glisk, name))
         for stub in node.body:
-            if not isinstance(stub, ast.FunctionDef) or not stub.args.kwarg:
+            if not isinstance(stub, ast.FunctionDef) or not stub.args.kwarg or "_repr" in stub.name:
                 continue
             call = getattr(glisk, name) if stub.name == "__new__" else getattr(owner, stub.name)
             named = inspect.signature(call).parameters
@@ -103,7 +103,11 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "sprites": (
         lambda c, **o: c.sprites(PICTURE, XY, **o),
         {"size": (9, 9), "scales": [2, 3], "rotations": [1, 2], "tints": ["red", "blue"]}
-        | {"source": (0, 0, 2, 2), "sources": [(0, 0, 2, 2), (1, 1, 3, 3)], "tint": "red"},
+        | {
+            "source": (0, 0, 2, 2),
+            "sources": [glisk.Rect(0, 0, 2, 2), (1, 1, 3, 3)],
+            "tint": "red",
+        },
     ),
     "points": (
         lambda c, **o: c.points([*XY, (99, 99)], **{"values": [0.5, 3, 1.5], **o}),

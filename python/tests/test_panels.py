@@ -79,6 +79,7 @@ def test_a_field_types_composes_copies_and_pastes_on_a_desktop(tmp_path: Path) -
     def clipboard():
         return subprocess.run("xclip -o -sel clip".split(), capture_output=True, text=True).stdout
 
+    subprocess.run("setxkbmap us intl".split(), check=True)
     do("mousemove 100 20", "click 1")
     wait_for(lambda: window.input.is_typing)
     wait_for(lambda: True)
@@ -93,8 +94,10 @@ def test_a_field_types_composes_copies_and_pastes_on_a_desktop(tmp_path: Path) -
     wait_for(lambda: text == "泵 2")
     do("keydown BackSpace")
     wait_for(lambda: text == "")
-    do("keyup BackSpace", "key Escape")
+    do("keyup BackSpace", "keydown Escape")
     wait_for(lambda: not window.input.is_typing)
+    until = window.time + 1.2
+    wait_for(lambda: window.time > until)
     """
     run(XVFB + script(tmp_path, source), tmp_path, 0, LC_ALL="C.UTF-8")
 

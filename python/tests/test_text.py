@@ -98,6 +98,20 @@ def test_mixed_directions_are_ordered_by_the_first_letter_on_every_line(page: Of
     assert (drawn(page, "אבגדהוז ab דה!", 30, wrap=110) == in_order("זוהדגבא", "!הד ab")).all()
 
 
+@pytest.mark.parametrize("word", ["الصيانةالصيانة", "תחזוקהתחזוקה"])
+def test_a_date_keeps_its_order_when_it_wraps(page: Offscreen, word: str) -> None:
+    font, line = Font(), Font().measure("a", 20)[1]
+    text, width = f"{word} 2027-01-04", font.measure("2027-01-04", 20)[0]
+    assert font.wrap(text, 20, width + 40).count("\n") == 1
+
+    def date(y: float, **options):
+        page.clear("black")
+        page.text(text, (0, y), size=20, **options)
+        return page.pixels()[: round(line), : int(width), 0].astype(int)
+
+    assert np.abs(date(0) - date(-line, wrap=width + 40))[3:].mean() < 1
+
+
 def test_marks_sit_above_capitals_and_a_soft_hyphen_shows_only_at_a_break(page: Offscreen) -> None:
     for letter, mark in ["E\u0301", "Q\u0307"]:
         plain, marked = drawn(page, letter), drawn(page, letter + mark)
@@ -129,9 +143,13 @@ def test_a_font_with_no_bold_or_italic_is_thickened_or_slanted(page: Offscreen, 
 def test_a_variable_font_starts_regular_and_follows_its_axes(page: Offscreen) -> None:
     font = Font.from_bytes(made.variable())
     for options, stem in [({}, 11), ({"weight": "thin"}, 2), ({"weight": 700}, 20)]:
-        assert covered_area(drawn(page, "I", font=font, **options)) == pytest.approx(stem * 70, 0.02)
+        assert covered_area(drawn(page, "I", font=font, **options)) == pytest.approx(
+            stem * 70, 0.02
+        )
     assert font.weight(900).measure("I", 1000)[0] == pytest.approx(460)
-    assert covered_area(drawn(page, "I", font=font.variation("HIGH", 1))) == pytest.approx(550, 0.02)
+    assert covered_area(drawn(page, "I", font=font.variation("HIGH", 1))) == pytest.approx(
+        550, 0.02
+    )
     with pytest.raises(ValueError, match='no axis "wdth"; it has wght, HIGH'):
         font.variation("wdth", 75)
 
@@ -175,10 +193,12 @@ def test_system_fonts_are_found_when_first_needed_or_one_message_names_a_package
         print("boxes", canvas.pixels()[..., 0].any())
         glisk.Font.family("Late")
     """
-    output = run(script(tmp_path, source), tmp_path, 1, FONTCONFIG_FILE=str(tmp_path / "fonts.conf"))
+    output = run(
+        script(tmp_path, source), tmp_path, 1, FONTCONFIG_FILE=str(tmp_path / "fonts.conf")
+    )
     assert "[300, 500, 500]\nboxes True" in output
     assert [output.count(word) for word in ["no font has", "noto-cjk", "noto-core"]] == [2, 1, 1]
-    assert '"Late" is not installed; some that are: Late Sans' in output
+    assert '"Late" is not an installed family; some that are: Late Sans' in output
 
 
 @needs_noto
@@ -251,6 +271,10 @@ def test_plots_and_panels_take_a_font_and_draw_each_label_once(page: Offscreen) 
 def test_bad_fonts_and_weights_are_named(page: Offscreen) -> None:
     with pytest.raises(ValueError, match="WOFF"):
         Font.from_bytes(b"wOF2" + bytes(99))
+    with pytest.raises(ValueError, match="cut short"):
+        Font.from_bytes((DEJAVU / "DejaVuSans.ttf").read_bytes()[:300_000])
+    with pytest.raises(ValueError, match="are: Noto Sans CJK"):
+        Font.family("Noto Sans CJK")
     for weight in ["fat", 0, float("nan")]:
         with pytest.raises(ValueError, match="weight"):
             page.text("a", (0, 0), weight=weight)

@@ -49,6 +49,12 @@ impl Icon {
     }
 
     fn read(bytes: &[u8], path: &Path) -> Result<Self> {
+        if bytes.starts_with(b"\x1f\x8b") {
+            return Err(Error::format(
+                path,
+                "a compressed SVG; save it as plain SVG, or gunzip it",
+            ));
+        }
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let tree = parse(text.trim_start(), None)
             .map_err(|cause| Error::format(path, format!("not a valid SVG: {cause}")))?;

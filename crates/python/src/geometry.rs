@@ -8,7 +8,7 @@ use pyo3::types::{PyIterator, PyTuple};
 
 /// An axis-aligned rectangle. It unpacks as (x, y, width, height), and any call that takes a Rect
 /// also takes that tuple.
-#[pyclass(name = "Rect", module = "glisk", frozen, eq)]
+#[pyclass(name = "Rect", module = "glisk", frozen, eq, sequence)]
 #[derive(PartialEq)]
 pub struct PyRect(pub Rect);
 

@@ -111,7 +111,7 @@ fn doctor_lists_the_driver_or_the_packages_that_provide_one() {
 fn doctor_says_when_there_is_no_display() {
     let report = Sandbox::new().succeed("doctor");
     if !["/dev/dri", "/dev/fb0"].iter().any(|device| std::path::Path::new(device).exists()) {
-        assert!(report.contains("only headless drawing works") && report.contains("ssh -X"));
+        assert!(report.contains("there is no display") && report.contains("GLISK_DISPLAY=web"));
         assert!(!report.contains("No problem"), "{report}");
     }
 }

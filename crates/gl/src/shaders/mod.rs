@@ -5,6 +5,7 @@ pub mod constants;
 mod interface;
 pub mod layers;
 mod prelude;
+mod shadertoy;
 #[cfg(test)]
 mod tests;
 pub mod user;

@@ -51,8 +51,10 @@ void main() {
     vec2 glisk_coverage = max(min(glisk_edge_coverage.xy, 1.0) + min(glisk_edge_coverage.zw, 1.0) - 1.0, 0.0);
 #ifdef GLISK_SHADERTOY
     // Such shaders rely on being given exactly the centre of a pixel.
-    vec4 glisk_color = vec4(0.0, 0.0, 0.0, 1.0);
-    mainImage(glisk_color, floor(vec2(glisk_uv.x, 1.0 - glisk_uv.y) * iResolution.xy) + 0.5);
+    vec2 glisk_pixel = floor(vec2(glisk_uv.x, 1.0 - glisk_uv.y) * iResolution.xy) + 0.5;
+    glisk_toy_coord = vec4(glisk_pixel, 0.5, 1.0);
+    vec4 glisk_color = vec4(0.0);
+    mainImage(glisk_color, glisk_pixel);
 #else
     vec4 glisk_color = effect(clamp(glisk_uv, 0.0, 1.0));
 #endif

@@ -3,13 +3,13 @@
 use super::interface::ALIAS_PREFIX;
 use super::layers::LayerVariant;
 use super::prelude::{self, COMMON, PRECISION};
+use super::shadertoy;
 use crate::compat::frag_coord;
 use crate::device::{Device, ProgramSource, Stage};
 use glisk_paint::GlLevel;
 use glisk_paint::list::{ShaderFile, ShaderSource, tokens};
 
 const WRAPPER: &str = include_str!("user.glsl");
-const SHADERTOY: &str = include_str!("shadertoy.glsl");
 
 /// Runs ES 1.00 source at one precision, so that every level draws the same picture.
 const FORCE_HIGHP: &str = "#define mediump highp\n#define lowp highp\n";
@@ -138,9 +138,9 @@ fn adapt_stage(
         COMMON,
         &LayerVariant::source(layering),
         if corrects_frag_coord { frag_coord::USER_PRELUDE } else { "" },
-        if is_shadertoy { SHADERTOY } else { "" },
+        if is_shadertoy { shadertoy::PRELUDE } else { "" },
         "#define main glisk_user_main\n#line 1\n",
-        &body,
+        &if is_shadertoy { shadertoy::adapt(&body) } else { body },
         "#undef main\n#line 1 1\n",
         WRAPPER,
     ]);
@@ -194,7 +194,7 @@ pub fn first_input(vertex: &str) -> Option<&str> {
 
 /// The uniforms that the files declare. A driver reports only those that it did not optimise away.
 pub fn declared_uniforms(source: &ShaderSource) -> Vec<String> {
-    let (mut names, implied) = (Vec::new(), source.is_shadertoy.then_some(SHADERTOY));
+    let (mut names, implied) = (Vec::new(), source.is_shadertoy.then_some(shadertoy::PRELUDE));
     for words in source.files.iter().map(|file| &*file.text).chain(implied).map(tokens) {
         for start in (0..words.len()).filter(|&i| words[i] == "uniform") {
             let length =

@@ -77,9 +77,14 @@ impl Selection {
                 return Some(copied);
             }
             Key::Backspace | Key::Delete => {
-                if range.is_empty() {
-                    self.caret = step(text, font, self.caret, key == Key::Delete, by_word);
-                }
+                let last = text[..self.caret].chars().next_back();
+                // From Hebrew to Myanmar, each mark of a syllable is typed, and erased, by itself.
+                let mark = last.filter(|last| ('\u{590}'..='\u{109f}').contains(last));
+                self.caret = match mark {
+                    _ if !range.is_empty() => self.caret,
+                    Some(mark) if key == Key::Backspace && !by_word => self.caret - mark.len_utf8(),
+                    _ => step(text, font, self.caret, key == Key::Delete, by_word),
+                };
                 self.replace(text, "");
             }
             Key::Left | Key::Right | Key::Home | Key::End => {

@@ -301,6 +301,7 @@ fn keys_edit_by_graphemes_and_words() {
     for (text, typed, expected) in [
         ("ab", "'cd left left '-", "ab-cd"),
         ("e\u{301}👨\u{200d}👩x", "left backspace home delete", "x"),
+        ("אבָ", "backspace", "אב"),
         ("fit", "left left '.", "f.it"),
         ("one two  six", "control+backspace control+left 'X", "one Xtwo  "),
         ("one two", "home control+shift+right 'X end '!", "X two!"),

@@ -77,7 +77,10 @@ impl Window {
         let Some(presenter) = &mut self.presenter else { return Ok(PollResult::Closed) };
         let result = presenter.display.poll(timeout.min(MAX_POLL_TIMEOUT), &mut self.events)?;
         presenter.black_presented &= result != PollResult::Redraw;
-        let escapes = self.settings.escape && self.input.keyboard_claim().is_none();
+        // The Escape that left a text field may still be held, and repeating.
+        let is_for_field =
+            self.input.keyboard_claim().is_some() || self.input.is_physically_down(Key::Escape);
+        let escapes = self.settings.escape && !is_for_field;
         let escaped = escapes && self.events.contains(&Event::KeyDown(Key::Escape));
         Ok(if escaped || presenter.interrupt.raised() { PollResult::Closed } else { result })
     }

@@ -59,10 +59,11 @@ fn memory_stays_bounded_and_nothing_drawn_is_lost() {
 
 #[test]
 fn scenes_that_are_small_to_record_but_large_to_prepare_count_towards_the_budget() {
-    let spheres = Marks::spheres(&vec![[0.0; 3]; 100_000]);
+    // Translucent points are drawn from a sorted copy.
+    let points = Marks::points(&vec![[0.0; 3]; 100_000]);
     type Load<'a> = &'a dyn Fn(&mut Scene, usize);
     let loads: [(Load, usize); 2] = [
-        (&|scene, _| _ = scene.marks(&spheres).color(Color::RED.alpha(0.5)), 15),
+        (&|scene, _| _ = scene.marks(&points).color(Color::RED.alpha(0.5)), 15),
         (&|scene, step| _ = scene.torus([0, 0, 0], 1, 0.1 + step as f64 * 1e-3), 700),
     ];
     for (load, max_scenes) in loads {

@@ -134,6 +134,37 @@ fn a_shadertoy_effect_has_its_clock_its_pointer_and_y_up() {
 }
 
 #[test]
+fn a_shadertoy_effect_may_rely_on_what_the_site_gives_it() {
+    let channel = Texture::new(Image::from_fn([32, 24], |_, _| Color::RED));
+    let expected = formula(SIZE, |at| match at.x < 8.0 {
+        true => Color::BLACK,
+        false => Color::from_floats((at.x as f32 - 8.0) / 32.0, 1.0 - at.y as f32 / 24.0, 0.0, 1.0),
+    });
+    for source in [
+        "void mainImage(out vec4 o, vec2 u) {
+            vec2 sum, step = u / iChannelResolution[1].xy / 4.0;
+            for (int i; i < 4; i++) sum += step;
+            o.xy += sum;
+        }",
+        "#define mainImage(o, u) o.xy = gl_FragCoord.xy / vec2(32, 24) + iChannelTime[0] * iFrameRate",
+        "vec4 effect(vec2 u) { return vec4(u / vec2(32, 24), 0, 1); }
+        void mainImage(out vec4 o, vec2 u) { o = effect(u); }",
+        "uniform sampler2D iChannel1;
+        void mainImage(out vec4 o, vec2 u) { o = vec4(u / vec2(32, 24), 0, 1); }
+        vec4 effect(vec2 uv) { vec4 o; mainImage(o, vec2(uv.x, 1.0 - uv.y) * 24.0); return o; }",
+    ] {
+        for mut fixture in Fixture::each(SIZE) {
+            let image = fixture.draw(|canvas| {
+                canvas
+                    .effect(&Shader::effect(source), [8, 0, 24, 24])
+                    .uniform("iChannel1", &channel);
+            });
+            assert_alike(source, &image, &expected, 1, 0);
+        }
+    }
+}
+
+#[test]
 fn a_shadertoy_channel_shows_upright_in_the_language_of_each_level() {
     let picture = formula(SIZE, |at| Color::rgb(8 * at.x as u8, 10 * at.y as u8, 0));
     let texture = Texture::new(picture.clone());

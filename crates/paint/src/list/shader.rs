@@ -25,12 +25,14 @@ pub struct ShaderSource {
 
 impl ShaderSource {
     pub(crate) fn new(files: Vec<ShaderFile>) -> Self {
-        let defines = |name| {
-            tokens(&files[0].text)
-                .windows(3)
-                .any(|it| matches!(it, ["void" | "vec4", own, "("] if *own == name))
-        };
-        Self { is_shadertoy: files.len() == 1 && defines("mainImage") && !defines("effect"), files }
+        let words = tokens(&files[0].text);
+        let (defined, called): (Vec<&[&str]>, _) = (words.windows(3))
+            .filter(|it| matches!(it, [_, "mainImage" | "effect", "("]))
+            .partition(|it| matches!(it[0], "void" | "vec4" | "define"));
+        let has = |uses: &[&[&str]], name| uses.iter().any(|it| it[1] == name);
+        // With both, the one that the other does not call is the entry point.
+        let is_wrapped = has(&defined, "effect") && has(&called, "mainImage");
+        Self { is_shadertoy: files.len() == 1 && has(&defined, "mainImage") && !is_wrapped, files }
     }
 }
 

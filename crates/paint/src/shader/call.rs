@@ -38,6 +38,8 @@ pub struct ShadedCall<'a> {
     params: ShaderParams,
     cull: Cull,
     depth_test: bool,
+    /// For an effect written for Shadertoy, its `iChannelResolution`.
+    pub(super) channel_sizes: Option<[[f32; 3]; 4]>,
 }
 
 impl<'a> ShadedCall<'a> {
@@ -56,7 +58,7 @@ impl<'a> ShadedCall<'a> {
         let blend = is_effect.then_some(canvas.state.blend);
         let params = ShaderParams { shader, uniforms: first..first, blend };
         let depth_test = matches!(geometry, Some(ShadedGeometry::Mesh(_, Some(_))));
-        Self { canvas, geometry, params, cull: Cull::None, depth_test }
+        Self { canvas, geometry, params, cull: Cull::None, depth_test, channel_sizes: None }
     }
 
     fn on_mesh(
@@ -72,14 +74,17 @@ impl<'a> ShadedCall<'a> {
     /// Sets a uniform for this draw. Uniforms that are not set are zero. An unknown name or a value
     /// of the wrong type is an error, whose message lists the shader's uniforms.
     pub fn uniform(&mut self, name: &str, value: impl UniformValue) -> &mut Self {
-        let list = &mut self.canvas.list;
-        let value = value.store(&mut list.floats);
+        let value = value.store(&mut self.canvas.list.floats);
         let target = self.canvas.state.layer_id();
         if matches!(&value, Uniform::Texture(texture) if Some(texture.data.id) == target) {
             self.canvas.fail(Error::argument(name, "a layer cannot be drawn into itself"));
             self.geometry = None;
             return self;
         }
+        if let Uniform::Texture(texture) = &value {
+            self.set_channel_size(name, texture.data.size());
+        }
+        let list = &mut self.canvas.list;
         let start = list.uniform_names.len();
         list.uniform_names.push_str(name);
         list.uniforms.push((start..list.uniform_names.len(), value));

@@ -33,8 +33,19 @@ impl Canvas {
 }
 
 impl ShadedCall<'_> {
+    /// If `name` is a channel, which is being given a texture of `size`, sets `iChannelResolution`.
+    pub(super) fn set_channel_size(&mut self, name: &str, size: [u32; 2]) {
+        let index = name.strip_prefix("iChannel").and_then(|digit| digit.parse::<usize>().ok());
+        if let (Some(index @ ..4), Some(sizes)) = (index, &mut self.channel_sizes) {
+            sizes[index] = [size[0] as f32, size[1] as f32, 1.0];
+            let sizes = *sizes;
+            self.uniform("iChannelResolution", &sizes[..]);
+        }
+    }
+
     /// Sets them for an effect that fills `rect`. The user's own values, set later, replace these.
     pub(super) fn set_shadertoy_uniforms(&mut self, rect: Rect) {
+        self.channel_sizes = Some(Default::default());
         let canvas = &*self.canvas;
         let ShadertoyInput { time, dt, frame, drag, is_down, is_pressed } = canvas.shadertoy;
         let axes = canvas.state.transform.matrix2;
@@ -50,6 +61,7 @@ impl ShadedCall<'_> {
         self.uniform("iResolution", size.extend(1.0))
             .uniform("iTime", time)
             .uniform("iTimeDelta", dt)
+            .uniform("iFrameRate", if dt > 0.0 { 1.0 / dt } else { 60.0 })
             .uniform("iFrame", frame as i32)
             .uniform(
                 "iMouse",

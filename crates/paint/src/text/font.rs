@@ -109,6 +109,14 @@ impl Font {
     }
 
     fn parse(bytes: Cow<'static, [u8]>, path: &Path) -> Result<Self> {
+        let tables = skrifa::font::FontRef::from_index(&bytes, 0);
+        let records = tables.iter().flat_map(|font| font.table_directory().table_records());
+        let end = records.map(|it| u64::from(it.offset()) + u64::from(it.length())).max();
+        // Some tools count the last table's padding, of up to three bytes, without writing it.
+        if let Some(end) = end.filter(|&end| end > bytes.len() as u64 + 3) {
+            let problem = format!("the font is cut short, at {} of {end} bytes", bytes.len());
+            return Err(Error::format(path, problem));
+        }
         let problem = match bytes.get(..4) {
             Some(b"wOFF" | b"wOF2") => "is a web font (WOFF); use the font's .ttf or .otf file",
             _ => "not a TrueType or OpenType font",

@@ -36,14 +36,20 @@ pub(super) fn family(name: &str, style: Style) -> Option<FaceFile> {
 
 pub(super) fn describe_missing_family(name: &str) -> String {
     let fonts = lock(&FONTS);
-    let first_word = name.split_whitespace().next().unwrap_or_default().to_lowercase();
+    let words = name.to_lowercase();
     let names =
         fonts.families.iter().filter_map(|it| fonts.database.face(it.regular)).map(family_of);
     let mut names = Vec::from_iter(names);
-    names.sort_by_key(|own| !own.to_lowercase().contains(&first_word));
+    let missing = |own: &&str| {
+        Vec::from_iter(words.split_whitespace().map(|word| !own.to_lowercase().contains(word)))
+    };
+    names.sort_by_cached_key(missing);
     match &names[..names.len().min(8)] {
         [] => format!("{name:?} is not installed, nor is any other font"),
-        some => format!("{name:?} is not installed; some that are: {}", some.join(", ")),
+        some => format!(
+            "{name:?} is not an installed family; some that are: {}. There are also serif, sans-serif and monospace",
+            some.join(", ")
+        ),
     }
 }
 

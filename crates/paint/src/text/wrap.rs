@@ -6,7 +6,7 @@ use super::shape::FIRST_RIGHT_TO_LEFT;
 use crate::Scalar;
 use std::cell::Cell;
 use std::ops::Range;
-use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 
 const SOFT_HYPHEN: char = '\u{ad}';
@@ -107,7 +107,7 @@ fn write_line(
 ) {
     let line = text[part.clone()].trim_end();
     let hyphenated = line.strip_suffix(SOFT_HYPHEN).filter(|_| part.end < text.len());
-    let [before, after] = bidi.map_or([[""; 2]; 2], |bidi| {
+    let [before, after] = bidi.map_or([[""; 3]; 2], |bidi| {
         let mark = |level: Level| if level.is_rtl() { "\u{200f}" } else { "\u{200e}" };
         let base = bidi.paragraph_level;
         let is_read_wrongly = super::is_right_to_left(line) != base.is_rtl();
@@ -119,8 +119,20 @@ fn write_line(
             level.filter(|level| level.is_rtl() != base.is_rtl()).map_or("", mark)
         };
         let first = edge(line.char_indices().next());
-        let lead = if is_read_wrongly || !first.is_empty() { mark(base) } else { "" };
-        [[lead, first], [edge(line.char_indices().next_back()), ""]]
+        // The order of a number's parts depends on the last letter before it.
+        let is_letter =
+            |class: &&BidiClass| matches!(class, BidiClass::L | BidiClass::R | BidiClass::AL);
+        let (earlier, own) = bidi.original_classes[..part.end].split_at(part.start);
+        let has_number = own.iter().take_while(|it| !is_letter(it)).any(|it| *it == BidiClass::EN);
+        let letter = match has_number.then(|| earlier.iter().rfind(is_letter)).flatten() {
+            Some(BidiClass::AL) => "\u{61c}",
+            Some(BidiClass::R) => "\u{200f}",
+            Some(_) => "\u{200e}",
+            None => "",
+        };
+        let needs_lead = is_read_wrongly || !first.is_empty() || !letter.is_empty();
+        let lead = if needs_lead { mark(base) } else { "" };
+        [[lead, first, letter], [edge(line.char_indices().next_back()), "", ""]]
     });
     lines.extend(before);
     lines.extend(hyphenated.map_or([line, ""], |word| [word, "-"]));

@@ -126,13 +126,24 @@ fn as_rgba<'py>(value: &Object<'py>) -> PyResult<Object<'py>> {
     }
 }
 
-/// Blitting applies a Surface's palette, colour key and alpha, as drawing it in pygame would.
+/// Blitting applies a Surface's palette and colour key, as drawing it in pygame would.
 fn surface_as_rgba<'py>(surface: &Object<'py>) -> PyResult<Object<'py>> {
     let (py, size) = (surface.py(), surface.call_method0("get_size")?);
     let (width, height): (usize, usize) = size.extract()?;
     let pixels = super::numpy(py)?.call_method1("zeros", ((height, width, 4), "u1"))?;
     let target = py.import("pygame.image")?.call_method1("frombuffer", (&pixels, size, "RGBA"))?;
-    target.call_method1("blit", (surface, (0, 0))).map(|_| pixels)
+    match surface.call_method0("get_alpha")?.extract::<Option<u8>>()? {
+        None | Some(255) => target.call_method1("blit", (surface, (0, 0)))?,
+        // SDL would multiply the colours by the Surface's own alpha too.
+        Some(alpha) => {
+            let opaque = surface.call_method0("copy")?;
+            opaque.call_method1("set_alpha", (255,))?;
+            target.call_method1("blit", (opaque, (0, 0)))?;
+            let multiply = py.import("pygame")?.getattr("BLEND_RGBA_MULT")?;
+            target.call_method1("fill", ((255, 255, 255, alpha), py.None(), multiply))?
+        }
+    };
+    Ok(pixels)
 }
 
 /// An image's own array may hold palette indices or CMYK.

@@ -11,6 +11,14 @@ fn recording(name: &str) -> Window {
     Window::with_settings("", [32, 32], settings).unwrap()
 }
 
+/// Under `nohup`, or in a script's background, a child would inherit an ignored SIGHUP or SIGINT.
+fn child_with_default_signals() -> Command {
+    let (mut command, plain) = (Command::new("env"), child());
+    command.arg("--default-signal=HUP,INT").arg(plain.get_program()).args(plain.get_args());
+    command.env(CHILD, "1");
+    command
+}
+
 #[test]
 fn ctrl_c_ends_the_loop_and_finishes_the_film_and_the_next_window_is_unaffected() {
     if !is_child() {
@@ -47,11 +55,7 @@ fn sigterm_finishes_the_film_and_ends_the_process_before_its_next_one() {
 fn sighup_finishes_every_film_of_a_busy_program_and_ends_it() {
     if !is_child() {
         let folder = tempfile::tempdir().unwrap();
-        // Under `nohup` the child would inherit an ignored SIGHUP, so restore the default.
-        let mut command = Command::new("env");
-        let plain = child();
-        command.arg("--default-signal=HUP").arg(plain.get_program()).args(plain.get_args());
-        let output = command.env(CHILD, "1").env(FOLDER, folder.path()).output().unwrap();
+        let output = child_with_default_signals().env(FOLDER, folder.path()).output().unwrap();
         assert_eq!(output.status.signal(), Some(1));
         let frames = ["a.apng", "b.apng"].map(|name| frames_in_apng(&folder.path().join(name)));
         return assert_eq!(frames, [4, 1]);
@@ -98,7 +102,7 @@ fn a_program_that_ignores_one_ctrl_c_is_ended_by_a_later_one() {
 fn ctrl_c_finishes_the_film_of_a_program_with_its_own_loop_and_ends_it() {
     if !is_child() {
         let folder = tempfile::tempdir().unwrap();
-        let output = child().env(FOLDER, folder.path()).output().unwrap();
+        let output = child_with_default_signals().env(FOLDER, folder.path()).output().unwrap();
         assert_eq!(output.status.signal(), Some(2));
         return assert!(frames_in_apng(&folder.path().join("a.apng")) >= 3);
     }
