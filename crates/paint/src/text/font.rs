@@ -169,7 +169,7 @@ impl Font {
     pub fn variation(&self, axis: &str, value: impl Scalar) -> Result<Self> {
         let (axes, value) = (self.0.recipe.file.tables.axes(), value.to_f64() as f32);
         let tags = || axes.iter().map(|it| it.tag());
-        let Some(tag) = tags().find(|tag| tag.to_string() == axis) else {
+        let Some(tag) = tags().find(|tag| tag.to_be_bytes() == axis.as_bytes()) else {
             let known = Vec::from_iter(tags().map(|tag| tag.to_string())).join(", ");
             let known = if known.is_empty() { "none, as it is not variable" } else { &known };
             let problem = format!("the font has no axis {axis:?}; it has {known}");
