@@ -1,5 +1,6 @@
 //! An instrument panel for a 480x320 touch screen, which sleeps while nothing changes. It
 //! is scaled to fit any other screen. Its settings choose the language, and name the machine.
+//! Its icons need the feature `svg`.
 //!
 //! The 3D circuit board shows an orientation read from standard input: one quaternion per line, as
 //! `w x y z` with z up, as an IMU reports it. Until the first one arrives, the motion is simulated.

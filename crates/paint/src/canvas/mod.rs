@@ -69,6 +69,8 @@ pub struct Canvas {
 
     // Caches and scratch buffers, which are reused between frames.
     pub(crate) layouters: Layouters,
+    /// Memory for a text call's copy of its text, so that any kind of string gives one type of call.
+    pub(crate) spare_text: String,
     pub(crate) rasters: raster::Rasters,
     pub(crate) polygon_scratch: (Contours, Triangulator),
     sprite_sources: Vec<Rect>,

@@ -16,8 +16,8 @@ impl Scene<'_> {
 
     /// Draws `text` over the scene, centred on the projection of `point`. Nothing is drawn if the
     /// point is out of view.
-    pub fn label<T: AsRef<str>>(&mut self, text: T, point: impl Point<3>) -> TextCall<'_, T> {
-        self.canvas.label_at(text, self.label_position(point))
+    pub fn label(&mut self, text: impl AsRef<str>, point: impl Point<3>) -> TextCall<'_> {
+        self.canvas.label_at(text.as_ref(), self.label_position(point))
     }
 
     /// Returns the position of a label for `point`, or NaN if the point is out of view.

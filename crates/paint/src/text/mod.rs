@@ -54,13 +54,13 @@ pub enum VAlign {
 }
 
 /// The options of [`Canvas::text`]. It draws when dropped.
-pub struct TextCall<'a, T: AsRef<str> = &'a str> {
+pub struct TextCall<'a> {
     canvas: &'a mut Canvas,
-    text: T,
+    text: String,
     options: TextOptions<'a>,
 }
 
-impl<'a, T: AsRef<str>> TextCall<'a, T> {
+impl<'a> TextCall<'a> {
     /// Sets the font size, which is the height of an em. The default is 16 pixels.
     pub fn size(&mut self, size: impl Into<Size>) -> &mut Self {
         self.options.size = size.into();
@@ -115,10 +115,11 @@ impl<'a, T: AsRef<str>> TextCall<'a, T> {
     }
 }
 
-impl<T: AsRef<str>> Drop for TextCall<'_, T> {
+impl Drop for TextCall<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.canvas.record_text(self.text.as_ref(), &self.options);
+        self.canvas.record_text(&self.text, &self.options);
+        self.canvas.spare_text = std::mem::take(&mut self.text);
     }
 }
 
@@ -131,24 +132,20 @@ impl Canvas {
     /// canvas.text("ω = ∇ × u", [160, 120]).size(24).color(Color::GOLD).centered();
     /// ```
     #[inline]
-    pub fn text<T: AsRef<str>>(&mut self, text: T, position: impl Point<2>) -> TextCall<'_, T> {
-        self.checkpoint().text_in_place(text, position)
+    pub fn text(&mut self, text: impl AsRef<str>, position: impl Point<2>) -> TextCall<'_> {
+        self.checkpoint().text_in_place(text.as_ref(), position)
     }
 
     /// Draws a scene's label. It skips the overflow checkpoint, which could end the scene.
     #[doc(hidden)]
-    pub fn label_at<T: AsRef<str>>(&mut self, text: T, position: DVec2) -> TextCall<'_, T> {
+    pub fn label_at(&mut self, text: &str, position: DVec2) -> TextCall<'_> {
         let mut call = self.text_in_place(text, position);
         call.size(14).centered();
         call
     }
 
     #[inline]
-    fn text_in_place<T: AsRef<str>>(
-        &mut self,
-        text: T,
-        position: impl Point<2>,
-    ) -> TextCall<'_, T> {
+    fn text_in_place(&mut self, text: &str, position: impl Point<2>) -> TextCall<'_> {
         let options = TextOptions {
             position: self.state.to_pixels(position),
             font: Font::built_in(),
@@ -159,6 +156,8 @@ impl Canvas {
             angle: 0.0,
             wrap: None,
         };
-        TextCall { canvas: self, text, options }
+        let mut copy = std::mem::take(&mut self.spare_text);
+        text.clone_into(&mut copy);
+        TextCall { canvas: self, text: copy, options }
     }
 }
