@@ -109,7 +109,7 @@ pub fn main() -> glisk::Result<()> {
                 12,
                 Color::BLACK.alpha(0.65),
             );
-            scene.label(&format!("star {chosen}: {:.0} km/s", speeds[chosen]), above).size(13);
+            scene.label(format!("star {chosen}: {:.0} km/s", speeds[chosen]), above).size(13);
         }
         canvas
             .color_bar(&scale, [24.0, canvas.size().y - 164.0, 10.0, 140.0])

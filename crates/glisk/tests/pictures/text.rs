@@ -175,7 +175,7 @@ fn a_full_glyph_atlas_corrupts_no_glyph() {
                     (0..16).flat_map(|size| ('A'..='Z').map(move |letter| (size, letter)))
                 {
                     canvas
-                        .text(&letter.to_string(), [0, 0])
+                        .text(letter.to_string(), [0, 0])
                         .size(160 - 4 * size - frame)
                         .color(Color::TRANSPARENT);
                 }
