@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, TypeAlias, TypedDict
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._glisk import Camera2D, Font, Material, Pose, TextureMap
@@ -80,10 +81,16 @@ class RetainedMarks(Coloring, total=False):
 class SingleColor(TypedDict, total=False):
     color: Color | None
 
-class Points(Coloring, SingleColor, total=False):
+class Id(TypedDict, total=False):
+    id: int | np.integer[Any] | None
+
+class Ids(TypedDict, total=False):
+    id: ArrayLike | None
+
+class Points(Coloring, SingleColor, Ids, total=False):
     radius: Sizes | None
 
-class Lines(Coloring, SingleColor, total=False):
+class Lines(Coloring, SingleColor, Ids, total=False):
     width: Sizes | None
 
 class Spheres(Points, total=False):
@@ -149,6 +156,35 @@ class Axes(Ink, total=False):
     logx: bool | None
     logy: bool | None
 
+class BoxAxes(Ink, total=False):
+    xlabel: str | None
+    ylabel: str | None
+    zlabel: str | None
+    grid: bool | None
+
+class Volume(Range, Filtered, total=False):
+    mode: Literal["blend", "max"] | None
+    opacity: ArrayLike | None
+    thickness: Number | None
+    clip: ArrayLike | None
+    step: Number | None
+    lit: bool | None
+
+class Slice(Range, Filtered, Id, total=False):
+    opacity: Number | None
+
+class Vectors3(Scale, SingleColor, total=False):
+    spacing: Number | None
+    width: Size | None
+
+class Quiver3(Vectors3, total=False):
+    reference: Number | None
+
+class Streamlines3(Vectors3, total=False):
+    seeds: ArrayLike | None
+    radius: Number | None
+    arrowheads: bool | None
+
 class Chart(Axes, total=False):
     xlim: Numbers | None
     ylim: Numbers | None
@@ -177,11 +213,11 @@ class Placement(TypedDict, total=False):
     unlit: bool | None
     wireframe: Size | None
 
-class Object(Placement, Scale, total=False):
+class Object(Placement, Scale, Ids, total=False):
     instances: ArrayLike | None
     instance_colors: Colors | None
 
-class Model(Placement, SingleColor, total=False):
+class Model(Placement, SingleColor, Id, total=False):
     animate: str | int | None
     time: Number | None
     pose: Pose | None
@@ -216,6 +252,14 @@ class View(TypedDict, total=False):
 class Camera(View, total=False):
     span: Literal["vertical", "horizontal", "shorter"] | None
     depth: Numbers | None
+
+class Pinhole(TypedDict, total=False):
+    pose: ArrayLike | None
+    eye: Point | None
+    target: Point | None
+    up: Point | None
+    depth: Numbers | None
+    viewport: RectLike | None
 
 class Orbit(View, total=False):
     yaw: Number | None
@@ -261,6 +305,8 @@ class VertexArrays(TypedDict, total=False):
 
 class IndexedArrays(VertexArrays, total=False):
     indices: ArrayLike | None
+
+class Triangles(IndexedArrays, Id): ...
 
 class MeshArrays(IndexedArrays, total=False):
     positions: ArrayLike | None

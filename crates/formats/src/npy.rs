@@ -1,8 +1,8 @@
 //! NumPy's `.npy` arrays.
 
 use crate::scalar::ScalarType;
-use crate::{Load, ParseResult};
-use glisk_paint::{Error, Result};
+use crate::{Load, ParseResult, check_memory};
+use glisk_paint::{Error, Grid3, Result, Scalar, Volume};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -35,29 +35,104 @@ impl Load for Array {
     }
 }
 
+impl Array {
+    /// Reads only the shape of the array in the file at `path`.
+    pub fn load_shape(path: impl AsRef<Path>) -> Result<Vec<u64>> {
+        /// NumPy itself refuses headers of a hundredth of this.
+        const MAX_HEADER_BYTES: u64 = 1 << 20;
+        let start = glisk_core::read_file_prefix(path.as_ref(), MAX_HEADER_BYTES)?;
+        let shape = split(&start).and_then(|(header, _)| Ok(Header::parse(&header)?.shape));
+        shape.map_err(|problem| Error::format(path.as_ref(), problem))
+    }
+}
+
+/// Reads a `.npy` file that holds `a[z, y, x]`. Any more axes must have a length of 1.
+impl Load for Volume {
+    fn from_bytes_at(bytes: &[u8], path: &Path) -> Result<Self> {
+        let volume = Elements::parse(bytes).and_then(|elements| match elements.scalar_type {
+            ScalarType::U8 => elements.volume(true, |value| value as u8),
+            ScalarType::I8 => elements.volume(true, |value| value as i8),
+            ScalarType::U16 => elements.volume(true, |value| value as u16),
+            ScalarType::I16 => elements.volume(true, |value| value as i16),
+            ScalarType::I32 => elements.volume(true, |value| value as i32),
+            own @ (ScalarType::F16 | ScalarType::F32) => {
+                elements.volume(own == ScalarType::F32, |value| value as f32)
+            }
+            own => elements.volume(own == ScalarType::F64, |value| value),
+        });
+        volume.map_err(|problem| Error::format(path, problem))
+    }
+}
+
+/// A file's numbers as they are stored.
+struct Elements<'a> {
+    data: &'a [u8],
+    shape: Vec<usize>,
+    scalar_type: ScalarType,
+    big_endian: bool,
+    fortran_order: bool,
+}
+
+impl<'a> Elements<'a> {
+    /// `is_own_type` says that the numbers are stored as `T`, and so may need no conversion.
+    fn volume<T: Scalar + bytemuck::Pod>(
+        &self,
+        is_own_type: bool,
+        convert: fn(f64) -> T,
+    ) -> ParseResult<Volume> {
+        let Self { data, ref shape, scalar_type, big_endian, fortran_order } = *self;
+        let sides = shape.iter().copied().filter(|&side| side != 1 || shape.len() == 3);
+        let [z, y, x] = Vec::from_iter(sides)[..] else {
+            return Err(format!("expected a 3D array, got the shape {shape:?}"));
+        };
+        let is_native = is_own_type && big_endian == cfg!(target_endian = "big");
+        let values = match bytemuck::try_cast_slice(data) {
+            Ok(values) if is_native => Cow::Borrowed(values),
+            _ => {
+                let elements = data.chunks_exact(scalar_type.size());
+                check_memory("numbers", elements.len() as u64 * size_of::<T>() as u64)?;
+                elements.map(|bytes| convert(scalar_type.read(bytes, big_endian))).collect()
+            }
+        };
+        let order = if fortran_order { [2, 1, 0] } else { [0, 1, 2] };
+        Volume::new(Grid3::new(&values, [x, y, z]).with_order(order)).map_err(|it| it.to_string())
+    }
+
+    fn parse(bytes: &'a [u8]) -> ParseResult<Self> {
+        let (header, data) = split(bytes)?;
+        let Header { descr, fortran_order, shape } = Header::parse(&header)?;
+        let Some((scalar_type, big_endian)) = parse_dtype(descr) else {
+            return Err(format!(
+                "the dtype '{}' is not a real number of up to 64 bits; convert with .astype(float)",
+                descr.escape_debug()
+            ));
+        };
+        let nonzero =
+            shape.iter().fold(1, |product, &length| length.max(1).saturating_mul(product));
+        if nonzero > MAX_ELEMENTS {
+            return Err("the header's shape is larger than the file".into());
+        }
+        let (count, size) = (shape.iter().product::<u64>(), scalar_type.size());
+        if count > (data.len() / size) as u64 {
+            return Err(format!(
+                "truncated at offset {}: the shape {shape:?} needs {count} numbers, and there are {}",
+                bytes.len(),
+                data.len() / size
+            ));
+        }
+        let shape: Vec<usize> = shape.iter().map(|&length| length as usize).collect();
+        Ok(Self {
+            data: &data[..count as usize * size],
+            shape,
+            scalar_type,
+            big_endian,
+            fortran_order,
+        })
+    }
+}
+
 pub(crate) fn parse(bytes: &[u8]) -> ParseResult<Array> {
-    let (header, data) = split(bytes)?;
-    let Header { descr, fortran_order, shape } = Header::parse(&header)?;
-    let Some((scalar_type, big_endian)) = parse_dtype(descr) else {
-        return Err(format!(
-            "the dtype '{}' is not a real number of up to 64 bits; convert with .astype(float)",
-            descr.escape_debug()
-        ));
-    };
-    let nonzero = shape.iter().fold(1, |product, &length| length.max(1).saturating_mul(product));
-    if nonzero > MAX_ELEMENTS {
-        return Err("the header's shape is larger than the file".into());
-    }
-    let (count, size) = (shape.iter().product::<u64>(), scalar_type.size());
-    if count > (data.len() / size) as u64 {
-        return Err(format!(
-            "truncated at offset {}: the shape {shape:?} needs {count} numbers, and there are {}",
-            bytes.len(),
-            data.len() / size
-        ));
-    }
-    let shape: Vec<usize> = shape.iter().map(|&length| length as usize).collect();
-    let data = &data[..count as usize * size];
+    let Elements { data, shape, scalar_type, big_endian, fortran_order } = Elements::parse(bytes)?;
     // Each common type gets its own copy of the loop, which the compiler can then vectorise.
     macro_rules! read_as {
         ($($common:path),*) => {

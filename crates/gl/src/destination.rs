@@ -1,8 +1,12 @@
 //! Where drawing goes: a framebuffer, and the part of the picture that it holds.
 
-use crate::device::{Framebuffer, PixelRect, RenderTarget};
+use crate::device::{Device, Format, Framebuffer, PixelRect, RenderTarget, TargetDescriptor};
 use glam::{DVec2, UVec2, dvec2};
-use glisk_paint::Rect;
+use glisk_paint::{Rect, Result};
+
+/// A picture with a side of more pixels than this is drawn in tiles of at most half this size.
+/// That bounds the memory that antialiasing needs.
+const MAX_UNTILED_SIDE: u32 = 4096;
 
 /// Maps a point to `point * scale + offset`.
 #[derive(Clone, Copy, Debug)]
@@ -73,4 +77,37 @@ impl Destination {
 pub struct Tile {
     pub destination: Destination,
     pub target: RenderTarget,
+}
+
+impl Tile {
+    /// Covers a picture with tiles of equal size, so that they can share temporary targets. Those at
+    /// the right and bottom may overhang.
+    pub fn cover(
+        device: &mut Device,
+        size: [u32; 2],
+        colors: &'static [Format],
+    ) -> Result<Vec<Self>> {
+        let limit = device.limits.texture_size.min(MAX_UNTILED_SIDE);
+        let side =
+            if size[0].max(size[1]) <= limit { limit } else { limit.min(MAX_UNTILED_SIDE / 2) };
+        let tile_size @ [width, height] =
+            size.map(|total| total.div_ceil(total.div_ceil(side).max(1)).max(1));
+        let descriptor = TargetDescriptor { colors, ..TargetDescriptor::with_size(tile_size) };
+        let mut tiles = Vec::new();
+        for y in (0..size[1]).step_by(height as usize) {
+            for x in (0..size[0]).step_by(width as usize) {
+                let created = device.create_target(descriptor);
+                let target = created.inspect_err(|_| Self::delete_all(device, &mut tiles))?;
+                let area = Rect::new(x, y, width, height);
+                let destination =
+                    Destination { framebuffer: target.framebuffer, size: tile_size, area };
+                tiles.push(Self { destination, target });
+            }
+        }
+        Ok(tiles)
+    }
+
+    pub fn delete_all(device: &mut Device, tiles: &mut Vec<Self>) {
+        tiles.drain(..).for_each(|tile| device.delete_target(&tile.target));
+    }
 }

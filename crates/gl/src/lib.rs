@@ -28,6 +28,6 @@ mod software;
 mod tuning;
 
 pub use device::{Counts, Framebuffer, GlInfo};
-pub use readback::PendingPicture;
+pub use readback::{DepthAndIds, PendingPicture};
 pub use renderer::{Output, Renderer};
 pub use tuning::Tuning;

@@ -39,6 +39,9 @@ pub use glisk_paint::{
     Transform3, UniformValue, VAlign, VertexColor, Vertices, Weight, Wrap, glam, linear_to_srgb,
     model, srgb_to_linear, xy, xyz,
 };
+pub use glisk_paint::{
+    Extent3, Grid3, Opacity, SliceCall, Volume, VolumeCall, VolumeData, VolumeMode,
+};
 #[cfg(feature = "svg")]
 pub use glisk_paint::{Icon, IconCall};
 pub use glisk_plot::{
@@ -46,6 +49,7 @@ pub use glisk_plot::{
     MeshFieldCall, PlacedGrid, Plot, QuiverCall, Sampling, StreamlinesCall, StretchedGrid, Tick,
     Ticks, Topology, TriangleMesh, VectorGrid,
 };
+pub use glisk_plot::{BoxAxesCall, Quiver3Call, ScenePlot, Streamlines3Call};
 pub use guest::Guest;
 pub use offscreen::{Offscreen, OffscreenOptions};
 pub use record::Recorder;

@@ -27,6 +27,7 @@ mod style;
 mod text;
 mod texture;
 pub mod triangulate;
+mod volume;
 
 pub use camera::{Camera, Camera2D, Hit, Orbit, Projection, Ray, Span, Subject};
 pub use canvas::{Canvas, FieldCall, Grid, ImageCall, Layer, Origin, Scope, SpritesCall};
@@ -49,6 +50,7 @@ pub use shader::{Cull, ShadedCall, Shader, UniformValue};
 pub use style::{Blend, Cap, Gradient, Join, Paint, Stroke};
 pub use text::{Align, Font, TextCall, VAlign, Weight};
 pub use texture::{Filter, Sampler, Texture, Wrap};
+pub use volume::{Extent3, Grid3, Opacity, SliceCall, Volume, VolumeCall, VolumeData, VolumeMode};
 
 /// The largest font or shader file that is read.
 const MAX_FILE_BYTES: u64 = 256 << 20;

@@ -1,5 +1,5 @@
 //! Scientific plots: axes, colour bars, contours, fields on meshes, vector fields and charts. Start
-//! at the [`Plot`] trait.
+//! at the [`Plot`] trait, or for 3D at [`ScenePlot`].
 //!
 //! This crate draws only through the canvas's public API. It must know nothing of GL, windows or
 //! files.
@@ -12,11 +12,13 @@ mod chart;
 mod color_bar;
 mod contours;
 mod figure;
+mod integrator;
 mod isolines;
 mod mesh_field;
 mod numbers;
 mod plot;
 mod polylines;
+mod scene;
 mod scratch;
 mod simplify;
 mod theme;
@@ -31,5 +33,6 @@ pub use contours::{ContoursCall, PlacedGrid};
 pub use figure::Figure;
 pub use mesh_field::MeshFieldCall;
 pub use plot::Plot;
+pub use scene::{BoxAxesCall, Quiver3Call, ScenePlot, Streamlines3Call};
 pub use ticks::{Tick, Ticks};
 pub use vectors::{QuiverCall, StreamlinesCall, VectorGrid};

@@ -15,6 +15,7 @@ mod record;
 mod scene;
 mod span;
 mod text;
+pub mod volume;
 
 pub use array_policy::ArrayPolicy;
 pub use batch::{Batch, BatchData, BatchRun};

@@ -50,7 +50,7 @@ mod _glisk {
         path::PyPath,
         recorder::PyRecorder,
         scale::PyColorScale,
-        scene::{PyHit, PyRay, PyScene, SceneScope},
+        scene::{PyHit, PyRay, PyScene, PyVolume, SceneScope},
         shader::PyShader,
         window::{
             Drawing, Notebook, Panel, PyControls, PyDisplayInfo, PyEvent, PyFrameStats, PyGlInfo,

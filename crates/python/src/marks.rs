@@ -3,8 +3,8 @@
 use crate::canvas::PyCanvas;
 use crate::class::getters;
 use crate::convert::{
-    Colors, Convert, Floats, Keywords, Located, Object, Options, Rows, SizesOf, Triple, Values,
-    apply, args, corners, either, options, parse, wrapped,
+    Colors, Convert, Floats, Ids, Keywords, Located, Object, Options, Rows, SizesOf, Triple,
+    Values, apply, args, corners, either, options, parse, wrapped,
 };
 use crate::error::{check_memory, raise};
 use crate::scale::ScaleOptions;
@@ -28,7 +28,7 @@ options! {
     struct ColoringOptions<'py> { colors: Located<Colors<'py>>, values: Located<Values<'py>> }
 }
 options! {
-    struct ColorOption { color: Color }
+    struct SharedOptions { color: Color, id: Ids }
 }
 
 /// The options that differ between kinds of mark.
@@ -69,16 +69,17 @@ struct MarkStyle<'py> {
     size_name: &'static str,
     material: Option<Box<Material>>,
     color: Option<Color>,
+    id: Option<Ids>,
     coloring: ColoringOptions<'py>,
     scale: ColorScale,
 }
 
 impl<'py> MarkStyle<'py> {
     fn parse<K: MarkKind<'py>>(call: &str, options: Option<&Keywords<'py>>) -> PyResult<Self> {
-        let (kind, ColorOption { color }, coloring, scale): (K, _, _, ScaleOptions) =
+        let (kind, SharedOptions { color, id }, coloring, scale): (K, _, _, ScaleOptions) =
             parse(call, options)?;
         let (sizes, size_name, material) = kind.parts();
-        Ok(Self { sizes, size_name, material, color, coloring, scale: scale.scale()? })
+        Ok(Self { sizes, size_name, material, color, id, coloring, scale: scale.scale()? })
     }
 
     /// Checks that each array has `count` entries. The Rust API checks this too, but its errors
@@ -89,6 +90,7 @@ impl<'py> MarkStyle<'py> {
             (self.size_name, each.map(|each| each.count(Values::count))),
             ("colors", self.coloring.colors.as_ref().map(|all| all.count(|it| it.get().len()))),
             ("values", self.coloring.values.as_ref().map(|all| all.count(Values::count))),
+            ("id", if let Some(Ids::Each(ids)) = &self.id { Some(ids.len()) } else { None }),
         ];
         let check = |(name, length): (_, Option<_>)| {
             check_length(name, length.unwrap_or(count), count, "marks")
@@ -98,6 +100,10 @@ impl<'py> MarkStyle<'py> {
 
     fn apply<'a>(&'a self, mut call: MarksCall<'a>) {
         apply!(call, self; color; &material);
+        self.id.as_ref().map(|id| match id {
+            Ids::All(id) => call.id(*id),
+            Ids::Each(ids) => call.ids(ids),
+        });
         if let Some(Sizes { all, each }) = &self.sizes {
             call.radius(*all);
             each.as_ref().map(|each| match each {
@@ -125,7 +131,8 @@ macro_rules! bulk_calls {
             ///
             /// Options: radius (one number or an array; 2 pixels by default), color, colors
             /// (one per point), and values (one number per point, mapped to a colour by cmap, vmin,
-            /// vmax, log, symmetric and nan_color).
+            /// vmax, log, symmetric and nan_color). In a scene, id (one number or an array) is what
+            /// `Offscreen.ids` shows.
             #[pyo3(signature = (positions, **options))]
             fn points(&self, positions: &Object, options: Option<&Keywords>) -> PyResult<()> {
                 let style = MarkStyle::parse::<RadiusOption>("points", options)?;

@@ -7,7 +7,7 @@ use crate::gpu_picture::{Device, Picture, PyGpuPicture};
 use crate::registry::{CanvasOwner, Handle};
 use crate::window::PyGlInfo;
 use glisk::{GlLevel, Image, Offscreen, OffscreenOptions, Save, Tuning};
-use numpy::{PyArray3, PyArrayMethods};
+use numpy::{Element, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 use std::collections::BTreeMap;
@@ -35,6 +35,19 @@ impl PyOffscreen {
             CanvasOwner::Offscreen(offscreen) => work(offscreen).map_err(raise),
             CanvasOwner::Window(_) => unreachable!("an Offscreen's handle never names a window"),
         })
+    }
+
+    /// Returns a copy of an array that has a number for each pixel.
+    fn plane<'py, T: Element + Copy>(
+        this: &Bound<'py, Self>,
+        read: fn(&mut Offscreen) -> glisk::Result<&[T]>,
+    ) -> PyResult<Bound<'py, PyArray2<T>>> {
+        let ([width, height], numbers) = Self::run(this, |offscreen| {
+            let (size, numbers) = (offscreen.pixel_size(), read(offscreen)?);
+            glisk_core::check_memory("size", numbers.len(), size_of::<T>())?;
+            Ok((size, numbers.to_vec()))
+        })?;
+        PyArray1::from_vec(this.py(), numbers).reshape([height as usize, width as usize])
     }
 
     pub fn image(this: &Bound<Self>) -> PyResult<Image> {
@@ -74,6 +87,19 @@ impl PyOffscreen {
         let mut bytes = array.try_readwrite()?;
         let pixels = bytemuck::cast_slice_mut(bytes.as_slice_mut()?);
         Self::run(this, |offscreen| offscreen.read_into(pixels)).map(|()| array.clone().into_any())
+    }
+
+    /// Returns a float32 array of shape (height, width): each pixel's distance along the camera's
+    /// axis, to the nearest thing in a 3D scene that is at least half opaque. It is inf where there
+    /// is nothing, and is never antialiased.
+    fn depth<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        Self::plane(this, Offscreen::depth)
+    }
+
+    /// As `depth`, for a uint32 array of the `id` that each pixel's thing was drawn with. It is 0
+    /// where there is none.
+    fn ids<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<u32>>> {
+        Self::plane(this, Offscreen::ids)
     }
 
     /// Writes a .png or .jpg file. If that fails, an existing file of that name is left unchanged.

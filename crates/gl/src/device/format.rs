@@ -9,7 +9,10 @@ pub enum Format {
     Rgba8,
     /// One byte, which a shader reads as red.
     R8,
+    /// Desktop GL only.
+    R16,
     R32Float,
+    Rg32Float,
     Rgba16Float,
     Rgba32Float,
     Depth,
@@ -30,7 +33,9 @@ impl Device {
             Format::Rgba8 => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
             Format::R8 if es2 => (glow::LUMINANCE, glow::LUMINANCE, glow::UNSIGNED_BYTE, 1),
             Format::R8 => (glow::R8, glow::RED, glow::UNSIGNED_BYTE, 1),
+            Format::R16 => (glow::R16, glow::RED, glow::UNSIGNED_SHORT, 2),
             Format::R32Float => (glow::R32F, glow::RED, glow::FLOAT, 4),
+            Format::Rg32Float => (glow::RG32F, glow::RG, glow::FLOAT, 8),
             Format::Rgba16Float => (glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT, 8),
             Format::Rgba32Float => (glow::RGBA32F, glow::RGBA, glow::FLOAT, 16),
             Format::Depth => {
@@ -41,10 +46,11 @@ impl Device {
         GlFormat { internal: if es2 { channels } else { sized }, channels, data_type, pixel_bytes }
     }
 
-    pub(super) fn can_sample(&self, format: Format) -> bool {
+    pub fn can_sample(&self, format: Format) -> bool {
         match format {
             Format::Rgba8 | Format::R8 => true,
-            Format::R32Float | Format::Rgba16Float | Format::Rgba32Float => {
+            Format::R16 => self.info.level == GlLevel::Gl3,
+            Format::R32Float | Format::Rg32Float | Format::Rgba16Float | Format::Rgba32Float => {
                 self.capabilities.float_textures
             }
             Format::Depth => self.capabilities.depth_textures,
@@ -56,8 +62,10 @@ impl Device {
             Format::Rgba8 => true,
             Format::R8 => self.info.level != GlLevel::Es2,
             Format::Rgba16Float => self.capabilities.half_float_targets,
-            Format::R32Float | Format::Rgba32Float => self.capabilities.float_targets,
-            Format::Depth => false,
+            Format::R32Float | Format::Rg32Float | Format::Rgba32Float => {
+                self.capabilities.float_targets
+            }
+            Format::R16 | Format::Depth => false,
         }
     }
 }

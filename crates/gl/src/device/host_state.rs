@@ -18,9 +18,10 @@ const FLAGS: [u32; 12] = [
 
 /// For `glPixelStore`: those of every level, then those that ES 2.0 lacks.
 #[rustfmt::skip]
-const PIXEL_STORE: [u32; 8] = [
+const PIXEL_STORE: [u32; 10] = [
     glow::UNPACK_ALIGNMENT, glow::PACK_ALIGNMENT,
     glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_ROWS, glow::UNPACK_SKIP_PIXELS,
+    glow::UNPACK_IMAGE_HEIGHT, glow::UNPACK_SKIP_IMAGES,
     glow::PACK_ROW_LENGTH, glow::PACK_SKIP_ROWS, glow::PACK_SKIP_PIXELS,
 ];
 
@@ -57,6 +58,7 @@ impl TableLengths {
 #[derive(Clone, Copy, Default)]
 struct TextureUnit {
     texture: Option<glow::Texture>,
+    texture_3d: Option<glow::Texture>,
     multisample_texture: Option<glow::Texture>,
     sampler: Option<glow::Sampler>,
 }
@@ -149,6 +151,7 @@ impl Device {
                         object(glow::TEXTURE_BINDING_2D_MULTISAMPLE, self.resolves_in_shader());
                     TextureUnit {
                         texture: object(glow::TEXTURE_BINDING_2D, true).map(glow::NativeTexture),
+                        texture_3d: object(glow::TEXTURE_BINDING_3D, !es2).map(glow::NativeTexture),
                         multisample_texture: multisample.map(glow::NativeTexture),
                         sampler: object(glow::SAMPLER_BINDING, !es2).map(glow::NativeSampler),
                     }
@@ -229,6 +232,7 @@ impl Device {
                     gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, saved.multisample_texture);
                 }
                 if !es2 {
+                    gl.bind_texture(glow::TEXTURE_3D, saved.texture_3d);
                     gl.bind_sampler(unit, saved.sampler);
                 }
             }

@@ -156,7 +156,7 @@ impl Device {
     }
 
     /// The error for a descriptor that asks for a `feature` which this context lacks.
-    fn unsupported(&self, feature: &str) -> Error {
+    pub fn unsupported(&self, feature: &str) -> Error {
         let GlInfo { level, renderer, .. } = &self.info;
         Error::Gl(format!("this {} context ({renderer}) does not support {feature}", level.name()))
     }

@@ -59,6 +59,15 @@ impl Device {
         parameter.is_some()
     }
 
+    /// As [`read_rows`](Self::read_rows), for a framebuffer of floats.
+    pub fn read_float_rows(&mut self, width: u32, first: usize, rgba: &mut [[f32; 4]]) {
+        let [y, width, rows] =
+            [first, width as usize, rgba.len() / width as usize].map(|n| n as i32);
+        let data = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(rgba)));
+        // SAFETY: the number of rows comes from the slice, and rows have no padding.
+        unsafe { self.gl.read_pixels(0, y, width, rows, RGBA, glow::FLOAT, data) }
+    }
+
     /// Reads level 0 of a 2D texture, in its own format. Desktop GL only.
     pub fn read_texture(&mut self, texture: &GpuTexture, bytes: &mut [u8]) {
         let pixel_bytes = self.gl_format(texture.format()).pixel_bytes;

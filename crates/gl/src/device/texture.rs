@@ -1,7 +1,7 @@
 //! Textures: their storage, pixels and sampling.
 
 use super::format::GlFormat;
-use super::{Buffer, Device, Format, PixelRect};
+use super::{Buffer, Device, Format, PixelRect, Source};
 use crate::samples;
 use glisk_paint::{Filter, Result, Sampler, Wrap};
 use glow::{HasContext, PixelUnpackData};
@@ -28,6 +28,12 @@ impl TextureDescriptor {
     /// A 2D texture.
     pub fn new(size: [u32; 2], format: Format) -> Self {
         Self { size, slices: 1, kind: TextureKind::D2, format }
+    }
+
+    /// A 3D texture.
+    pub fn volume(size: [usize; 3], format: Format) -> Self {
+        let [width, height, slices] = size.map(|side| side as u32);
+        Self { size: [width, height], slices, kind: TextureKind::D3, format }
     }
 }
 
@@ -71,6 +77,10 @@ impl GpuTexture {
 
     pub fn size(&self) -> [u32; 2] {
         self.descriptor.size
+    }
+
+    pub fn descriptor(&self) -> TextureDescriptor {
+        self.descriptor
     }
 
     pub fn format(&self) -> Format {
@@ -248,6 +258,33 @@ impl Device {
             gl.pixel_store_i32(glow::UNPACK_ROW_LENGTH, row_length as i32);
             gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, w, h, channels, data_type, data);
             gl.pixel_store_i32(glow::UNPACK_ROW_LENGTH, 0);
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+        }
+    }
+
+    /// Sets a whole 3D texture.
+    pub fn write_volume(&mut self, texture: &GpuTexture, source: Source) {
+        let TextureDescriptor { size: [width, height], slices, format, .. } = texture.descriptor;
+        let GlFormat { channels, data_type, pixel_bytes, .. } = self.gl_format(format);
+        let bytes = width as usize * height as usize * slices as usize * pixel_bytes;
+        let (buffer, data) = match source {
+            Source::Bytes(pixels) => {
+                self.counts.bytes_uploaded += bytes as u64;
+                (None, PixelUnpackData::Slice(Some(&pixels[..bytes])))
+            }
+            Source::Buffer(buffer) => (Some(buffer), PixelUnpackData::BufferOffset(0)),
+            Source::Mapped(buffer, at) => (Some(buffer), PixelUnpackData::BufferOffset(at as u32)),
+        };
+        if buffer.is_some_and(|buffer| buffer.name.is_none()) {
+            return;
+        }
+        self.bind_on_unit(self.upload_unit(), texture);
+        let (gl, [w, h, d]) = (&self.gl, [width, height, slices].map(|side| side as i32));
+        // SAFETY: a slice has the texture's length. An offset is not a pointer, because its buffer
+        // is bound, and GL checks the range.
+        unsafe {
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, buffer.and_then(|buffer| buffer.name));
+            gl.tex_sub_image_3d(glow::TEXTURE_3D, 0, 0, 0, 0, w, h, d, channels, data_type, data);
             gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
         }
     }

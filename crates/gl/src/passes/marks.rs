@@ -55,6 +55,7 @@ impl Painter<'_> {
             (marks.sizes.as_ref(), floats(location::MARK_SIZE, 1)),
             (marks.colors.as_ref(), [Attribute::new(location::COLOR, 4, Component::Unorm8, 0)]),
             (marks.values.as_ref(), floats(location::VALUE, 1)),
+            (marks.ids.as_ref(), [Attribute::new(location::MARK_ID, 4, Component::Unorm8, 0)]),
         ];
         let [start, end] = [arrays[0].1[0], arrays[1].1[0]];
         let segment = [start, Attribute { offset: start.bytes(), ..end }];

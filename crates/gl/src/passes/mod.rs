@@ -16,7 +16,7 @@ use crate::destination::Destination;
 use crate::device::{Blending, Device, Framebuffer};
 use crate::resources::Resources;
 use crate::shaders::Variant;
-use crate::shaders::layers::LayerVariant;
+use crate::shaders::user::SceneOutput;
 use crate::software::culler::TriangleCuller;
 use glisk_paint::list::{Clip, DrawList, TextureData, Version};
 use glisk_paint::{Blend, Color, Error, Rect, Result};
@@ -26,7 +26,7 @@ use glisk_prepare::{Op, OpKind, PreparedList};
 #[derive(Clone, Copy, PartialEq)]
 enum BoundProgram {
     Mesh { variant: Variant, material: usize },
-    User { revision: usize, blend: Option<Blend>, layering: Option<LayerVariant> },
+    User { revision: usize, blend: Option<Blend>, scene: SceneOutput },
 }
 
 /// Draws one prepared list.
@@ -47,6 +47,8 @@ pub struct Painter<'a> {
     blend: Blend,
     /// Whether it is drawing into a layer of floats.
     float_target: bool,
+    /// Whether it is drawing depth and ids, and not colours.
+    pub shows_ids: bool,
     /// How many unions have left their depths in the depth buffer. `None` if it holds anything
     /// else.
     unions_in_depth: Option<usize>,
@@ -78,6 +80,7 @@ impl<'a> Painter<'a> {
             clip: Clip::default(),
             blend: Blend::Normal,
             float_target: false,
+            shows_ids: false,
             unions_in_depth: None,
             bound_program: None,
             first_error: None,
@@ -184,10 +187,15 @@ impl<'a> Painter<'a> {
     /// Clears the whole depth buffer, unless it is already clear.
     fn clear_depth(&mut self) {
         if self.unions_in_depth != Some(0) {
-            self.device.set_scissor(self.destination.framebuffer_rect(self.destination.area));
-            self.device.clear(None, true);
-            self.set_clip(self.clip);
+            self.clear_unclipped(None, true);
         }
         self.unions_in_depth = Some(0);
+    }
+
+    /// Clears the whole of the bound framebuffer.
+    fn clear_unclipped(&mut self, color: Option<[f32; 4]>, depth: bool) {
+        self.device.set_scissor(self.destination.framebuffer_rect(self.destination.area));
+        self.device.clear(color, depth);
+        self.set_clip(self.clip);
     }
 }

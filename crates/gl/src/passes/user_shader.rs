@@ -2,7 +2,6 @@
 
 use super::Painter;
 use crate::device::{ActiveUniform, GpuTexture, TextureKind, UniformType};
-use crate::shaders::layers::LayerVariant;
 use crate::shaders::{INTERNAL_PREFIX, Uniform, user};
 use glisk_paint::list::{self, ShaderParams, ShaderSource};
 use glisk_paint::{Blend, Error, Result};
@@ -16,7 +15,7 @@ impl Painter<'_> {
     pub(super) fn use_user_shader(
         &mut self,
         params: &ShaderParams,
-        layering: Option<LayerVariant>,
+        scene: user::SceneOutput,
         automatic: &[Uniform],
         automatic_value: impl Fn(Uniform) -> [f32; 16],
     ) -> Result<()> {
@@ -35,7 +34,7 @@ impl Painter<'_> {
             opaque,
             additive,
             float_target: self.float_target,
-            layering,
+            scene,
         };
         let declared = self.resources.use_user_program(self.device, source, options)?;
         let active = &self.device.program().uniforms;

@@ -1,7 +1,9 @@
 //! Copies the picture from its tiles to the CPU's memory: top row first, with straight alpha.
 
+mod ids;
 mod pending;
 
+pub use ids::DepthAndIds;
 pub use pending::{PendingPicture, PendingReads};
 
 use crate::destination::Tile;

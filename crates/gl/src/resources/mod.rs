@@ -16,6 +16,7 @@ mod resample;
 mod shared_uploads;
 mod target_pool;
 mod textures;
+mod volumes;
 
 pub use meshes::{GpuMesh, MeshAttribute, Requirements};
 
@@ -112,6 +113,7 @@ pub struct Resources {
     pub mapped: mapped::MappedBlocks,
     pub shared_uploads: shared_uploads::SharedUploads,
     pub target_pool: target_pool::TargetPool,
+    pub volumes: volumes::Volumes,
     /// Scratch memory for data on its way to or from the driver.
     pub staging: Vec<u8>,
 }
@@ -131,6 +133,7 @@ impl Resources {
             self.field_tiles.free_unused(device, all);
             self.gpu_arrays.free_unused(device, all);
             self.composite.free_unused(device, all);
+            self.volumes.free_unused(device, list);
             self.shared_uploads.free_unused(device, all);
         }
         if all {

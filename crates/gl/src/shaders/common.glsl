@@ -44,6 +44,13 @@ vec4 glisk_same_pixel(sampler2D map) {
     return GLISK_SAMPLE(map, (pixel + 0.25) * glisk_texel_size);
 }
 
+// A scene's nearest translucent layers. Each texel is a layer's depth in three bytes, and its alpha.
+// With no layer the depth is about 2.
+uniform sampler2D glisk_layer0;
+uniform sampler2D glisk_layer1;
+uniform sampler2D glisk_layer2;
+uniform sampler2D glisk_layer3;
+
 uniform vec3 glisk_depth_to_distance;
 
 // From a scene's depth, as in gl_FragCoord.z, to the distance along the line of sight.
@@ -89,5 +96,15 @@ vec4 glisk_apply_clip(vec4 color) {
 vec4 glisk_output_color(vec4 color) {
     return glisk_apply_clip(vec4(color.rgb, color.a * GLISK_ALPHA_SCALE));
 }
+
+#ifdef GLISK_IDS
+// What `readback/ids.rs` decodes. A fragment counts if it is at least half opaque. The distance is in
+// two parts, because the output of a user's shader may have only half precision.
+vec4 glisk_id_output(float alpha, vec2 id, float distance) {
+    if (glisk_apply_clip(vec4(alpha)).a < 0.499) discard;
+    float unit = exp2(floor(log2(abs(distance) + 1e-30)) - 9.0), coarse = floor(distance / unit) * unit;
+    return vec4(id.x + 1.0, id.y, coarse, distance - coarse);
+}
+#endif
 
 #endif

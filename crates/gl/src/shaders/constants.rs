@@ -2,7 +2,9 @@
 
 use crate::compat::{fixed_point, pseudo_instancing};
 use crate::samples;
-use glisk_paint::list::{EnvironmentMap, FieldDraw, NAN_VALUE, SNAP_CLEARANCE};
+use glisk_paint::list::{
+    EnvironmentMap, FieldDraw, NAN_VALUE, SNAP_CLEARANCE, TransferFunction, VolumeDraw,
+};
 use glisk_prepare::{AtlasPage, Kind, Patch, PreparedPolyline, RecordBlend, limits};
 
 /// The depth range is divided into this many steps for unions. A 16-bit buffer tells them apart.
@@ -32,6 +34,9 @@ pub(super) fn defines() -> String {
         ("JOINTS", limits::JOINTS_PER_PARTITION),
         ("COPIES", pseudo_instancing::COPIES),
         ("SAMPLES", samples::COUNT),
+        ("BRICK_SIDE", glisk_prepare::volume::BRICK_SIDE),
+        ("TRANSFER_ENTRIES", TransferFunction::ENTRIES),
+        ("MAX_CLIP_PLANES", VolumeDraw::MAX_CLIP_PLANES),
         ("MAPS", map_slot::COUNT),
         ("BASE_COLOR_SLOT", map_slot::BASE_COLOR),
         ("EMISSION_SLOT", map_slot::EMISSION),

@@ -51,6 +51,11 @@ void main() {
             + texture2D(u_texture0, uv + half_texel) + texture2D(u_texture0, uv + vec2(-half_texel.x, half_texel.y));
     }
     gl_FragColor = vec4(color.rgb / max(max(max(color.r, color.g), max(color.b, color.a)), 1e-4), alpha);
+#elif defined(GLISK_IDS)
+    if (glisk_apply_clip(color).a < 0.499) discard;
+    gl_FragColor = vec4(0.0);
+#elif defined(GLISK_FOG_LAYERS)
+    gl_FragColor = glisk_fog_at(1.0);
 #elif defined(FRAG_COORD_PROBE)
     gl_FragColor = vec4(fract(gl_FragCoord.xy), 0.0, 1.0);
 #else

@@ -77,6 +77,10 @@ void output_hit(vec3 position, vec3 normal, vec3 ray, float pixel_size, float co
     FRAG_DEPTH = depth;
 #endif
     vec4 color = mark_color();
+#ifdef GLISK_IDS
+    fragment_distance = -position.z;
+    coverage *= step(0.499, color.a);
+#endif
 #ifdef OPAQUE
     // Without antialiasing, a solid thinner than a pixel is still drawn.
     color.a = pass_coverage(u_opaque_threshold > 0.5 ? coverage * alpha_scale : coverage);

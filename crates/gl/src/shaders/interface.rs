@@ -40,6 +40,9 @@ glsl_names! {
         // Translucent draws, users' included.
         Layer0 = "glisk_layer0", Layer1 = "glisk_layer1", Layer2 = "glisk_layer2",
         Layer3 = "glisk_layer3", LayerSums = "glisk_layer_sums", LayerRange = "glisk_layer_range",
+        // Draws that volumes may be in front of, users' included.
+        OpaqueDepth = "glisk_opaque_depth", FogOpaque = "glisk_fog_opaque", FogRange = "glisk_fog_range",
+        Fog0 = "glisk_fog0", Fog1 = "glisk_fog1", Fog2 = "glisk_fog2", Fog3 = "glisk_fog3",
         // Added to users' programs.
         Viewport = "glisk_viewport", EffectEdges = "glisk_effect_edges",
         FragOffset = "glisk_frag_offset",
@@ -65,6 +68,10 @@ glsl_names! {
         Stroke = "u_stroke",
         ViewToPixel = "u_view_to_pixel", DepthTerms = "u_depth_terms", Origin = "u_origin",
         MarkSize = "u_mark_size", ArrowHead = "u_arrow_head", OpaqueThreshold = "u_opaque_threshold",
+        Id = "u_id",
+        // Volumes.
+        Voxels = "u_voxels", Bricks = "u_bricks", VolumeSize = "u_volume_size",
+        CellThickness = "u_cell_thickness", March = "u_march", ClipPlanes = "u_clip_planes",
         // Meshes.
         Instances = "u_instances", Joints = "u_joints",
         GridPlacement = "u_grid_placement", GridSize = "u_grid_size",
@@ -93,6 +100,9 @@ impl Uniform {
     /// From the nearest.
     pub const LAYERS: [Self; LayerVariant::MAX_LAYERS] =
         [Self::Layer0, Self::Layer1, Self::Layer2, Self::Layer3];
+    /// For each of [`LAYERS`](Self::LAYERS).
+    pub const FOGS: [Self; LayerVariant::MAX_LAYERS] =
+        [Self::Fog0, Self::Fog1, Self::Fog2, Self::Fog3];
 }
 
 impl From<Uniform> for UniformSlot {
@@ -138,6 +148,7 @@ pub mod location {
     pub const MARK_START: u32 = 0;
     pub const MARK_END: u32 = 1;
     pub const MARK_SIZE: u32 = 3;
+    pub const MARK_ID: u32 = 4;
 
     // Polylines, which also use `MARK_START` and `MARK_END`.
     pub const PREVIOUS_VERTEX: u32 = 2;
@@ -163,7 +174,7 @@ pub mod location {
         (HEIGHTS[5], "a_above_left"), (HEIGHTS[6], "a_below_right"),
         (GEOMETRY_0, "a_geometry0"), (GEOMETRY_1, "a_geometry1"), (GEOMETRY_2, "a_geometry2"),
         (FLAGS, "a_flags"), (GRADIENT_PLANE, "a_gradient_plane"), (GRADIENT_END, "a_gradient_end"),
-        (MARK_START, "a_start"), (MARK_END, "a_end"), (MARK_SIZE, "a_size"),
+        (MARK_START, "a_start"), (MARK_END, "a_end"), (MARK_SIZE, "a_size"), (MARK_ID, "a_id"),
         (PREVIOUS_VERTEX, "a_previous"), (NEXT_VERTEX, "a_next"),
         (SPRITE_ANGLE, "a_angle"), (SPRITE_TINT, "a_tint"),
         (POSITION_UV, "a_position_uv"), (EDGE_DISTANCES, "a_edge_distances"),

@@ -3,11 +3,6 @@
 
 #ifndef GLISK_VERTEX
 
-// Each texel is a layer's depth in three bytes, and its alpha. With no layer the depth is about 2.
-uniform sampler2D glisk_layer0;
-uniform sampler2D glisk_layer1;
-uniform sampler2D glisk_layer2;
-uniform sampler2D glisk_layer3;
 uniform sampler2D glisk_layer_sums; // what the step before this one added up
 uniform vec2 glisk_layer_range; // a pixel's width as a step of depth, at the near plane; the distance to the tail's end
 

@@ -1,4 +1,4 @@
-//! The variants of `layers.glsl`. `passes/scene/layers.rs` explains the steps.
+//! The variants of `layers.glsl` and `volume_fog.glsl`. `passes/scene/layers.rs` explains the steps.
 
 /// What a translucent fragment writes in one pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,5 +42,16 @@ impl LayerVariant {
         };
         let source = include_str!("layers.glsl");
         format!("#define GLISK_{step} 1\n#define GLISK_LAYERS {layers}\n{tail}{source}")
+    }
+}
+
+/// The source of `glisk_behind_volumes`, which knows the volumes' colour in front of that many
+/// `layers`. With `None` there are no volumes.
+pub(super) fn volume_fog_source(layers: Option<u8>) -> String {
+    match layers {
+        Some(layers) => {
+            format!("#define GLISK_FOG_LAYERS {layers}\n{}", include_str!("volume_fog.glsl"))
+        }
+        None => "#define glisk_behind_volumes(color, depth) (color)\n".into(),
     }
 }

@@ -2,10 +2,21 @@
 
 FLAT varying vec4 v_anchor; // a point's centre and outer radius; a line's end and direction
 FLAT varying vec4 v_dimensions; // a line's length and half width; an arrow head's length and half width
+#ifdef GLISK_IDS
+varying float v_linear_depth; // the distance, or in perspective its inverse: either is linear on screen
+#endif
 
 #ifdef GLISK_VERTEX
 
 uniform vec4 u_arrow_head; // length and width in line widths; then the pixels added to each
+
+void set_distance(float z) {
+#if defined(GLISK_IDS) && defined(PERSPECTIVE)
+    v_linear_depth = -1.0 / z;
+#elif defined(GLISK_IDS)
+    v_linear_depth = -z;
+#endif
+}
 
 float size_in_pixels(float z) {
     float size = mark_size() * (u_mark_size.y > 0.5 ? u_view_to_pixel.x / perspective_divisor(z) : 1.0);
@@ -71,6 +82,11 @@ void main() {
 #endif
     vec2 side = (2.0 * CORNER - 1.0) * extent;
     vec3 tip = CORNER.x < 0.5 ? start : end;
+#ifdef GLISK_IDS
+    float along = dot(tip.xy - first.xy, direction) / dot(last.xy - first.xy, direction);
+    vec2 weights = vec2(1.0 - along, along) / vec2(perspective_divisor(from.z), perspective_divisor(to.z));
+    set_distance(dot(weights, vec2(from.z, to.z)) / (weights.x + weights.y));
+#endif
     vec2 pixel = tip.xy + direction * side.x + vec2(-direction.y, direction.x) * side.y;
     gl_Position = visible && width > 0.0 && line_length > 1e-4 ? glisk_vertex_position(pixel, tip.z) : glisk_culled;
 }
@@ -84,6 +100,7 @@ void main() {
     v_color.a *= footprint.y;
     v_anchor = vec4(to_local_pixel(projected.xy), footprint.x + 0.5, 0.0);
     v_dimensions = vec4(0.0);
+    set_distance(view.z);
     float extent = footprint.x + pass_margin();
     emit_bounding_rect(projected.xy - extent, projected.xy + extent, projected.z);
     if (!(is_finite(view) && footprint.y > 0.0 && perspective_divisor(view.z) > 0.0)) gl_Position = glisk_culled;
@@ -115,7 +132,14 @@ float mark_coverage() {
 
 void main() {
     vec4 color = mark_color();
-#ifdef HAIRLINES
+#if defined(GLISK_IDS) && defined(PERSPECTIVE)
+    fragment_distance = 1.0 / v_linear_depth;
+#elif defined(GLISK_IDS)
+    fragment_distance = v_linear_depth;
+#endif
+#if defined(HAIRLINES) && defined(GLISK_IDS)
+    float coverage = color.a;
+#elif defined(HAIRLINES)
     float coverage = 1.0;
 #else
     float coverage = pass_coverage(mark_coverage() * color.a);

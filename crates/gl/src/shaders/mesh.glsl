@@ -125,6 +125,9 @@ void main() {
     if (!is_finite(magnitude) || magnitude > 1e18) gl_Position = glisk_culled;
 #endif
     v_color = instance[3];
+#ifdef GLISK_IDS
+    v_id = v_color.xy;
+#endif
     v_uvs = uvs;
     v_normal = vec3(0.0);
     v_tangent = vec4(0.0);
@@ -256,6 +259,7 @@ void main() {
 #ifdef OPAQUE
     color.a = 1.0;
 #endif
+    fragment_distance = -v_position.z;
     gl_FragColor = scene_output(vec4(lit.rgb, lit.a * color.a), gl_FragCoord.z);
 }
 

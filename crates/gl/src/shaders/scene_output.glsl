@@ -1,6 +1,13 @@
 // The last steps for a fragment of a scene. On the 2D canvas, none of their features is on.
 
+#ifdef GLISK_IDS
+FLAT varying vec2 v_id; // its low and high 16 bits
+#endif
+
 #ifndef GLISK_VERTEX
+
+// Each family sets it for GLISK_IDS. It is more precise than a depth.
+float fragment_distance = 0.0;
 
 uniform sampler2D u_ambient_occlusion;
 uniform vec4 u_occlusion_area; // from a pixel to its UV: scale in xy, offset in zw
@@ -37,6 +44,9 @@ float ambient_occlusion(float depth) {
 
 // `color` is sRGB with straight alpha. `depth` is as in gl_FragCoord.z.
 vec4 scene_output(vec4 color, float depth) {
+#ifdef GLISK_IDS
+    return glisk_id_output(color.a, v_id, fragment_distance);
+#endif
 #if LIGHTS > 0 && __VERSION__ < 130
     glisk_dependency = step(-1.0, color.r + color.g + color.b);
     depth *= glisk_dependency;
@@ -49,7 +59,7 @@ vec4 scene_output(vec4 color, float depth) {
     // Light that is added only fades, or the fog's colour would add up too.
     color.rgb = mix(color.rgb, u_fog_color.rgb * GLISK_ALPHA_SCALE, fog);
 #endif
-    return glisk_layer_output(glisk_output_color(vec4(color.rgb, 1.0) * color.a), depth);
+    return glisk_layer_output(glisk_behind_volumes(glisk_output_color(vec4(color.rgb, 1.0) * color.a), depth), depth);
 }
 
 #endif

@@ -43,7 +43,11 @@ vec4 glisk_premultiplied_output(vec4 color, float coverage) {
 #ifdef GLISK_OPAQUE
     color.a = 1.0;
 #endif
-    return glisk_layer_output(glisk_output_color(vec4(color.rgb, 1.0) * (color.a * coverage)), gl_FragCoord.z);
+#ifdef GLISK_IDS
+    return glisk_id_output(color.a, vec2(0.0), glisk_distance(gl_FragCoord.z));
+#endif
+    color = glisk_output_color(vec4(color.rgb, 1.0) * (color.a * coverage));
+    return glisk_layer_output(glisk_behind_volumes(color, gl_FragCoord.z), gl_FragCoord.z);
 }
 
 void main() {

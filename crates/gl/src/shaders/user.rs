@@ -1,7 +1,7 @@
 //! Adapts a user's source to the GL level, and maps the driver's errors back to the user's files.
 
 use super::interface::ALIAS_PREFIX;
-use super::layers::LayerVariant;
+use super::layers::{LayerVariant, volume_fog_source};
 use super::prelude::{self, COMMON, PRECISION};
 use super::shadertoy;
 use crate::compat::frag_coord;
@@ -30,7 +30,17 @@ pub struct Options {
     pub additive: bool,
     /// Whether it draws into a layer of floats.
     pub float_target: bool,
+    pub scene: SceneOutput,
+}
+
+/// What a scene's pass does to the output of a user's program.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct SceneOutput {
     pub layering: Option<LayerVariant>,
+    /// As in [`Variant`](super::Variant).
+    pub fog_layers: Option<u8>,
+    /// Whether it writes its distance in place of its colour.
+    pub ids: bool,
 }
 
 /// The vertex and fragment source for a pair of files or for one effect, or why they cannot run
@@ -71,7 +81,7 @@ fn adapt_stage(
     stage: Stage,
     is_effect: bool,
     is_shadertoy: bool,
-    Options { clip_bands, opaque, additive, float_target, layering }: Options,
+    Options { clip_bands, opaque, additive, float_target, scene }: Options,
     device: &Device,
 ) -> Result<String, String> {
     let desktop = device.info.level == GlLevel::Gl3;
@@ -104,9 +114,12 @@ fn adapt_stage(
     for word in LATER_KEYWORDS.iter().filter(|_| translated) {
         source.push_str(&format!("#define {word} {ALIAS_PREFIX}{word}\n"));
     }
-    for (name, is_set) in
-        [("OPAQUE", opaque), ("FLOAT_TARGET", float_target), ("SHADERTOY", is_shadertoy)]
-    {
+    for (name, is_set) in [
+        ("OPAQUE", opaque),
+        ("FLOAT_TARGET", float_target),
+        ("SHADERTOY", is_shadertoy),
+        ("IDS", scene.ids),
+    ] {
         source.extend(is_set.then(|| format!("#define GLISK_{name} 1\n")));
     }
     if stage == Stage::Fragment {
@@ -136,7 +149,8 @@ fn adapt_stage(
     // user's line.
     source.extend([
         COMMON,
-        &LayerVariant::source(layering),
+        &LayerVariant::source(scene.layering),
+        &volume_fog_source(scene.fog_layers),
         if corrects_frag_coord { frag_coord::USER_PRELUDE } else { "" },
         if is_shadertoy { shadertoy::PRELUDE } else { "" },
         "#define main glisk_user_main\n#line 1\n",

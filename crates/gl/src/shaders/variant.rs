@@ -1,7 +1,7 @@
 //! The built-in programs, and the source of each variant of them.
 
 use super::interface::glsl_names;
-use super::layers::LayerVariant;
+use super::layers::{LayerVariant, volume_fog_source};
 use super::{constants, prelude};
 use crate::device::{Device, ProgramSource, Stage};
 use glisk_paint::GlLevel;
@@ -18,6 +18,7 @@ pub enum Family {
     Cubes,
     Mesh,
     AmbientOcclusion,
+    Volume,
     Field,
     Fullscreen,
     Mipmap,
@@ -50,17 +51,17 @@ impl Family {
                 BOUNDING_RECT,
                 COLORMAP,
                 PROJECTION,
-                MARK_ATTRIBUTES,
                 SCENE_OUTPUT,
+                MARK_ATTRIBUTES,
                 include_str!("marks.glsl"),
             ],
             Self::Spheres => &[
                 BOUNDING_RECT,
                 COLORMAP,
                 PROJECTION,
-                MARK_ATTRIBUTES,
                 LIGHTING,
                 SCENE_OUTPUT,
+                MARK_ATTRIBUTES,
                 IMPOSTOR,
                 include_str!("spheres.glsl"),
             ],
@@ -68,9 +69,9 @@ impl Family {
                 BOUNDING_RECT,
                 COLORMAP,
                 PROJECTION,
-                MARK_ATTRIBUTES,
                 LIGHTING,
                 SCENE_OUTPUT,
+                MARK_ATTRIBUTES,
                 IMPOSTOR,
                 include_str!("cylinders.glsl"),
             ],
@@ -92,6 +93,7 @@ impl Family {
                 include_str!("mesh.glsl"),
             ],
             Self::AmbientOcclusion => &[PROJECTION, include_str!("ambient_occlusion.glsl")],
+            Self::Volume => &[PROJECTION, include_str!("volume.glsl")],
             Self::Field => &[include_str!("field.glsl")],
             Self::Fullscreen => &[include_str!("fullscreen.glsl")],
             Self::Mipmap => &[TEXELS, include_str!("mipmap.glsl")],
@@ -136,6 +138,11 @@ glsl_names! {
         // bulk; and its blur.
         AmbientOcclusion = "AMBIENT_OCCLUSION", Antialiased = "ANTIALIASED", Crowd = "CROWD",
         Blur = "BLUR",
+        // A scene's ids and distances, in place of its colours. Marks in bulk use `Arrays`.
+        Ids = "GLISK_IDS", OwnIds = "OWN_IDS",
+        // Volumes, which also use `Interpolate` and `Gaps`; and what ends their rays.
+        Maximum = "MAXIMUM", Logarithmic = "LOGARITHMIC", Nearest = "NEAREST", Lit = "LIT",
+        Clipped = "CLIPPED", Occluded = "OCCLUDED", FromLayer = "FROM_LAYER", ToLayer = "TO_LAYER",
         // Fields. `Interpolate` filters in the shader. Gaps are NaN or masked cells.
         FixedPoint = "FIXED_POINT", Interpolate = "INTERPOLATE", Gaps = "GAPS", Averaged = "AVERAGED",
         Averaging = "AVERAGING",
@@ -166,6 +173,8 @@ pub struct Variant {
     pub influences: u8,
     /// For a translucent draw that is ordered in each pixel.
     pub layering: Option<LayerVariant>,
+    /// For a draw that volumes may be in front of: the layers at which their colour is known.
+    pub fog_layers: Option<u8>,
 }
 
 impl Variant {
@@ -179,6 +188,7 @@ impl Variant {
             lights: 0,
             influences: 0,
             layering: None,
+            fog_layers: None,
         }
     }
 
@@ -240,6 +250,7 @@ impl Variant {
                 if es2 { "" } else { prelude::translation(stage) },
                 prelude::COMMON,
                 &LayerVariant::source(self.layering),
+                &volume_fog_source(self.fog_layers),
                 &self.family.sources().concat(),
             ]
             .concat()
@@ -257,6 +268,7 @@ impl Display for Variant {
              {lights} lights, {influences} joint influences"
         )?;
         self.layering.iter().try_for_each(|layering| write!(f, ", {layering:?}"))?;
+        self.fog_layers.iter().try_for_each(|layers| write!(f, ", fog at {layers} layers"))?;
         self.feature_names().try_for_each(|name| write!(f, ", {name}"))
     }
 }

@@ -1,6 +1,7 @@
 //! Cameras for 2D and 3D.
 
 mod camera_2d;
+mod intrinsics;
 mod orbit;
 mod ray;
 mod subject;
@@ -22,6 +23,14 @@ pub enum Projection {
     Perspective(f64),
     /// An orthographic projection that shows this many world units.
     Orthographic(f64),
+    /// A real camera's projection: see [`Camera::from_intrinsics`]. Both fields are shares of the
+    /// viewport's width and height.
+    Pinhole {
+        /// The focal lengths.
+        focal: DVec2,
+        /// Where the line of sight meets the picture, from its top left corner.
+        center: DVec2,
+    },
 }
 
 /// The side of the viewport along which a [`Projection`]'s angle or size is measured.
@@ -121,7 +130,7 @@ impl Camera {
     /// `up` is along the line of sight, or the field of view or the depth range is invalid.
     pub fn validate(&self) -> Result<()> {
         let Self { eye, target, up, .. } = *self;
-        let perspective = matches!(self.projection, Projection::Perspective(_));
+        let perspective = !matches!(self.projection, Projection::Orthographic(_));
         let problem = match (self.projection, self.depth) {
             // Checked first, because framing with a bad angle also puts an orbit's eye at infinity.
             (Projection::Perspective(angle), _) if !(angle > 0.0 && angle < PI) => {
@@ -138,6 +147,11 @@ impl Camera {
             }
             (Projection::Orthographic(extent), _) if !(extent > 0.0 && extent.is_finite()) => {
                 format!("the height of an orthographic view must be above zero, got {extent}")
+            }
+            (Projection::Pinhole { focal, center }, _)
+                if !(focal.min_element() > 0.0 && (focal + center).is_finite()) =>
+            {
+                "the intrinsics must be finite, with focal lengths and a size above zero".into()
             }
             (_, Some([near, far]))
                 if !(near < far && (far - near).is_finite() && (near > 0.0 || !perspective)) =>
@@ -163,13 +177,17 @@ impl Camera {
         let (half, perspective) = match self.projection {
             Projection::Perspective(angle) => ((angle / 2.0).tan(), true),
             Projection::Orthographic(extent) => (extent / 2.0, false),
+            Projection::Pinhole { focal, center } => {
+                let center = (0.5 - center) / focal * DVec2::new(1.0, -1.0);
+                return Frustum { half_size: 0.5 / focal, center, perspective: true };
+            }
         };
         let side = match self.span {
             Span::Vertical => size.y,
             Span::Horizontal => size.x,
             Span::Shorter => size.min_element(),
         };
-        Frustum { half_size: size / side * half, perspective }
+        Frustum { half_size: size / side * half, center: DVec2::ZERO, perspective }
     }
 
     /// Returns the matrix from view space to GL's clip space, on a canvas of `canvas_size`. With no

@@ -27,8 +27,8 @@ pub struct Hit {
 impl Ray {
     /// The ray through a pixel, in view space.
     pub(crate) fn through(pixel: DVec2, viewport: Rect, frustum: Frustum) -> Self {
-        let offset =
-            (pixel - viewport.center()) / viewport.size() * dvec2(2.0, -2.0) * frustum.half_size;
+        let unit = (pixel - viewport.center()) / viewport.size() * dvec2(2.0, -2.0);
+        let offset = frustum.center + unit * frustum.half_size;
         match frustum.perspective {
             true => Self { origin: DVec3::ZERO, direction: offset.extend(-1.0).normalize() },
             false => Self { origin: offset.extend(0.0), direction: DVec3::NEG_Z },

@@ -148,6 +148,13 @@ impl Canvas {
         &self.list
     }
 
+    /// Moves the rendered list's 3D scenes to `kept`, which must be empty. The rest of the drawing
+    /// must be discarded next.
+    #[doc(hidden)]
+    pub fn keep_scenes(&mut self, kept: &mut DrawList) {
+        self.list.move_scenes_to(kept);
+    }
+
     /// Removes and returns the first error from a bad argument since this was last called.
     pub fn take_error(&mut self) -> Option<Error> {
         self.error.take().or_else(|| self.overflow.as_mut()?.take_error())

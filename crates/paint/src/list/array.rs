@@ -2,7 +2,7 @@
 
 use super::{DrawList, GpuFloats, Version};
 use crate::Result;
-use glisk_core::{ArrayPool, PooledArray, PooledFloats, reserve};
+use glisk_core::{ArrayPool, PooledArray, PooledFloats, Shared, reserve};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -35,6 +35,13 @@ impl Array {
         reserve(name, inline, length)?;
         inline.resize(start + length, 0.0);
         Ok((Self::Inline(start..start + length), fill(&mut inline[start..])))
+    }
+
+    /// A retained array of `length` floats, and the result of `fill`, which writes them.
+    pub(crate) fn retained<R>(length: usize, fill: impl FnOnce(&mut [f32]) -> R) -> (Self, R) {
+        let mut floats = vec![0.0; length];
+        let result = fill(&mut floats);
+        (Self::Retained(Shared::new(floats).current()), result)
     }
 
     /// The floats. `inline` is what an [`Inline`](Self::Inline) range refers to.

@@ -28,6 +28,10 @@ pub struct InstanceArray {
     pub colors: Option<Array>,
     /// Whether any of `colors` is translucent.
     pub translucent_colors: bool,
+    /// The id of all of them, unless there are `ids`.
+    pub id: u32,
+    /// Each one's id, with its four bytes stored as one float.
+    pub ids: Option<Array>,
     /// What they have in common.
     pub shared: Instance,
 }

@@ -96,6 +96,10 @@ pub struct MarksDraw {
     pub scale: Option<ScaleSnapshot>,
     /// Multiplies every mark's colour.
     pub color: Color,
+    /// The id of every mark, unless there are `ids`.
+    pub id: u32,
+    /// Each mark's id, with its four bytes stored as one float.
+    pub ids: Option<Array>,
 }
 
 impl MarksDraw {

@@ -39,6 +39,7 @@ mod field;
 mod gpu;
 mod image;
 mod instances;
+mod kept;
 mod light;
 mod marks;
 mod path;
@@ -48,6 +49,7 @@ mod scene;
 mod shader;
 mod size;
 mod text;
+mod volume;
 
 pub use crate::mesh::{
     ArrayRevisions, CheckedMesh, Detail, HeightMap, MeshPool, Normals, Solid, SolidMeshes,
@@ -56,12 +58,14 @@ pub use crate::scale::Mapping;
 pub use crate::snap::{CLEARANCE as SNAP_CLEARANCE, is_axis_aligned, snapped};
 pub use crate::text::{Face, Grapheme, Outline, OutlineVerb, Scaler, is_right_to_left};
 pub use crate::texture::TextureData;
+pub use crate::volume::{VoxelFormat, Voxels};
 pub use array::*;
 pub use field::*;
 pub use glisk_core::Version;
 pub use gpu::*;
 pub use image::*;
 pub use instances::*;
+pub use kept::id_halves;
 pub use light::*;
 pub use marks::*;
 pub use path::*;
@@ -70,6 +74,7 @@ pub use primitive::*;
 pub use scene::*;
 pub use shader::*;
 pub use text::*;
+pub use volume::*;
 
 use crate::{Blend, Color, Rect};
 use glam::{DAffine3, Vec2};

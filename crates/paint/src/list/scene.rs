@@ -5,11 +5,13 @@
 
 use super::{
     AmbientOcclusion, CheckedMesh, EnvironmentMap, Fog, InstanceArray, LightParams, MarksDraw,
-    ScaleSnapshot, ShadedDraw, Solid, TextureSnapshot, Version,
+    ScaleSnapshot, ShadedDraw, Solid, TextureSnapshot, Version, VolumeDraw,
 };
 use crate::model::Deform;
 use crate::{AlphaMode, Color, Material, Rect, TextureMap};
-use glam::{Affine2, Affine3A, DAffine3, DMat4, DVec2, DVec3, Mat3A, Mat4, Vec3, Vec3A, Vec4};
+use glam::{
+    Affine2, Affine3A, DAffine3, DMat4, DVec2, DVec3, DVec4, Mat3A, Mat4, Vec3, Vec3A, Vec4,
+};
 use glam::{dvec2, vec4};
 use glisk_core::recycle;
 use std::{ops::Range, sync::Arc};
@@ -32,6 +34,10 @@ pub struct SceneDraw {
     /// Whether it holds meshes drawn on the 2D canvas. They are painted in order with no depth test,
     /// and view space is then pixels from the centre of the viewport, with y up.
     pub is_2d: bool,
+    /// Whether an opaque background hides all that was in the viewport before.
+    pub has_background: bool,
+    /// Whether it is drawn for its depth and ids. See [`DrawList::encode_ids`](super::DrawList::encode_ids).
+    pub shows_ids: bool,
 
     /// The world's up direction, for the ambient light.
     pub up: Vec3,
@@ -61,6 +67,8 @@ pub struct SceneDraw {
     pub materials: Vec<MaterialParams>,
     /// The placements of solids and meshes.
     pub instances: Vec<Instance>,
+    /// The id of each of `instances`. It ends at the last one that is not 0.
+    pub ids: Vec<u32>,
     /// See [`Object::Instances`].
     pub instance_arrays: Vec<InstanceArray>,
     /// See [`Object::Lines`].
@@ -77,6 +85,8 @@ pub struct SceneDraw {
     /// See [`Object::Shaded`]. Each comes with a transform to view space: from the mesh's
     /// coordinates, or in a 2D scene from the shader's clip space.
     pub shaded: Vec<(ShadedDraw, DAffine3)>,
+    /// The volumes. They are no objects, because they are drawn together.
+    pub volumes: Vec<VolumeDraw>,
 }
 
 impl SceneDraw {
@@ -97,7 +107,9 @@ impl SceneDraw {
         (self.environment, self.fog, self.ambient_occlusion) = (None, None, None);
         recycle(&mut self.objects);
         recycle(&mut self.materials);
+        (self.has_background, self.shows_ids) = (false, false);
         recycle(&mut self.instances);
+        recycle(&mut self.ids);
         recycle(&mut self.instance_arrays);
         recycle(&mut self.lines);
         recycle(&mut self.deformed);
@@ -105,6 +117,7 @@ impl SceneDraw {
         recycle(&mut self.morph_weights);
         recycle(&mut self.marks);
         recycle(&mut self.shaded);
+        self.volumes.clear();
     }
 }
 
@@ -296,6 +309,8 @@ impl MaterialParams {
 pub struct Frustum {
     /// Half its width and height: at a distance of 1 if it has perspective, else at any distance.
     pub half_size: DVec2,
+    /// The middle of that rectangle. It is zero unless the camera has intrinsics.
+    pub center: DVec2,
     /// True for a perspective projection, and false for an orthographic one.
     pub perspective: bool,
 }
@@ -304,14 +319,35 @@ impl Frustum {
     /// The projection matrix, to a clip space that runs from -1 to 1 along every axis.
     pub fn projection(self, [near, far]: [f64; 2]) -> DMat4 {
         use glam::dcamera::rh::proj::opengl::{frustum, orthographic};
-        let DVec2 { x, y } = self.half_size * if self.perspective { near } else { 1.0 };
-        (if self.perspective { frustum } else { orthographic })(-x, x, -y, y, near, far)
+        let [min, max] = self.corners().map(|it| it * if self.perspective { near } else { 1.0 });
+        let projection = if self.perspective { frustum } else { orthographic };
+        projection(min.x, max.x, min.y, max.y, near, far)
+    }
+
+    fn corners(self) -> [DVec2; 2] {
+        [self.center - self.half_size, self.center + self.half_size]
+    }
+
+    /// The `half_size` of the least symmetric frustum that holds this one.
+    pub fn extent(self) -> DVec2 {
+        self.half_size + self.center.abs()
+    }
+
+    /// The planes of its four sides, which are positive outside it.
+    pub(crate) fn sides(self) -> [DVec4; 4] {
+        let [min, max] = self.corners();
+        let edges =
+            [(-DVec2::X, -min.x), (DVec2::X, max.x), (-DVec2::Y, -min.y), (DVec2::Y, max.y)];
+        edges.map(|(normal, edge)| match self.perspective {
+            true => normal.extend(edge).extend(0.0),
+            false => normal.extend(0.0).extend(-edge),
+        })
     }
 
     /// The pixel of `viewport` at which a point of view space appears. `None` if it is behind the eye.
     pub fn project(self, point: DVec3, viewport: Rect) -> Option<DVec2> {
         let distance = if self.perspective { -point.z } else { 1.0 };
-        let unit = dvec2(point.x, -point.y) / (self.half_size * distance);
+        let unit = (point.truncate() / distance - self.center) / self.half_size * dvec2(1.0, -1.0);
         (distance > 0.0 && unit.is_finite())
             .then(|| viewport.center() + unit * viewport.size() / 2.0)
     }

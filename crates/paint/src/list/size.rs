@@ -90,6 +90,7 @@ fn scene_bytes(scene: &SceneDraw) -> usize {
     });
     let resources = (maps.map(|map| texture_bytes(&map.texture.data)).chain(meshes))
         .chain(scene.marks.iter().map(|(marks, _)| marks_bytes(marks)))
+        .chain(scene.volumes.iter().map(|it| size_of_val(it) + size_of_val(&*it.transfer)))
         .chain(scene.shaded.iter().map(|(draw, _)| mesh_bytes(&draw.mesh)));
     size_of_val(scene)
         + size_of_val(&scene.objects[..])

@@ -131,6 +131,17 @@ impl<'a> MarksCall<'a> {
         self.edit(|draw, storage| draw.set_values(storage, values, scale))
     }
 
+    /// Sets the number that stands for every mark in an offscreen canvas's `ids`. The default is 0.
+    pub fn id(&mut self, id: u32) -> &mut Self {
+        self.draw.iter_mut().for_each(|draw| draw.id = id);
+        self
+    }
+
+    /// Gives each mark its own id.
+    pub fn ids(&mut self, ids: &[u32]) -> &mut Self {
+        self.edit(|draw, storage| draw.set_ids(storage, ids))
+    }
+
     /// Sets the material of spheres or cylinders. The material's textures are ignored.
     pub fn material(&mut self, material: &Material) -> &mut Self {
         self.material = self

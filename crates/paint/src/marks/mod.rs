@@ -10,7 +10,7 @@ use crate::list::{Array, DrawList, Mapping, MarkKind, MarksDraw, ScaleSnapshot, 
 use crate::min_max::measure_bounds;
 use crate::{Bounds, Color, ColorScale, Point, Result, Scalar, convert};
 use glam::{DAffine3, DVec3};
-use glisk_core::{Shared, check_length, check_memory, extend_to_3d, parallel};
+use glisk_core::{check_length, check_memory, extend_to_3d, parallel};
 
 /// Where arrays are stored: in this frame's list, or each in its own retained buffer.
 enum Storage<'a> {
@@ -28,15 +28,9 @@ impl Storage<'_> {
     ) -> Result<(Array, R)> {
         match self {
             Self::Frame(list) => list.add_array(name, length, fill),
-            Self::Retained => check_memory(name, length, 4).map(|()| retained(length, fill)),
+            Self::Retained => check_memory(name, length, 4).map(|()| Array::retained(length, fill)),
         }
     }
-}
-
-fn retained<R>(length: usize, fill: impl FnOnce(&mut [f32]) -> R) -> (Array, R) {
-    let mut floats = vec![0.0; length];
-    let result = fill(&mut floats);
-    (Array::Retained(Shared::new(floats).current()), result)
 }
 
 impl MarkKind {
@@ -74,6 +68,8 @@ impl MarksDraw {
             values: None,
             scale: None,
             color: Color::WHITE,
+            id: 0,
+            ids: None,
         }
     }
 
@@ -119,6 +115,12 @@ impl MarksDraw {
         Ok(())
     }
 
+    fn set_ids(&mut self, storage: &mut Storage, ids: &[u32]) -> Result<()> {
+        self.check_count("ids", ids.len())?;
+        let copy = |floats: &mut [f32]| floats.copy_from_slice(bytemuck::cast_slice(ids));
+        storage.add("ids", self.count, copy).map(|(array, ())| self.ids = Some(array))
+    }
+
     fn set_values<T: Scalar>(
         &mut self,
         storage: &mut Storage,
@@ -158,8 +160,9 @@ impl Marks {
     fn new<const N: usize, P: Point<N>>(kind: MarkKind, starts: &[P]) -> Self {
         let first = starts.iter().map(|&point| extend_to_3d(point)).find(|point| point.is_finite());
         let origin = convert::origin::<N, P>(first.unwrap_or_default());
-        let stored =
-            retained(N * starts.len(), |floats| convert::points(starts, origin, true, floats));
+        let stored = Array::retained(N * starts.len(), |floats| {
+            convert::points(starts, origin, true, floats)
+        });
         Self(MarksDraw::new(kind, [starts.len(), N], origin, stored))
     }
 

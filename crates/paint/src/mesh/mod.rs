@@ -6,6 +6,7 @@ mod data;
 mod edges;
 mod grid;
 mod height_map;
+mod isosurface;
 mod normals;
 mod pool;
 mod solids;

@@ -44,6 +44,7 @@ struct Style {
     color: Option<Color>,
     opacity: f64,
     unlit: bool,
+    id: u32,
     wireframe: Option<Size>,
     point_radius: Option<Size>,
 }
@@ -61,8 +62,16 @@ impl Scene<'_> {
         let (mut nodes, workspace) = SCRATCH.take();
         nodes.reset(model.data());
         let (material, texture, color, wireframe, point_radius) = Default::default();
-        let style =
-            Style { material, texture, color, opacity: 1.0, unlit: false, wireframe, point_radius };
+        let style = Style {
+            material,
+            texture,
+            color,
+            opacity: 1.0,
+            unlit: false,
+            id: 0,
+            wireframe,
+            point_radius,
+        };
         let placement = Placement::default();
         ModelCall { canvas: self.canvas, scene: self.id, model, nodes, workspace, placement, style }
     }
@@ -169,6 +178,12 @@ impl<'a> ModelCall<'a> {
         self
     }
 
+    /// Sets the number that stands for the model in an offscreen canvas's `ids`. The default is 0.
+    pub fn id(&mut self, id: u32) -> &mut Self {
+        self.style.id = id;
+        self
+    }
+
     /// Sets the radius of the model's points. The default is smaller the more points there are.
     pub fn point_radius(&mut self, radius: impl Into<Size>) -> &mut Self {
         self.style.point_radius = Some(radius.into());
@@ -221,7 +236,7 @@ impl Style {
                 let default_radius =
                     (0.5 * side / (marks.len() as f64).sqrt()).clamp(0.8, (side / 200.0).max(1.0));
                 let mut call = scene.marks(marks);
-                call.color(color.alpha(opacity));
+                call.color(color.alpha(opacity)).id(self.id);
                 if is_lines {
                     call.width(1.5)
                 } else {
@@ -236,7 +251,7 @@ impl Style {
         // `AlphaMode::Opaque` would ignore the opacity, so switch to blending.
         let faded = (self.opacity < 1.0 && material.alpha == crate::AlphaMode::Opaque)
             .then(|| Material { alpha: crate::AlphaMode::Blend, opacity: 1.0, ..material.clone() });
-        call.material(faded.as_ref().unwrap_or(material)).opacity(self.opacity);
+        call.material(faded.as_ref().unwrap_or(material)).opacity(self.opacity).id(self.id);
         if let Some(texture) = self.texture.as_ref().filter(|_| has_uvs) {
             call.texture(texture);
         }

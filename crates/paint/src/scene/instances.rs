@@ -94,21 +94,29 @@ impl<P: Point<3>> Placements for Positions<'_, P> {
     }
 }
 
-/// The colours of a call's copies.
+/// The colours and ids of a call's copies.
 #[derive(Clone)]
-pub(super) struct InstanceColors {
+pub(super) struct InstanceStyle {
     /// The array, and whether it is opaque.
-    own: Option<(Array, bool)>,
-    shared: [f32; 4],
+    colors: Option<(Array, bool)>,
+    color: [f32; 4],
+    ids: Option<Array>,
+    id: u32,
 }
 
-impl InstanceColors {
-    /// `shared` multiplies each of `colors`, which may be empty.
-    pub fn new(list: &mut DrawList, colors: &[Color], shared: [f32; 4]) -> Result<Self> {
+impl InstanceStyle {
+    /// Either slice may be empty. `color` multiplies each of `colors`.
+    pub fn new(
+        list: &mut DrawList,
+        (colors, color): (&[Color], [f32; 4]),
+        (ids, id): (&[u32], u32),
+    ) -> Result<Self> {
         let fill = |floats: &mut [f32]| convert::colors(colors, floats);
-        let own =
+        let colors =
             (!colors.is_empty()).then(|| list.add_array("instances: colors", colors.len(), fill));
-        Ok(Self { own: own.transpose()?, shared })
+        let copy = |floats: &mut [f32]| floats.copy_from_slice(bytemuck::cast_slice(ids));
+        let ids = (!ids.is_empty()).then(|| list.add_array("instances: ids", ids.len(), copy));
+        Ok(Self { colors: colors.transpose()?, color, ids: ids.transpose()?.map(|it| it.0), id })
     }
 }
 
@@ -120,7 +128,7 @@ impl DrawList {
         prototype: Prototype,
         shared: SharedPlacement,
         own: &A,
-        colors: InstanceColors,
+        InstanceStyle { colors, color, ids, id }: InstanceStyle,
     ) -> Result<()> {
         let count = own.count();
         let length = count * if A::HAS_AXES { InstanceArray::PLACEMENT_FLOATS } else { 3 };
@@ -134,9 +142,11 @@ impl DrawList {
             count,
             placements,
             has_axes: A::HAS_AXES,
-            translucent_colors: matches!(colors.own, Some((_, false))),
-            colors: colors.own.map(|(array, _)| array),
-            shared: Instance::new(Affine3A::from_mat3(axes.into()), colors.shared),
+            translucent_colors: matches!(colors, Some((_, false))),
+            colors: colors.map(|(array, _)| array),
+            id,
+            ids,
+            shared: Instance::new(Affine3A::from_mat3(axes.into()), color),
         });
         Ok(())
     }

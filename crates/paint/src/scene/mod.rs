@@ -93,7 +93,7 @@ impl Canvas {
     /// Returns the scene for meshes on the 2D canvas. Consecutive meshes share one.
     pub(crate) fn scene_2d(&mut self) -> SceneId {
         let viewport = Rect::between([0, 0], self.state.target_size);
-        let frustum = Frustum { half_size: viewport.size() / 2.0, perspective: false };
+        let frustum = Frustum { half_size: viewport.size() / 2.0, ..Frustum::default() };
         let index = match self.last_command_here().map(|command| command.action.clone()) {
             Some(Action::Scene(index)) if self.list.scenes[index].is_2d => index,
             _ => self.add_scene(viewport, frustum, true),
@@ -183,6 +183,7 @@ impl Scene<'_> {
 
     /// Fills the viewport behind the scene with a vertical gradient from `top` to `bottom`.
     pub fn background(&mut self, top: Color, bottom: Color) {
+        self.data_mut().has_background |= top.a == 255 && bottom.a == 255;
         self.draw_behind(|canvas, area| {
             canvas.rect(area, &Gradient::new(area.min, [area.min.x, area.max.y], top, bottom));
         });
@@ -190,6 +191,7 @@ impl Scene<'_> {
 
     /// Fills the viewport behind the scene with `texture`, cropped to keep its aspect ratio.
     pub fn background_image(&mut self, texture: &Texture) {
+        self.data_mut().has_background |= texture.current().is_opaque();
         self.draw_behind(|canvas, area| {
             canvas
                 .image(texture, area)

@@ -1,6 +1,6 @@
 //! The options of a solid or a mesh, and how they become an object in the scene.
 
-use super::instances::{InstanceColors, Placements, Positions, SharedPlacement, Transforms};
+use super::instances::{InstanceStyle, Placements, Positions, SharedPlacement, Transforms};
 use super::record::to_floats;
 use super::source::Source;
 use super::{SceneId, wireframe};
@@ -24,6 +24,8 @@ struct Style {
     color_scale: Option<ScaleSnapshot>,
     unlit: bool,
     wireframe: Option<Size>,
+    /// One for each instance, or none.
+    ids: Vec<u32>,
 }
 
 /// The options of a solid or a mesh. It draws when dropped.
@@ -45,6 +47,7 @@ pub struct ObjectCall<'a> {
     rotation: Option<Mat3A>,
     color: Option<Color>,
     opacity: f32,
+    id: u32,
     style: Option<Style>,
     drawn: bool,
 }
@@ -69,6 +72,7 @@ impl<'a> ObjectCall<'a> {
             rotation: None,
             color: None,
             opacity: 1.0,
+            id: 0,
             style: None,
             drawn: false,
         }
@@ -166,6 +170,20 @@ impl<'a> ObjectCall<'a> {
         self
     }
 
+    /// Sets the number that stands for the object in an offscreen canvas's `ids`. The default is 0.
+    #[inline]
+    pub fn id(&mut self, id: u32) -> &mut Self {
+        self.id = id;
+        self
+    }
+
+    /// Gives its own id to each copy that [`instances`](Self::instances) or
+    /// [`instances_at`](Self::instances_at) goes on to draw.
+    pub fn ids(&mut self, ids: &[u32]) -> &mut Self {
+        ids.clone_into(&mut self.style.get_or_insert_default().ids);
+        self
+    }
+
     /// Draws an instance of the object for each of `transforms`, with the options set so far.
     /// `colors` must be empty, or have one colour for each instance.
     pub fn instances<T: Transform3>(&mut self, transforms: &[T], colors: &[Color]) {
@@ -195,6 +213,10 @@ impl<'a> ObjectCall<'a> {
         if !colors.is_empty() {
             check_length("instances: colors", colors.len(), own.count(), A::NAME)?;
         }
+        let ids = self.style.as_ref().map_or(&[][..], |style| &style.ids);
+        if !ids.is_empty() {
+            check_length("instances: ids", ids.len(), own.count(), A::NAME)?;
+        }
         check_memory("instances: transforms", own.count(), Instance::MAX_BYTES)?;
         let (to_view, local, position) = (self.to_view, self.local(), self.position);
         let is_wireframe = self.style.as_ref().is_some_and(|style| style.wireframe.is_some());
@@ -212,20 +234,21 @@ impl<'a> ObjectCall<'a> {
         if parts[0].is_none() {
             // These cannot be arrays, so each copy is an object.
             return (0..own.count()).try_for_each(|i| {
-                self.to_view = to_view;
+                let id = self.style.as_ref().and_then(|style| style.ids.get(i));
+                (self.to_view, self.id) = (to_view, id.copied().unwrap_or(self.id));
                 self.transform(own.transform(i)).record(material, colors.get(i).copied())
             });
         }
         let (color, opacity) = self.resolve_color(colors.first().map(|_| Color::WHITE));
         let list = &mut self.canvas.list;
-        let colors = InstanceColors::new(list, colors, to_floats(color, opacity))?;
+        let style = InstanceStyle::new(list, (colors, to_floats(color, opacity)), (ids, self.id))?;
         parts.into_iter().flatten().try_for_each(|(prototype, part)| {
             let shared = SharedPlacement {
                 to_view,
                 local_axes: local * to_f32(part.matrix3),
                 local_origin: position + local.as_dmat3() * part.translation,
             };
-            list.add_instances([self.scene, material], prototype, shared, &own, colors.clone())
+            list.add_instances([self.scene, material], prototype, shared, &own, style.clone())
         })
     }
 
@@ -304,6 +327,7 @@ impl<'a> ObjectCall<'a> {
     ) -> Result<()> {
         let (scene, instance) =
             (&mut self.canvas.list.scenes[self.scene], Instance::new(to_view, color));
+        let first = scene.instances.len();
         match &self.source {
             Source::Solid(solid) => scene.add_solid(*solid, material, instance),
             Source::Mesh(mesh) => scene.add_mesh(mesh, material, instance)?,
@@ -316,6 +340,10 @@ impl<'a> ObjectCall<'a> {
                 }
             }
         }
+        if self.id != 0 {
+            scene.ids.resize(first, 0);
+            scene.ids.resize(scene.instances.len(), self.id);
+        }
         Ok(())
     }
 
@@ -325,7 +353,7 @@ impl<'a> ObjectCall<'a> {
         let (list_number, index) = (self.canvas.list_number, self.scene);
         let scene = SceneId { list_number, index, to_view: self.to_view * local };
         let scale = self.canvas.list.scenes[index].materials[material].scale.clone();
-        wireframe::record(self.canvas, scene, &self.source, stroke, scale.as_ref());
+        wireframe::record(self.canvas, scene, &self.source, stroke, scale.as_ref(), self.id);
     }
 }
 
@@ -347,6 +375,11 @@ impl Drop for ObjectCall<'_> {
     fn drop(&mut self) {
         if self.drawn {
             return;
+        }
+        if self.style.as_ref().is_some_and(|style| !style.ids.is_empty()) {
+            return self
+                .canvas
+                .fail(Error::argument("ids", "needs instances; one object takes an id"));
         }
         self.add_origin();
         if let Err(error) = self.resolve_material().and_then(|material| self.record(material, None))

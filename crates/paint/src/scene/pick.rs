@@ -27,6 +27,17 @@ impl Scene<'_> {
         self.project(point).filter(in_view).unwrap_or(DVec2::NAN)
     }
 
+    /// Returns the eye's homogeneous position in the scene's current coordinates. In an orthographic
+    /// view `w` is 0, and the rest is the direction to the eye.
+    #[doc(hidden)]
+    pub fn eye(&self) -> glam::DVec4 {
+        let from_view = self.id.to_view.inverse();
+        match self.data().frustum.perspective {
+            true => from_view.translation.extend(1.0),
+            false => from_view.matrix3.z_axis.extend(0.0),
+        }
+    }
+
     /// Returns the ray under `pointer`, in the scene's current coordinates.
     pub fn ray(&self, pointer: impl Point<2>) -> Ray {
         let in_view = Ray::through(

@@ -17,21 +17,22 @@ pub(super) fn record(
     source: &Source,
     stroke: Stroke,
     scale: Option<&ScaleSnapshot>,
+    id: u32,
 ) {
     let mut record_solid = |solid: Solid, scene: SceneId| {
         let mesh = canvas.solids.get(solid, |_| Detail::FINEST).clone();
-        record_mesh(canvas, scene, &mesh, stroke, scale);
+        record_mesh(canvas, scene, &mesh, stroke, scale, id);
     };
     match source {
         Source::Solid(solid) => record_solid(*solid, scene),
         Source::Arrow(head) => head.parts().into_iter().for_each(|(solid, transform)| {
             record_solid(solid, SceneId { to_view: scene.to_view * transform, ..scene })
         }),
-        Source::Mesh(mesh) => record_mesh(canvas, scene, mesh, stroke, scale),
-        Source::Owned(mesh) => record_mesh(canvas, scene, mesh, stroke, scale),
+        Source::Mesh(mesh) => record_mesh(canvas, scene, mesh, stroke, scale, id),
+        Source::Owned(mesh) => record_mesh(canvas, scene, mesh, stroke, scale, id),
         Source::Deformed(pose) => {
             let posed = canvas.scratch_mesh(|data| pose.apply(data));
-            record_mesh(canvas, scene, &posed, stroke, scale)
+            record_mesh(canvas, scene, &posed, stroke, scale, id)
         }
     }
 }
@@ -42,10 +43,11 @@ fn record_mesh(
     mesh: &Mesh,
     stroke: Stroke,
     scale: Option<&ScaleSnapshot>,
+    id: u32,
 ) {
     let Some(mesh) = canvas.check(mesh.drawable()) else { return };
     let Some(edges) = canvas.check(mesh.edges()) else { return };
-    if edges.len() > MAX_SEPARATE_EDGES || scale.is_some() {
+    if edges.len() > MAX_SEPARATE_EDGES || scale.is_some() || id != 0 {
         let mut edges = edges.clone();
         (edges.0.scale, edges.0.values) =
             (scale.cloned(), edges.0.values.filter(|_| scale.is_some()));
@@ -57,7 +59,7 @@ fn record_mesh(
             }
             pixels => pixels,
         };
-        MarksCall::retained(canvas, Some(&scene), &edges).width(width).color(stroke.color);
+        MarksCall::retained(canvas, Some(&scene), &edges).width(width).color(stroke.color).id(id);
         return;
     }
     let (marks, draw) = (&edges.0, &mut canvas.list.scenes[scene.index]);

@@ -1,7 +1,7 @@
 //! Streamlines that keep their distance: each ends when it comes within half a spacing of any line.
 
-use super::integrator::{Flow, FlowSample, adams_step, rk4_step};
 use super::sample_grid::SampleGrid;
+use crate::integrator::{Flow, FlowSample, adams_step, rk4_step};
 use glam::DVec2;
 use glisk_core::recycle;
 use glisk_paint::Rect;

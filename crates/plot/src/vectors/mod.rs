@@ -1,7 +1,6 @@
 //! Vector fields, drawn as arrows (a quiver plot) or as streamlines.
 
 mod grid;
-mod integrator;
 mod line_set;
 mod placer;
 mod quiver;

@@ -7,8 +7,8 @@
 //! thread then takes the seeds in their usual order, and keeps as much of each draft as is still
 //! clear. The lines are exactly those that it would have found alone.
 
-use super::integrator::{Flow, FlowSample};
 use super::line_set::{Draft, Line, LineSet};
+use crate::integrator::{Flow, FlowSample};
 use crate::scratch::scratch;
 use glam::DVec2;
 use glisk_core::{parallel, recycle};

@@ -1,9 +1,9 @@
 //! Draws a vector field as evenly spaced streamlines.
 
 use super::grid::VectorGrid;
-use super::integrator::FlowSample;
 use super::placer::StreamlinePlacer;
 use super::view::{Placement, VectorView, vector_options};
+use crate::integrator::FlowSample;
 use crate::polylines::Polylines;
 use crate::scratch::{Scratch, scratch};
 use crate::simplify::{device_matrix, simplify};

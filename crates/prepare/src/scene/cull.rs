@@ -66,7 +66,7 @@ pub(super) struct Culler {
 impl Culler {
     pub fn new(scene: &SceneDraw) -> Self {
         let (perspective, half_size) =
-            (scene.frustum.perspective, scene.frustum.half_size.as_vec2());
+            (scene.frustum.perspective, scene.frustum.extent().as_vec2());
         Self {
             perspective,
             half_size,

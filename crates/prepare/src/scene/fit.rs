@@ -66,7 +66,7 @@ pub(super) fn fit_shadow(scene: &SceneDraw, data: &SceneData, items: &[Item]) ->
     }
     (fitted.radius() > 0.0).then(|| Shadow {
         from_view: DAffine3::from_translation(-fitted.center().with_z(all.center().z)) * rotation,
-        frustum: Frustum { half_size: fitted.size().truncate() * 0.51, perspective: false },
+        frustum: Frustum { half_size: fitted.size().truncate() * 0.51, ..Frustum::default() },
         depth: [-0.51, 0.51].map(|side| side * all.size().z),
     })
 }

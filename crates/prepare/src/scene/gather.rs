@@ -6,7 +6,7 @@ use super::prepared::{SceneData, Sphere};
 use super::skin::SkinCache;
 use super::{lod, marks, survey};
 use crate::ArrayPolicy;
-use glam::{Mat3A, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Mat3A, Vec3A, Vec3Swizzles, Vec4};
 use glisk_core::{check_memory, recycle, reserve};
 use glisk_paint::list::{
     CheckedMesh, DeformedMesh, Detail, Instance, MeshPool, Object, Prototype, SceneDraw, Solid,
@@ -113,6 +113,7 @@ impl Gatherer {
                 Object::Shaded(index) => sink.add_shaded(index),
             }
         }
+        sink.add_volumes();
         result
     }
 
@@ -300,6 +301,19 @@ impl ItemSink<'_> {
         let half_depth = (bounds.radius() * 4.0).max(bounds.center().length()) as f32;
         let center = bounds.center().as_vec3a();
         self.add_item(group, 0, ItemBounds { center, radius: MAX_COORDINATE / 2.0, half_depth });
+    }
+
+    /// Adds the volumes' group, which must be the last.
+    fn add_volumes(&mut self) {
+        if self.scene.volumes.is_empty() {
+            return;
+        }
+        let mut group = Group::new(Geometry::Volumes, SceneDraw::DEFAULT_MATERIAL, true);
+        for volume in &self.scene.volumes {
+            let bounds = MeshBox::new(Bounds::around(volume.corners())).bounds(Affine3A::IDENTITY);
+            _ = bounds.is_valid() && self.culler.test(bounds, &mut group);
+        }
+        self.add_group(group);
     }
 
     /// The group for `key`. If there is none yet, it is made with that `geometry`.

@@ -29,6 +29,8 @@ pub(super) enum Geometry {
         depth_test: bool,
         additive: bool,
     },
+    /// All the scene's volumes. It has no items, and only holds their range of depth.
+    Volumes,
 }
 
 /// Where the instances of a group are.
@@ -135,7 +137,8 @@ impl Group {
     pub fn is_layer(&self) -> bool {
         match self.geometry {
             Geometry::Shaded { depth_test: false, .. }
-            | Geometry::Shaded { additive: true, .. } => false,
+            | Geometry::Shaded { additive: true, .. }
+            | Geometry::Volumes => false,
             _ => self.translucent,
         }
     }
@@ -146,7 +149,7 @@ impl Group {
             && match self.geometry {
                 Geometry::Mesh { .. } | Geometry::Spheres => true,
                 Geometry::Marks { are_solid, .. } => are_solid,
-                Geometry::Lines | Geometry::Shaded { .. } => false,
+                Geometry::Lines | Geometry::Shaded { .. } | Geometry::Volumes => false,
             }
     }
 

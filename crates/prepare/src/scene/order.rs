@@ -39,8 +39,12 @@ pub(super) fn required_order(
     blend: Blend,
     policy: ArrayPolicy,
 ) -> Order {
-    if scene.is_2d || blend == Blend::Add || !data.groups.iter().any(Group::is_layer) {
+    let is_blended = !scene.is_2d && !scene.shows_ids && blend != Blend::Add;
+    if !is_blended || !data.groups.iter().any(Group::is_layer) {
         return Order::Any;
+    }
+    if !scene.volumes.is_empty() {
+        return Order::PerPixel;
     }
     let blended = blended_items(data, items);
     let mut colors = blended.clone().map(|(item, group)| uniform_color(scene, item, group));
@@ -96,7 +100,7 @@ fn can_be_drawn_in_order(scene: &SceneDraw, group: &Group, policy: ArrayPolicy) 
         // An impostor shows only its near side.
         Geometry::Spheres | Geometry::Lines => true,
         Geometry::Marks { index, .. } => is_worth_sorting(&scene.marks[*index].0, policy),
-        Geometry::Shaded { .. } => false,
+        Geometry::Shaded { .. } | Geometry::Volumes => false,
     }
 }
 
@@ -123,8 +127,10 @@ pub(super) fn unordered_region(
         bounds = bounds.union(Bounds { min, max });
     }
     let corners = bounds.corners().map(|corner| scene.frustum.project(corner, scene.viewport));
-    // An array's item has no bounds, and a corner behind the eye has no pixel.
-    let area = match corners.contains(&None) || layers.into_iter().any(Group::is_array) {
+    // An array's item has no bounds, and a corner behind the eye has no pixel. Volumes look for
+    // layers in all their pixels.
+    let is_unbounded = corners.contains(&None) || layers.into_iter().any(Group::is_array);
+    let area = match is_unbounded || !scene.volumes.is_empty() {
         true => scene.viewport,
         false => {
             let pixels = corners.into_iter().flatten();

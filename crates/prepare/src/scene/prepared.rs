@@ -181,6 +181,7 @@ impl<'a> PreparedScene<'a> {
                     let (draw, to_view) = &scene.shaded[*index];
                     Drawable::Shaded(draw, to_view)
                 }
+                Geometry::Volumes => unreachable!("it has no items"),
             };
             Draw { group, drawable }
         })
@@ -190,6 +191,12 @@ impl<'a> PreparedScene<'a> {
     /// far more.
     pub fn can_light_vertices(&self, group: &Group) -> bool {
         group.can_light_vertices(self.description, self.shadow.is_some())
+    }
+
+    /// The least and greatest distance of the volumes that may be in view, if there are any.
+    pub fn volume_depth(&self) -> Option<[f64; 2]> {
+        let group = self.data.groups.last().filter(|it| matches!(it.geometry, Geometry::Volumes));
+        group.filter(|group| group.is_visible()).map(|group| group.depth.map(f64::from))
     }
 
     /// Whether anything in it, visible or not, is made of triangles.

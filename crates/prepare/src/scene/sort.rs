@@ -55,7 +55,9 @@ impl Sorter {
                     select(run, ascending, &data.spheres, &mut data.sorted_spheres)
                 }
                 Geometry::Lines => select(run, ascending, &scene.lines, &mut data.sorted_lines),
-                Geometry::Marks { .. } | Geometry::Shaded { .. } => Span::default(),
+                Geometry::Marks { .. } | Geometry::Shaded { .. } | Geometry::Volumes => {
+                    Span::default()
+                }
             };
             data.draws.push((index, span));
         }

@@ -2,11 +2,11 @@
 
 use crate::class::{assign, getters};
 use crate::convert::{
-    Array2D, Colors, Convert, Floats, Indices, Keywords, Named, Object, Rows, Triple, Values, args,
-    corners, either, options, parse, wrapped,
+    Array2D, Array3, Colors, Convert, Floats, Indices, Keywords, Named, Object, Rows, Triple,
+    Values, args, corners, either, options, parse, with_grid, wrapped,
 };
 use crate::error::{check_memory, raise};
-use glisk::{Attribute, Extent, Mesh, MeshData, Scalar};
+use glisk::{Attribute, Extent, Extent3, Mesh, MeshData, Scalar};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -120,7 +120,7 @@ impl MeshArrays<'_> {
 /// arrays for a Shader). Missing normals and tangents are computed; edges that bend by more than
 /// crease_angle then stay sharp.
 #[pyclass(name = "Mesh", module = "glisk", frozen)]
-pub struct PyMesh(Mesh);
+pub struct PyMesh(pub Mesh);
 wrapped!(PyMesh: Mesh);
 
 getters!(PyMesh, |mesh| {
@@ -209,6 +209,27 @@ impl PyMesh {
     fn surface(heights: &Object, area: &Object) -> PyResult<Self> {
         let mesh = Self(Mesh::default());
         mesh.set_surface(heights, area).map(|()| mesh)
+    }
+
+    /// Creates the surface on which the 3D array `field[z, y, x]`, which fills `bounds`, has the value
+    /// `level`. It is watertight, except that it ends at the centres of the outer cells and beside
+    /// NaN. `values` is a second array of the same shape, for `Scene.mesh` to colour it by.
+    #[staticmethod]
+    #[pyo3(signature = (field, level, bounds, values=None))]
+    fn isosurface(
+        field: &Object,
+        level: &Object,
+        bounds: &Object,
+        values: Option<&Object>,
+    ) -> PyResult<Self> {
+        args!(field: Array3, level: f64, bounds: Extent3, values: Array3);
+        values.iter().try_for_each(|values| values.check_like(&field, "values"))?;
+        let mesh =
+            with_grid!(field, grid => Mesh::isosurface(grid, level, bounds)).map_err(raise)?;
+        if let Some(values) = values {
+            with_grid!(values, grid => mesh.sample_values(grid, bounds)).map_err(raise)?;
+        }
+        Ok(Self(mesh))
     }
 
     /// Replaces this mesh with the height field that `surface` would create. Use it to animate one.

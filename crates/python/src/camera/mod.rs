@@ -5,12 +5,14 @@ mod camera2d;
 pub use camera2d::PyCamera2D;
 
 use crate::class::{assign, attribute, getters};
-use crate::convert::{Convert, Keywords, Object, Rows, Triple, args, either, options, parse};
+use crate::convert::{
+    Convert, Floats, Keywords, Object, Rows, Triple, args, either, options, parse,
+};
 use crate::error::raise;
 use crate::geometry::PyRect;
 use crate::scene::PyRay;
 use crate::window::PyInput;
-use glisk::glam::{DVec2, DVec3};
+use glisk::glam::{DAffine3, DVec2, DVec3};
 use glisk::{Camera, Marks, Mesh, Model, Orbit, Projection, Rect, Span, Subject};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -30,7 +32,7 @@ impl Convert<'_> for Subject {
     }
 }
 
-/// A 3D camera. Create one with `perspective`, `orthographic` or `framing`.
+/// A 3D camera. Create one with `perspective`, `orthographic`, `framing` or `from_intrinsics`.
 ///
 /// Their options: up, fov (the field of view in radians; 45 degrees by default), span (the side of
 /// the viewport that fov or height is measured along: "vertical", "horizontal", "shorter"), depth
@@ -58,6 +60,16 @@ getters!(PyCamera, |camera| {
 
 options! {
     struct CameraOptions { up: DVec3, fov: f64, span: Span, depth: [f64; 2], viewport: Rect }
+}
+options! {
+    struct PinholeOptions {
+        pose: DAffine3,
+        eye: DVec3,
+        target: DVec3,
+        up: DVec3,
+        depth: [f64; 2],
+        viewport: Rect,
+    }
 }
 
 fn matrix_array(py: Python<'_>, matrix: glisk::glam::DMat4) -> PyResult<Bound<'_, PyArray2<f64>>> {
@@ -116,6 +128,53 @@ impl PyCamera {
         let orbit_options =
             OrbitOptions { up: options.up, fov: options.fov, ..OrbitOptions::default() };
         options.apply(orbit_options.framing(subject).0.camera())
+    }
+
+    /// Creates a camera from its 3x3 intrinsic matrix, for pictures of `size` (width, height). The
+    /// conventions are OpenCV's: the centre of the top left pixel is (0, 0), and the camera looks
+    /// along its own +z, with y down.
+    ///
+    /// Place it with pose (4x4, from the camera to the world), or with eye and target. Other options:
+    /// up, depth and viewport.
+    #[staticmethod]
+    #[pyo3(signature = (matrix, size, **options))]
+    fn from_intrinsics(
+        matrix: &Object,
+        size: &Object,
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
+        let options: PinholeOptions = parse("from_intrinsics", options)?;
+        args!(matrix: Floats, size: DVec2);
+        matrix.check_shape(matrix.shape() == [3, 3], "matrix", "(3, 3)")?;
+        let rows = [0, 3, 6].map(|row| [0, 1, 2].map(|column| matrix.get(row + column)));
+        let camera = Camera::from_intrinsics(rows, size).map_err(raise)?;
+        let PinholeOptions { pose, eye, target, up, depth, viewport } = options;
+        let camera = match (pose, eye, target) {
+            (None, None, None) => camera,
+            (Some(pose), None, None) => camera.with_pose(pose),
+            (None, Some(eye), Some(target)) => camera.look_at(eye, target),
+            _ => {
+                return Err(raise(glisk::Error::argument(
+                    "pose",
+                    "give it, or both eye and target",
+                )));
+            }
+        };
+        CameraOptions { up, depth, viewport, ..Default::default() }.apply(camera)
+    }
+
+    /// Returns the 3x3 intrinsic matrix for a canvas of `canvas_size`; see `from_intrinsics`.
+    fn intrinsics<'py>(&self, canvas_size: &Object<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let py = canvas_size.py();
+        args!(canvas_size: DVec2);
+        let rows = self.0.intrinsics(canvas_size).map_err(raise)?;
+        PyArray1::from_slice(py, rows.as_flattened()).reshape([3, 3])
+    }
+
+    /// Returns the 4x4 matrix from the camera to the world; see `from_intrinsics`. Its inverse is the
+    /// extrinsic matrix.
+    fn pose<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        matrix_array(py, self.0.pose().into())
     }
 
     /// Returns the 4x4 matrix from the world to view space.

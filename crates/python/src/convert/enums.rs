@@ -40,6 +40,7 @@ string_enums! {
         "linear" => Self::Linear, "bilinear" => Self::Linear
     }
     Wrap { "repeat" => Self::Repeat, "mirror" => Self::Mirror, "clamp" => Self::Clamp }
+    VolumeMode { "blend" => Self::Blend, "max" => Self::Max }
     Origin { "upper" => Self::Upper, "lower" => Self::Lower }
     Cull { "none" => Self::None, "back" => Self::Back, "front" => Self::Front }
     Span { "vertical" => Self::Vertical, "horizontal" => Self::Horizontal, "shorter" => Self::Shorter }

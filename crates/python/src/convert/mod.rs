@@ -6,6 +6,8 @@ mod color;
 mod enums;
 mod geometry;
 mod gpu;
+mod grid3;
+mod ids;
 mod numbers;
 mod options;
 mod pixels;
@@ -17,6 +19,9 @@ pub use geometry::{
     Pair, PixelSize, Sizes, SizesOf, Triple, World, corners, fixed_numbers, rotation,
 };
 pub use gpu::Located;
+pub use grid3::Array3;
+pub(crate) use grid3::with_grid;
+pub use ids::{Id, Ids};
 pub use options::{Keywords, Options, parse};
 pub(crate) use options::{apply, options};
 pub use pixels::{Colors, Pixels, image_array};

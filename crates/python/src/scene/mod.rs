@@ -5,9 +5,12 @@ mod label;
 mod light;
 mod model;
 mod pick;
+mod plots;
 mod solids;
+mod volume;
 
 pub use pick::{PyHit, PyRay};
+pub use volume::PyVolume;
 
 use crate::canvas::PyCanvas;
 use crate::convert::{Object, args};

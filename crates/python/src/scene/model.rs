@@ -1,6 +1,7 @@
 //! Models in a scene.
 
-use super::{PyScene, solids::ObjectOptions, solids::apply_object};
+use super::PyScene;
+use super::solids::{IdOption, ObjectOptions, apply_object};
 use crate::assets::{Clip, PyPose};
 use crate::convert::{Keywords, Object, apply, args, options, parse};
 use glisk::{Color, Model, Size};
@@ -22,10 +23,11 @@ impl PyScene {
     /// clip's name or index) with `time` in seconds. Clips loop; use a Pose to blend several.
     ///
     /// Other options: position, rotation, scale, stretch, transform, color, opacity, material,
-    /// texture, unlit, wireframe (a line width) and point_radius.
+    /// texture, unlit, wireframe (a line width), point_radius and id.
     #[pyo3(signature = (model, **options))]
     fn model(&self, model: &Object, options: Option<&Keywords>) -> PyResult<()> {
-        let (model_options, object): (ModelOptions, ObjectOptions) = parse("model", options)?;
+        let (model_options, object, IdOption { id }): (ModelOptions, ObjectOptions, _) =
+            parse("model", options)?;
         args!(model: Model);
         if model_options.time.is_some() && model_options.animate.is_none() {
             let problem = "time: needs a clip to play; give animate its name or number";
@@ -33,6 +35,7 @@ impl PyScene {
         }
         self.draw(|scene| {
             let mut call = scene.model(&model);
+            call.id(id.map_or(0, |id| id.0));
             apply_object!(call, object);
             apply!(call, model_options; color, point_radius);
             model_options.pose.as_ref().map(|pose| call.pose(&pose.0));

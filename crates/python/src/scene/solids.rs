@@ -4,7 +4,7 @@ use super::PyScene;
 use crate::assets::MeshArrays;
 use crate::canvas::PyCanvas;
 use crate::convert::{
-    Colors, Convert, Floats, Keywords, Object, Rows, apply, args, either, options, parse,
+    Colors, Convert, Floats, Id, Ids, Keywords, Object, Rows, apply, args, either, options, parse,
 };
 use crate::scale::ScaleOptions;
 use bytemuck::TransparentWrapper;
@@ -32,7 +32,10 @@ options! {
     }
 }
 options! {
-    struct InstanceOptions<'py> { instances: Instances<'py>, instance_colors: Colors<'py> }
+    struct InstanceOptions<'py> { instances: Instances<'py>, instance_colors: Colors<'py>, id: Ids }
+}
+options! {
+    pub struct IdOption { id: Id }
 }
 
 /// Applies `ObjectOptions` to an object or model call. It is a macro because the two have methods
@@ -99,6 +102,13 @@ impl<'py> ObjectStyle<'py> {
             if instancing.instance_colors.is_some() && instancing.instances.is_none() {
                 return Err(PyTypeError::new_err("instance_colors: needs instances"));
             }
+            if let Some(Ids::Each(ids)) = &instancing.id {
+                let count = instancing.instances.as_ref().map(|it| it.0.shape()[0]);
+                let count =
+                    count.ok_or_else(|| PyTypeError::new_err("id: a list needs instances"))?;
+                glisk_core::check_length("id", ids.len(), count, "instances")
+                    .map_err(crate::error::raise)?;
+            }
             more = Some(Box::new((object, instancing, scale.optional_scale()?)));
         }
         args!(color: Color);
@@ -111,6 +121,10 @@ impl<'py> ObjectStyle<'py> {
         let Some((object, instancing, scale)) = self.more.as_deref() else { return };
         apply_object!(call, object);
         scale.as_ref().map(|scale| call.color_by(scale));
+        instancing.id.as_ref().map(|id| match id {
+            Ids::All(id) => call.id(*id),
+            Ids::Each(ids) => call.ids(ids),
+        });
         if let Some(instances) = &instancing.instances {
             instances.draw(&mut call, instancing.instance_colors.as_ref().map_or(&[], Colors::get));
         }
@@ -142,8 +156,8 @@ objects! { PyScene, |scene|
     /// Options, which every solid takes too: position, rotation, scale, stretch (a scale along each
     /// of x, y and z), transform (4x4), opacity, material, texture, unlit, wireframe
     /// (a line width), and instances (n matrices or positions, each of which draws a copy) with
-    /// instance_colors. Giving any of cmap, vmin, vmax, log and symmetric colours a mesh by its
-    /// values.
+    /// instance_colors, and id (for `Offscreen.ids`: one number, or one for each instance). Giving
+    /// any of cmap, vmin, vmax, log and symmetric colours a mesh by its values.
     mesh(mesh: Mesh) => scene.mesh(&mesh);
     /// Draws a cube whose sides are `size` long. See `mesh` for the options.
     cube(center: DVec3, size: f64);
@@ -182,7 +196,7 @@ objects! { PyCanvas, |canvas|
 #[pymethods]
 impl PyScene {
     /// Draws triangles without creating a Mesh. Every three of `positions`, of shape (n, 3), form
-    /// one. `arrays` are those of `Mesh`, such as colors, uvs and normals.
+    /// one. `arrays` are those of `Mesh`, such as colors, uvs and normals. It also takes id.
     #[pyo3(signature = (positions, color=None, **arrays))]
     fn triangles(
         &self,
@@ -190,14 +204,16 @@ impl PyScene {
         color: Option<&Object>,
         arrays: Option<&Keywords>,
     ) -> PyResult<()> {
-        let arrays: MeshArrays = parse("triangles", arrays)?;
+        let (arrays, IdOption { id }): (MeshArrays, _) = parse("triangles", arrays)?;
         let style = ObjectStyle::new("triangles", color, None)?;
         args!(positions: Rows<3>);
         let arrays = MeshArrays { positions: Some(positions), ..arrays };
         arrays.check_memory()?;
         self.draw(|scene| {
             let mesh = scene.scratch_mesh(|data| arrays.fill(data));
-            style.apply(scene.mesh(&mesh));
+            let mut call = scene.mesh(&mesh);
+            call.id(id.map_or(0, |id| id.0));
+            style.apply(call);
         })
     }
 

@@ -3,13 +3,19 @@
 use crate::device::{Blending, GpuTexture, TargetDescriptor};
 use crate::passes::Painter;
 use crate::passes::fullscreen::{WHITE, pixel_to_uv};
-use crate::shaders::{Feature, Uniform};
+use crate::shaders::{Family, Feature, Uniform, Variant};
 use glisk_paint::{Color, Result};
 
 impl Painter<'_> {
     pub(in crate::passes) fn clear(&mut self, color: Color) -> Result<()> {
         if !self.has_rotated_clip() {
             self.device.clear(Some(color.to_premultiplied()), false);
+            return Ok(());
+        }
+        if self.shows_ids {
+            // Ids cannot be blended.
+            self.use_variant(Variant::new(Family::Fullscreen).with(Feature::Ids, true))?;
+            self.draw_fullscreen(WHITE, Blending::Replace);
             return Ok(());
         }
         // Together these interpolate from the old pixel to `color` by the clip's coverage.

@@ -20,7 +20,7 @@ impl Painter<'_> {
         let size = zero_padded(&effect.size.as_vec2().to_array());
         // This comes first, so that a mistake in the shader is reported even while it is out of
         // view.
-        self.use_user_shader(&effect.params, None, &[Uniform::Size], |_| size)?;
+        self.use_user_shader(&effect.params, Default::default(), &[Uniform::Size], |_| size)?;
         if visible.is_empty() {
             return Ok(());
         }

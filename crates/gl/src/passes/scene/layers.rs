@@ -31,8 +31,9 @@ const NO_LAYER: [f32; 4] = [1.0, 1.0, 1.0, 0.0];
 const FIRST_LAYER_INDEX: usize = 2;
 const ABSORBANCE_INDEX: usize = FIRST_LAYER_INDEX + LayerVariant::MAX_LAYERS;
 const COLOR_INDEX: usize = ABSORBANCE_INDEX + 1;
+pub(super) const FIRST_FOG_INDEX: usize = COLOR_INDEX + 1;
 
-type Layers = ArrayVec<Rc<RenderTarget>, { LayerVariant::MAX_LAYERS }>;
+pub(super) type Layers = ArrayVec<Rc<RenderTarget>, { LayerVariant::MAX_LAYERS }>;
 
 /// One step, and the targets that it samples.
 #[derive(Clone, Copy)]
@@ -82,14 +83,14 @@ impl Painter<'_> {
         &mut self,
         view: &View,
         region: UnorderedRegion,
+        layers: &Layers,
         target: &RenderTarget,
     ) -> Result<()> {
         let (destination, clip) = (self.destination, self.clip);
         self.intersect_clip(region.area);
-        let layers = self.peel_layers(view)?;
         let colors = match layers.len() {
             0 | 1 => None,
-            _ => Some(self.accumulate_colors(view, &layers, target)?),
+            _ => Some(self.accumulate_colors(view, layers, target)?),
         };
         self.bind(destination, self.clip);
         if !layers.is_empty() {
@@ -98,13 +99,21 @@ impl Painter<'_> {
             self.color_pass(&View { layering, ..*view }, Pass::Translucent)?;
         }
         self.set_clip(clip);
-        let layering = (!layers.is_empty()).then(|| Layering::new(Step::Attenuate, &layers));
+        let layering = (!layers.is_empty()).then(|| Layering::new(Step::Attenuate, layers));
         self.color_pass(&View { layering, ..*view }, Pass::Overlay)
     }
 
     /// Returns a target for each layer, from the nearest. Opaque things are ignored: what they hide
     /// is behind every layer that shows.
-    fn peel_layers(&mut self, view: &View) -> Result<Layers> {
+    pub(super) fn peel_layers(&mut self, view: &View, region: UnorderedRegion) -> Result<Layers> {
+        let (destination, clip) = (self.destination, self.clip);
+        self.intersect_clip(region.area);
+        let layers = self.peel_clipped(view);
+        self.bind(destination, clip);
+        layers
+    }
+
+    fn peel_clipped(&mut self, view: &View) -> Result<Layers> {
         let mut layers = Layers::new();
         while layers.len() < self.max_layers() {
             let depth =

@@ -8,7 +8,7 @@ use crate::passes::marks::{mark_variant, with_optional_arrays};
 use crate::passes::uniforms::mat4;
 use crate::shaders::{Feature, Uniform, location};
 use glam::DAffine3;
-use glisk_paint::list::{Line, MarkKind, MarksDraw};
+use glisk_paint::list::{Line, MarkKind, MarksDraw, id_halves};
 use glisk_paint::{Result, Size};
 use glisk_prepare::{Group, Sphere};
 use std::mem::offset_of;
@@ -49,6 +49,10 @@ impl Painter<'_> {
         let (kind, size) = (marks.kind, marks.size.unwrap_or(Size::Pixels(1.0)));
         let style = MarkStyle { kind, size, max_own_size: marks.max_size, arrays: Some(marks) };
         let mode = self.use_scene_mark_program(view, group, style, pass)?;
+        // Only one pass needs the ids to be uploaded.
+        let marks =
+            &MarksDraw { ids: marks.ids.clone().filter(|_| pass == Pass::Ids), ..marks.clone() };
+        self.device.set_uniform(Uniform::Id, &id_halves(marks.id));
         let eye = to_view.inverse().translation;
         self.draw_mark_arrays(marks, floats, view.from_camera * to_view, eye, mode, true)
     }
@@ -129,9 +133,10 @@ impl Painter<'_> {
             .with(Feature::Opaque, pass.writes_depth())
             .with(Feature::RoundEnds, kind == MarkKind::Line && !group.translucent);
         let variant = match arrays {
-            Some(marks) => {
-                with_optional_arrays(variant, marks).with(Feature::Crowd, view.occlusion.is_some())
-            }
+            Some(marks) => with_optional_arrays(variant, marks)
+                .with(Feature::Crowd, view.occlusion.is_some())
+                .with(Feature::Arrays, pass == Pass::Ids)
+                .with(Feature::OwnIds, pass == Pass::Ids && marks.ids.is_some()),
             None => variant.with(Feature::Sizes, true).with(Feature::Colors, true),
         };
         let material = &view.scene.materials[group.material];

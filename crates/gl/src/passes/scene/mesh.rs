@@ -4,7 +4,7 @@ use super::layers::Layering;
 use super::material::{Maps, sampled_maps, with_maps};
 use super::mesh_draw;
 use super::view::{Pass, View};
-use crate::device::PipelineState;
+use crate::device::{Depth, PipelineState};
 use crate::passes::arrays::ArrayUse;
 use crate::passes::uniforms::mat4;
 use crate::passes::{BoundProgram, Painter};
@@ -37,10 +37,14 @@ struct MeshDraw<'a> {
 impl MeshDraw<'_> {
     fn pipeline(&self, variant: Variant) -> PipelineState {
         let draws_backs = self.two_sided || variant.has(Feature::HalfCube);
+        let pipeline = self.pass.pipeline(self.view);
+        // As in the picture, glass that lies on a floor is in front of it.
+        let wins_ties = self.pass == Pass::Ids && self.group.translucent;
         PipelineState {
             cull: if draws_backs { Cull::None } else { Cull::Back },
             clockwise_front: self.group.mirrored,
-            ..self.pass.pipeline(self.view)
+            depth: if wins_ties { Depth::OffsetAndWrite } else { pipeline.depth },
+            ..pipeline
         }
     }
 }
@@ -63,11 +67,11 @@ impl Painter<'_> {
         let material = &view.scene.materials[group.material];
         let lit = view.needs_light(pass, material);
         let colored = !pass.is_depth_only()
-            || group.has_opaque_parts
+            || group.translucent
             || matches!(material.alpha, AlphaMode::Mask(_));
         let two_sided =
             pass == Pass::Shadow || view.is_2d() || (material.two_sided && !group.backs_hidden);
-        let maps = sampled_maps(material, colored, lit, self.spare_samplers(view, material));
+        let maps = sampled_maps(material, colored, lit, self.spare_samplers(view, pass, material));
         let draw = MeshDraw {
             view,
             group,
@@ -92,14 +96,16 @@ impl Painter<'_> {
     }
 
     /// How many textures a program can sample besides those of the scene and the colour scale.
-    fn spare_samplers(&self, view: &View, material: &MaterialParams) -> usize {
+    fn spare_samplers(&self, view: &View, pass: Pass, material: &MaterialParams) -> usize {
         let used = [
             view.scene.shadow.is_some(),
             view.scene.environment.is_some(),
             view.occlusion.is_some(),
             material.scale.is_some(),
         ];
-        let layers = view.layering.map_or(0, Layering::samplers);
+        // The fog samples the layers too, and a step adds its sums.
+        let fog = view.volume_fog.map_or(0, |fog| fog.samplers(pass) + 1);
+        let layers = view.layering.map_or(0, Layering::samplers).max(fog);
         let used = layers + used.into_iter().filter(|&is_used| is_used).count();
         self.device.max_samplers().saturating_sub(used)
     }
@@ -126,6 +132,7 @@ impl Painter<'_> {
             && gpu_mesh.is_some_and(|gpu_mesh| gpu_mesh.indices.pseudo_instanced);
         let is_height_map = gpu_mesh.is_some_and(GpuMesh::holds_heights);
         let masked = matches!(material.alpha, AlphaMode::Mask(_));
+        let ignores_alpha = draw.pass.writes_depth() && draw.pass != Pass::Ids;
         let in_parts = group.has_opaque_parts && self.blend != Blend::Add;
         let vertex_lit = lit && several && view.scene.can_light_vertices(group);
         // At most three faces of a cube are visible, and with no maps all faces look alike.
@@ -146,11 +153,11 @@ impl Painter<'_> {
             .with(Feature::TwoSided, lit && draw.two_sided)
             .with(Feature::VertexLit, vertex_lit)
             .with(Feature::AlphaMask, masked)
-            .with(Feature::OpaqueParts, group.has_opaque_parts && draw.pass.writes_depth())
+            .with(Feature::OpaqueParts, group.has_opaque_parts && ignores_alpha)
             .with(Feature::TranslucentParts, in_parts && !draw.pass.writes_depth())
             .with(
                 Feature::Opaque,
-                draw.pass.writes_depth()
+                ignores_alpha
                     || !group.translucent
                     || masked
                     || material.alpha == AlphaMode::Opaque,

@@ -14,9 +14,12 @@ mod resolve;
 mod shadow;
 mod user_mesh;
 mod view;
+mod volumes;
 
 use super::Painter;
-use glisk_paint::{Blend, Rect, Result};
+use crate::device::RenderTarget;
+use glam::DVec2;
+use glisk_paint::{Blend, Color, Rect, Result};
 use glisk_prepare::{Draw, Drawable, Group, PreparedScene};
 use view::{Pass, View};
 
@@ -26,31 +29,51 @@ impl Painter<'_> {
             min: scene.viewport.min.round(),
             max: scene.viewport.max.round(),
         });
-        if self.clip.rect.is_empty() || scene.draws().len() == 0 || scene.depth[0] >= scene.depth[1]
-        {
+        if scene.shows_ids && scene.has_background {
+            self.clear(Color::TRANSPARENT)?;
+        }
+        if self.clip.rect.is_empty() || scene.depth[0] >= scene.depth[1] {
             return Ok(());
+        }
+        let depth_bits = self.device.limits.depth_bits;
+        if scene.shows_ids {
+            return View::depth_slices(scene, depth_bits, DVec2::ZERO).try_for_each(|view| {
+                self.begin_depth_slice();
+                self.color_pass(&view, Pass::Ids)
+            });
         }
         let multisample =
             self.antialias && scene.has_triangles() && !(self.float_target && scene.is_2d);
         self.shadow_pass(scene)?;
-        let unordered = scene.unordered_region();
-        self.draw_and_resolve(multisample, unordered.is_some(), |painter, jitter, target| {
-            for view in View::depth_slices(scene, painter.device.limits.depth_bits, jitter) {
-                let occlusion = painter.occlusion_pass(&view)?;
-                let occluded = View { occlusion: occlusion.as_ref(), ..view };
-                painter.clear_depth();
-                painter.unions_in_depth = None;
-                painter.color_pass(&occluded, Pass::Opaque)?;
-                painter.color_pass(&occluded, Pass::MarkEdges)?;
-                if let Some((region, target)) = unordered.zip(target) {
-                    painter.draw_layers(&view, region, target)?;
-                } else {
-                    painter.color_pass(&view, Pass::Translucent)?;
-                    painter.color_pass(&view, Pass::Overlay)?;
-                }
-            }
-            Ok(())
+        let needs_target = scene.unordered_region().is_some();
+        self.draw_and_resolve(multisample, needs_target, |painter, jitter, target| {
+            View::depth_slices(scene, depth_bits, jitter)
+                .try_for_each(|view| painter.draw_depth_slice(view, target))
         })
+    }
+
+    /// `target` is the bound one, unless that is the destination.
+    fn draw_depth_slice(&mut self, view: View, target: Option<&RenderTarget>) -> Result<()> {
+        let unordered = view.scene.unordered_region().zip(target);
+        let layers = unordered.map(|(region, _)| self.peel_layers(&view, region));
+        let layers = layers.transpose()?.unwrap_or_default();
+        let volume_fog = self.volume_pass(&view, &layers)?;
+        let occlusion = self.occlusion_pass(&view)?;
+        let view = View { volume_fog: volume_fog.as_ref(), ..view };
+        let occluded = View { occlusion: occlusion.as_ref(), ..view };
+        self.begin_depth_slice();
+        self.color_pass(&occluded, Pass::Opaque)?;
+        self.color_pass(&occluded, Pass::MarkEdges)?;
+        if let Some((region, target)) = unordered {
+            return self.draw_layers(&view, region, &layers, target);
+        }
+        self.color_pass(&view, Pass::Translucent)?;
+        self.color_pass(&view, Pass::Overlay)
+    }
+
+    fn begin_depth_slice(&mut self) {
+        self.clear_depth();
+        self.unions_in_depth = None;
     }
 
     fn color_pass(&mut self, view: &View, pass: Pass) -> Result<()> {
@@ -85,6 +108,7 @@ impl Painter<'_> {
             }
             Pass::Translucent => (group.translucent || additive) && !is_overlay,
             Pass::Overlay => is_overlay,
+            Pass::Ids => !is_overlay,
         }
     }
 
@@ -99,7 +123,7 @@ impl Painter<'_> {
             }
             Drawable::Shaded(draw, to_view) => {
                 // A mistake in a user's shader loses that draw, not the rest of the scene.
-                let result = self.draw_user_mesh(view, draw, *to_view);
+                let result = self.draw_user_mesh(view, draw, *to_view, pass);
                 self.record_error(result);
                 Ok(())
             }

@@ -18,7 +18,8 @@ impl Painter<'_> {
         let fog = view.scene.fog.filter(|_| view.needs_color(pass));
         let layering = view.layering.map(Layering::variant);
         self.use_variant(
-            Variant { layering, ..variant }
+            Variant { layering, fog_layers: view.fog_layers(pass), ..variant }
+                .with(Feature::Ids, pass == Pass::Ids)
                 .with(Feature::Fog, fog.is_some())
                 .with(Feature::AmbientOcclusion, view.occlusion.is_some())
                 .with(Feature::Antialiased, view.occlusion.is_some() && self.antialias),
@@ -37,6 +38,7 @@ impl Painter<'_> {
         let texel_size = self.destination.size.map(|side| 1.0 / side as f32);
         self.device.set_uniform(Uniform::TexelSize, &texel_size);
         self.device.set_uniform(Uniform::DepthToDistance, &view.depth_to_distance());
+        view.volume_fog.into_iter().for_each(|fog| self.set_volume_fog_uniforms(fog));
         view.layering.map_or(Ok(()), |layering| self.set_layer_uniforms(view, layering))
     }
 }

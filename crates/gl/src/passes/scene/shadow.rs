@@ -43,6 +43,7 @@ impl Painter<'_> {
             jitter: DVec2::ZERO,
             layering: None,
             occlusion: None,
+            volume_fog: None,
         };
         self.issue_draws(&view, scene.draws(), Pass::Shadow)
     }

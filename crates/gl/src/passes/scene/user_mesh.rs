@@ -1,7 +1,7 @@
 //! Draws a mesh with a user's shader, and matches the shader's attributes to the mesh's by name.
 
 use super::layers::Layering;
-use super::view::View;
+use super::view::{Pass, View};
 use crate::device::{Blending, Depth, PipelineState};
 use crate::passes::uniforms::mat4;
 use crate::passes::user_shader::zero_padded;
@@ -29,23 +29,24 @@ impl Painter<'_> {
         view: &View,
         draw: &ShadedDraw,
         to_view: DAffine3,
+        pass: Pass,
     ) -> Result<()> {
         let (mesh, source) = (&draw.mesh, &self.list.shaders[draw.params.shader]);
         // Without a depth test, nothing is in front of it.
-        let view = &View { layering: view.layering.filter(|_| draw.depth_test), ..*view };
-        self.use_user_mesh_shader(view, draw, to_view)?;
+        let view = &match draw.depth_test {
+            true => *view,
+            false => View { layering: None, volume_fog: None, ..*view },
+        };
+        self.use_user_mesh_shader(view, draw, to_view, pass)?;
         let opaque = draw.params.blend.is_none() && !self.has_rotated_clip();
-        let (blending, depth) = view.layering.map_or(
-            (
-                if opaque { Blending::Replace } else { Blending::Over },
-                match (draw.depth_test, draw.params.blend) {
-                    (false, _) => Depth::Off,
-                    (true, Some(_)) => Depth::Test,
-                    (true, None) => Depth::TestAndWrite,
-                },
-            ),
-            Layering::blending_and_depth,
-        );
+        let blending = if opaque { Blending::Replace } else { Blending::Over };
+        let (blending, depth) = match (view.layering, draw.params.blend) {
+            _ if pass == Pass::Ids => (Blending::Replace, Depth::TestAndWrite),
+            _ if !draw.depth_test => (blending, Depth::Off),
+            (Some(layering), _) => layering.blending_and_depth(),
+            (None, Some(_)) => (blending, Depth::Test),
+            (None, None) => (blending, Depth::TestAndWrite),
+        };
         let clockwise_front = !view.is_2d() && to_view.matrix3.determinant() < 0.0;
         self.device.set_pipeline(PipelineState {
             blending,
@@ -83,25 +84,30 @@ impl Painter<'_> {
         view: &View,
         draw: &ShadedDraw,
         to_view: DAffine3,
+        pass: Pass,
     ) -> Result<()> {
         use Uniform::{Model, ModelView, NormalMatrix, Projection};
-        let layering = view.layering.map(Layering::variant);
+        let scene = user::SceneOutput {
+            layering: view.layering.map(Layering::variant),
+            fog_layers: view.fog_layers(pass),
+            ids: pass == Pass::Ids,
+        };
         let bound = Some(BoundProgram::User {
             revision: self.list.shaders[draw.params.shader].revision,
             blend: draw.params.blend,
-            layering,
+            scene,
         });
         let was_bound = self.bound_program == bound;
         if view.is_2d() {
             // There is no camera. Identity matrices let a shader written for a scene still draw.
             let matrices = [Model, Uniform::View, ModelView, Projection];
-            self.use_user_shader(&draw.params, None, &matrices, |_| mat4(DMat4::IDENTITY))?;
+            self.use_user_shader(&draw.params, scene, &matrices, |_| mat4(DMat4::IDENTITY))?;
             // The depth that the shader outputs passes through unchanged.
             let to_clip = view.frustum.projection([1.0, -1.0]) * DMat4::from(to_view);
             self.set_user_viewport(view, DMat4 { z_axis: DVec3::Z.extend(0.0), ..to_clip });
         } else {
             let matrices = [Model, Uniform::View, ModelView, Projection, NormalMatrix];
-            self.use_user_shader(&draw.params, layering, &matrices, |uniform| match uniform {
+            self.use_user_shader(&draw.params, scene, &matrices, |uniform| match uniform {
                 Model => mat4(view.scene.view.inverse() * to_view),
                 Uniform::View => mat4(view.scene.view),
                 ModelView => mat4(to_view),

@@ -2,6 +2,7 @@
 
 use super::ambient_occlusion::Occlusion;
 use super::layers::Layering;
+use super::volumes::VolumeFog;
 use crate::destination::{Destination, ScaleOffset};
 use crate::device::{Blending, Depth, PipelineState};
 use glam::{DAffine3, DMat4, DVec2, dvec2};
@@ -27,6 +28,8 @@ pub(super) enum Pass {
     Translucent,
     /// Users' shaders that add their colour or have no depth test.
     Overlay,
+    /// The id and distance of the nearest thing that is at least half opaque.
+    Ids,
 }
 
 impl Pass {
@@ -34,8 +37,9 @@ impl Pass {
         self.is_depth_only() || self == Self::Opaque
     }
 
+    /// Whether it writes no colours.
     pub fn is_depth_only(self) -> bool {
-        matches!(self, Self::Shadow | Self::Depth)
+        matches!(self, Self::Shadow | Self::Depth | Self::Ids)
     }
 
     pub fn pipeline(self, view: &View) -> PipelineState {
@@ -68,6 +72,8 @@ pub(super) struct View<'a> {
     pub layering: Option<Layering<'a>>,
     /// What darkens the opaque things, while they are being drawn.
     pub occlusion: Option<&'a Occlusion>,
+    /// What volumes put in front of the other things, while those are being drawn.
+    pub volume_fog: Option<&'a VolumeFog>,
 }
 
 impl<'a> View<'a> {
@@ -95,6 +101,7 @@ impl<'a> View<'a> {
             jitter,
             layering: None,
             occlusion: None,
+            volume_fog: None,
         };
         (0..count as u32).rev().map(f64::from).map(move |slice| {
             if count == 1.0 {
@@ -126,12 +133,12 @@ impl<'a> View<'a> {
     /// From view space to pixels, for a point at distance 1.
     pub fn view_to_pixel(&self) -> ScaleOffset {
         let scale = self.viewport.size() * dvec2(0.5, -0.5) / self.frustum.half_size;
-        ScaleOffset { scale, offset: self.viewport.center() }
+        ScaleOffset { scale, offset: self.viewport.center() - self.frustum.center * scale }
     }
 
     /// The most pixels that a world unit at `distance` can span, even in a corner of the view.
     pub fn max_pixels_per_unit(&self, distance: f64) -> f64 {
-        let perspective = (1.0 + self.frustum.half_size.length_squared()) / distance.max(self.near);
+        let perspective = (1.0 + self.frustum.extent().length_squared()) / distance.max(self.near);
         self.view_to_pixel().scale.abs().max_element()
             * if self.frustum.perspective { perspective } else { 1.0 }
     }
@@ -161,6 +168,11 @@ impl<'a> View<'a> {
     /// Whether the pass needs more of a fragment than its alpha and its depth.
     pub fn needs_color(&self, pass: Pass) -> bool {
         !pass.is_depth_only() && self.layering.is_none_or(Layering::needs_color)
+    }
+
+    /// The value of [`Variant::fog_layers`](crate::shaders::Variant::fog_layers).
+    pub fn fog_layers(&self, pass: Pass) -> Option<u8> {
+        self.volume_fog.filter(|_| self.needs_color(pass)).map(|fog| fog.layer_count(pass))
     }
 
     /// Whether the pass lights `material`. The alpha of glass depends on its light.

@@ -1,7 +1,9 @@
 //! The renderer: has a list prepared, draws each op into the picture or a layer, and presents the picture.
 
+mod ids;
+
 use crate::destination::{Destination, Tile};
-use crate::device::{Counts, Device, Framebuffer, GlInfo, TargetDescriptor};
+use crate::device::{Counts, Device, Format, Framebuffer, GlInfo};
 use crate::passes::Painter;
 use crate::readback::{self, PendingPicture, PendingReads};
 use crate::resources::{Resources, gpu_arrays::GpuArrays};
@@ -14,10 +16,6 @@ use glisk_prepare::{ArrayPolicy, FillStrategy, Op, OpKind, PreparedList, Prepare
 use std::ffi::{CStr, c_void};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
-
-/// A picture with a side of more pixels than this is drawn in tiles of at most half this size.
-/// That bounds the memory that antialiasing needs.
-const MAX_UNTILED_SIDE: u32 = 4096;
 
 /// Where and how a list is drawn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +46,8 @@ pub struct Renderer {
     culler: TriangleCuller,
     /// Empty while the picture is drawn directly into the output's framebuffer.
     tiles: Vec<Tile>,
+    /// Made when depth or ids are first drawn.
+    ids: Option<Box<ids::IdPicture>>,
     pending_reads: PendingReads,
     /// The size of the last picture, in pixels.
     size: [u32; 2],
@@ -84,6 +84,22 @@ impl Renderer {
     }
 
     fn with_device(device: Device) -> Self {
+        let preparer = Self::preparer_for(&device);
+        let (resources, culler, tiles, ids, pending_reads, size) = Default::default();
+        Self {
+            preparer,
+            device,
+            resources,
+            culler,
+            tiles,
+            ids,
+            pending_reads,
+            size,
+            is_opaque: false,
+        }
+    }
+
+    fn preparer_for(device: &Device) -> Preparer {
         let array_policy = match device.capabilities.instancing {
             false => ArrayPolicy::Expand,
             true if device.workarounds.expand_arrays_on_cpu => ArrayPolicy::Software,
@@ -93,9 +109,7 @@ impl Renderer {
             true => FillStrategy::Masks,
             false => FillStrategy::Meshes,
         };
-        let preparer = Preparer::new(array_policy, fill_strategy);
-        let (resources, culler, tiles, pending_reads, size) = Default::default();
-        Self { preparer, device, resources, culler, tiles, pending_reads, size, is_opaque: false }
+        Preparer::new(array_policy, fill_strategy)
     }
 
     /// The driver in use.
@@ -270,6 +284,7 @@ impl Renderer {
         let _turn = self.take_turn();
         self.resources.free_unused(&mut self.device, None);
         self.delete_tiles();
+        self.ids.take().into_iter().for_each(|ids| ids.delete(&mut self.device));
         self.pending_reads.release(&mut self.device);
         self.size = [0; 2];
         self.device.release();
@@ -293,7 +308,7 @@ impl Renderer {
         }
         let needs_tiles = direct.is_none() && self.tiles.is_empty();
         if needs_tiles {
-            self.create_tiles()?;
+            self.tiles = Tile::cover(&mut self.device, self.size, &[Format::Rgba8])?;
         }
         let mut background = (needs_tiles || !output.keep).then_some(Color::BLACK);
 
@@ -320,30 +335,8 @@ impl Renderer {
         preparer.prepare(list, draw_chunk)
     }
 
-    /// Covers the picture with tiles of equal size, so that they can share temporary targets. Those
-    /// at the right and bottom may overhang.
-    fn create_tiles(&mut self) -> Result<()> {
-        let (size, limit) = (self.size, self.device.limits.texture_size.min(MAX_UNTILED_SIDE));
-        let side =
-            if size[0].max(size[1]) <= limit { limit } else { limit.min(MAX_UNTILED_SIDE / 2) };
-        let tile_size @ [width, height] =
-            size.map(|total| total.div_ceil(total.div_ceil(side).max(1)).max(1));
-        let descriptor = TargetDescriptor::with_size(tile_size);
-        for y in (0..size[1]).step_by(height as usize) {
-            for x in (0..size[0]).step_by(width as usize) {
-                let created = self.device.create_target(descriptor);
-                let target = created.inspect_err(|_| self.delete_tiles())?;
-                let area = Rect::new(x, y, width, height);
-                let destination =
-                    Destination { framebuffer: target.framebuffer, size: tile_size, area };
-                self.tiles.push(Tile { destination, target });
-            }
-        }
-        Ok(())
-    }
-
     fn delete_tiles(&mut self) {
-        self.tiles.drain(..).for_each(|tile| self.device.delete_target(&tile.target));
+        Tile::delete_all(&mut self.device, &mut self.tiles);
     }
 }
 

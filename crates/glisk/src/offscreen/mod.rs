@@ -1,8 +1,10 @@
 //! [`Offscreen`], a canvas with no window.
 
+mod kept;
+
 use crate::{Save, Settings};
 use glisk_display::{Context, Headless};
-use glisk_gl::{Counts, GlInfo, Output, Renderer, Tuning};
+use glisk_gl::{Counts, DepthAndIds, GlInfo, Output, Renderer, Tuning};
 use glisk_paint::{Canvas, Color, Error, GlLevel, Image, Result};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -50,6 +52,7 @@ pub struct Offscreen {
     scale_factor: f64,
     pixel_size: [u32; 2],
     image: Image,
+    depth_and_ids: DepthAndIds,
 }
 
 /// The renderer, which holds the picture, and its GL context.
@@ -57,6 +60,7 @@ struct RenderState {
     renderer: Renderer,
     context: Context,
     output: Output,
+    scenes: kept::KeptScenes,
     /// The first rendering error since the last flush.
     error: Option<Error>,
 }
@@ -73,7 +77,11 @@ impl RenderState {
         let drawn = self.context.make_current().and_then(|()| {
             let output = self.output;
             self.output.keep = true;
-            crate::gpu::render(&mut self.renderer, canvas, |it, list| it.render(list, output))
+            let (renderer, scenes) = (&mut self.renderer, &mut self.scenes);
+            let has_room = scenes.make_room(canvas, renderer);
+            let drawn = crate::gpu::render(renderer, canvas, |it, list| it.render(list, output));
+            scenes.keep(canvas, renderer);
+            drawn.and(has_room)
         });
         self.error = self.error.take().or(drawn.err());
     }
@@ -108,7 +116,9 @@ impl Offscreen {
         canvas.begin_frame(pixels, options.scale_factor);
         let gl = renderer.info().clone();
         let output = Output { smooth: options.smooth, ..Output::default() };
-        let state = Rc::new(RefCell::new(RenderState { renderer, context, output, error: None }));
+        let state =
+            RenderState { renderer, context, output, scenes: Default::default(), error: None };
+        let state = Rc::new(RefCell::new(state));
         let key = Rc::as_ptr(&state).addr();
         RENDER_STATES.with_borrow_mut(|states| {
             states.retain(|_, state| state.strong_count() > 0);
@@ -118,8 +128,8 @@ impl Offscreen {
             let state = RENDER_STATES.try_with(|states| states.borrow().get(&key)?.upgrade());
             state.into_iter().flatten().for_each(|state| state.borrow_mut().render(canvas));
         });
-        let (scale_factor, image) = (options.scale_factor, Image::default());
-        Ok(Self { canvas, state, gl, scale_factor, pixel_size: pixels, image })
+        let (scale_factor, (image, depth_and_ids)) = (options.scale_factor, Default::default());
+        Ok(Self { canvas, state, gl, scale_factor, pixel_size: pixels, image, depth_and_ids })
     }
 
     /// Returns the underlying canvas. Unlike an `Offscreen`, it can be borrowed in the arguments of
@@ -139,6 +149,7 @@ impl Offscreen {
         self.canvas.take_error();
         let state = &mut *self.state.borrow_mut();
         (state.output.keep, state.error) = (false, None);
+        state.scenes.clear();
         Ok(())
     }
 
@@ -170,6 +181,35 @@ impl Offscreen {
     pub fn read_into(&mut self, pixels: &mut [Color]) -> Result<()> {
         self.flush()?;
         self.state.borrow_mut().renderer.read_pixels_into(pixels)
+    }
+
+    /// Flushes, and returns each pixel's distance along the camera's axis, row by row from the top.
+    /// It is that of the nearest thing in a 3D scene which is at least half opaque, at the pixel's
+    /// centre. Where there is nothing it is infinite.
+    ///
+    /// ```
+    /// # use glisk::prelude::*;
+    /// let mut canvas = Offscreen::new([1, 1])?;
+    /// canvas.scene(Camera::perspective([0, 0, 5], [0, 0, 0])).cube([0, 0, 0], 2).id(7);
+    /// assert!((canvas.depth()?[0] - 4.0).abs() < 1e-5);
+    /// assert_eq!(canvas.ids()?, [7]);
+    /// # Ok::<(), glisk::Error>(())
+    /// ```
+    pub fn depth(&mut self) -> Result<&[f32]> {
+        self.read_depth_and_ids().map(|picture| &picture.depth[..])
+    }
+
+    /// As [`depth`](Self::depth), for the id of what each pixel shows. It is 0 where there is
+    /// nothing, or something that was given no id.
+    pub fn ids(&mut self) -> Result<&[u32]> {
+        self.read_depth_and_ids().map(|picture| &picture.ids[..])
+    }
+
+    fn read_depth_and_ids(&mut self) -> Result<&DepthAndIds> {
+        self.flush()?;
+        let RenderState { renderer, scenes, .. } = &mut *self.state.borrow_mut();
+        scenes.read(renderer, self.pixel_size, &mut self.depth_and_ids)?;
+        Ok(&self.depth_and_ids)
     }
 
     /// Flushes, and returns the picture's RGBA bytes in CUDA's memory, row by row from the top. They
