@@ -61,18 +61,22 @@ KINDS = {"colored points": points, "polyline": polyline, "field": field, "surfac
 
 
 def drawing(kind: str, frames: Frames) -> Drawing:
-    canvas = RenderCanvas(size=j.SIZE, pixel_ratio=1)
-    renderer = gfx.WgpuRenderer(canvas, pixel_ratio=1, ppaa="none")
     (subject, update), scene = KINDS[kind](frames), gfx.Scene()
     scene.add(subject)
     if kind == "surface":
-        camera, sun = gfx.PerspectiveCamera(_mean_fov(), j.WIDTH / j.HEIGHT), gfx.DirectionalLight()
+        camera, sun = gfx.PerspectiveCamera(mean_fov(), j.WIDTH / j.HEIGHT), gfx.DirectionalLight()
         camera.local.position, sun.local.position = j.EYE, (1, 4, 3)
         camera.look_at((0, 0, 0))
         scene.add(sun, gfx.AmbientLight())
     else:
         camera = gfx.OrthographicCamera(*j.SIZE)
         camera.local.position, camera.local.scale_y = (j.WIDTH / 2, j.HEIGHT / 2, 0), -1
+    return render(j.SIZE, scene, camera, update)
+
+
+def render(size: tuple[int, int], scene: Any, camera: Any, update: Callable[[int], object]) -> Drawing:
+    canvas = RenderCanvas(size=size, pixel_ratio=1)
+    renderer = gfx.WgpuRenderer(canvas, pixel_ratio=1, ppaa="none")
     canvas.request_draw(lambda: renderer.render(scene, camera))
 
     def finish() -> np.ndarray:
@@ -82,7 +86,7 @@ def drawing(kind: str, frames: Frames) -> Drawing:
     return Drawing(f"{adapter['device']}, {adapter['backend_type']}", update, finish, finish)
 
 
-def _mean_fov() -> float:
+def mean_fov() -> float:
     """pygfx's field of view spans the mean of the width and the height, and Glisk's the height."""
     half_height = np.tan(np.radians(j.FOV_DEGREES / 2))
     return float(2 * np.degrees(np.arctan(half_height * (1 + j.WIDTH / j.HEIGHT) / 2)))

@@ -35,18 +35,23 @@ def field(canvas: Any, frames: Frames) -> Update:
     return lambda phase: image.set_data(frames[phase][0])
 
 
-def surface(canvas: Any, frames: Frames) -> Update:
-    """Here z is up, and the first index of the heights runs along x."""
-    x, up, z = j.EYE
-    camera = scene.TurntableCamera(
+def view_from(canvas: Any, eye: tuple[float, float, float]) -> Any:
+    """`eye` is given with y up."""
+    x, up, z = eye
+    view = canvas.central_widget.add_view()
+    view.camera = scene.TurntableCamera(
         fov=j.FOV_DEGREES,
         elevation=math.degrees(math.atan2(up, math.hypot(x, z))),
         azimuth=math.degrees(math.atan2(x, z)),
-        distance=math.hypot(*j.EYE),
+        distance=math.hypot(*eye),
         center=(0, 0, 0),
     )
-    view, heights = canvas.central_widget.add_view(), [y.T.copy() for (y,) in frames]
-    view.camera = camera
+    return view
+
+
+def surface(canvas: Any, frames: Frames) -> Update:
+    """Here z is up, and the first index of the heights runs along x."""
+    view, heights = view_from(canvas, j.EYE), [y.T.copy() for (y,) in frames]
     axis = np.linspace(-0.5, 0.5, len(heights[0])) * j.SURFACE_SIDE
     plot = scene.SurfacePlot(axis, -axis, heights[0], color=j.SURFACE_COLOR, parent=view.scene)
     return lambda phase: plot.set_data(z=heights[phase])
@@ -55,7 +60,8 @@ def surface(canvas: Any, frames: Frames) -> Update:
 KINDS = {"colored points": points, "polyline": polyline, "field": field, "surface": surface}
 
 
-def drawing(kind: str, frames: Frames) -> Drawing:
+def open_canvas(size: tuple[int, int]) -> tuple[Any, str]:
+    """Returns a canvas, and the name of its driver."""
     # VisPy opens EGL's default display. NVIDIA's works anywhere, and Mesa's needs an X server.
     os.environ.pop("DISPLAY", None)
     try:
@@ -63,8 +69,12 @@ def drawing(kind: str, frames: Frames) -> Drawing:
     except RuntimeError:
         os.environ["EGL_PLATFORM"] = "surfaceless"
     app.use_app("egl")
-    canvas = scene.SceneCanvas(size=j.SIZE, bgcolor="black")
-    update, gl = KINDS[kind](canvas, frames), gloo.gl
+    canvas = scene.SceneCanvas(size=size, bgcolor="black")
     canvas.set_current()
-    driver = ", ".join(gl.glGetParameter(name) for name in (gl.GL_RENDERER, gl.GL_VERSION))
-    return Drawing(driver, update, canvas.render, canvas.render)
+    names = (gloo.gl.GL_RENDERER, gloo.gl.GL_VERSION)
+    return canvas, ", ".join(map(gloo.gl.glGetParameter, names))
+
+
+def drawing(kind: str, frames: Frames) -> Drawing:
+    canvas, driver = open_canvas(j.SIZE)
+    return Drawing(driver, KINDS[kind](canvas, frames), canvas.render, canvas.render)

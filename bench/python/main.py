@@ -32,9 +32,12 @@ TITLES = {
     "films": "Recording 24 frames",
     "web": "The flow demo at 1280x720, served to a browser",
     "gpu": "Large arrays at 1920x1080, against pygfx and VisPy",
+    "volumes": "Volumes at 1280x720, against VisPy, pygfx and PyVista",
+    "isosurfaces": "Isosurfaces, against scikit-image",
+    "robot": "Colour, depth and ids, against MuJoCo",
     "uploads": "Uploads and reading back, as tuned for a GPU",
 }
-HEADLESS = ["gpu", "uploads"]
+HEADLESS = ["gpu", "volumes", "uploads"]
 
 
 def window(seed: int) -> Iterator[Row]:
@@ -68,6 +71,9 @@ def table(name: str, options: argparse.Namespace) -> Iterable[Row]:
         "films": lambda: load("films").run(*common),
         "web": lambda: load("web").run(wanted),
         "gpu": lambda: load("gpu").run(*common),
+        "volumes": lambda: load("volumes").run(*common),
+        "isosurfaces": lambda: load("volumes").run_isosurfaces(options.seed, wanted),
+        "robot": lambda: load("robot").run(*common),
         "uploads": lambda: load("uploads").run(options.seed, wanted),
     }
     return tables[name]()

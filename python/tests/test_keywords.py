@@ -89,6 +89,9 @@ def steel(canvas: Any, /) -> Any:
 
 
 PANORAMA = glisk.Environment(np.random.default_rng(1).random((4, 8, 3)))
+CUBE, LUMP = [(-1, -1, -1), (1, 1, 1)], np.random.default_rng(1).random((5, 6, 7)) * 3
+FLOW = (LUMP + 3, LUMP[::-1], LUMP[:, ::-1])
+FLOW_OPTIONS = {"spacing": 0.7, "width": 3, "color": "red", "cmap": "jet"}
 CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "text": (
         lambda c, **o: c.text("Ag", (90, 90), **o),
@@ -175,6 +178,27 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "cylinders": (
         lambda c, **o: c.scene(EYE).cylinders([(0, 0, 0)], [(1, 0, 0)], **o),
         {"radius": [0.2], "color": "red", "values": [1], "material": glisk.Material("red")},
+    ),
+    "volume": (
+        lambda c, **o: c.scene(EYE).volume(LUMP, CUBE, **o),
+        {"mode": "max", "opacity": [(0, 0), (3, 0.1)], "thickness": 2, "step": 3, "lit": True}
+        | {"clip": [(0, 0, 0), (1, 0, 0)], "interpolation": "nearest", **SCALE},
+    ),
+    "slice": (
+        lambda c, **o: c.scene(EYE).slice(LUMP, CUBE, (0, 0, 0), (0, 1, 1), **o),
+        {"opacity": 0.5, "interpolation": "nearest", **SCALE},
+    ),
+    "quiver in 3D": (
+        lambda c, **o: c.scene(EYE).quiver(*FLOW, CUBE, **o),
+        {"reference": 2, **FLOW_OPTIONS},
+    ),
+    "streamlines in 3D": (
+        lambda c, **o: c.scene(EYE).streamlines(*FLOW, CUBE, **o),
+        {"seeds": [(0, 0, 0)], "radius": 0.05, "arrowheads": False, **FLOW_OPTIONS},
+    ),
+    "box_axes": (
+        lambda c, **o: c.scene(glisk.Orbit((0, 0, 0), 8)).box_axes(CUBE, **o),
+        {"xlabel": "a", "ylabel": "b", "zlabel": "c", "grid": False, **INK},
     ),
     "Material": (
         lambda c, **o: c.scene(EYE).sphere((0, 0, 0), 1, material=glisk.Material("#a86c", **o)),

@@ -47,6 +47,28 @@ def test_a_scene_stays_open_while_the_canvas_renders_automatically():
         assert [at(canvas.pixels(), x, 256) for x in (200, 300, 461)] == [RED, BLUE, RED]
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
+def test_a_changing_volume_takes_under_three_times_its_size(tmp_path, dtype):
+    source = f"""
+        import glisk, numpy as np, re
+        def peak():
+            return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) << 10
+        c = glisk.Offscreen((64, 64))
+        def draw(a):
+            for step in range(1, 6):
+                a[len(a) // 2] = step
+                c.clear("black")
+                c.scene(glisk.Camera()).volume(a, [(-1, -1, -1), (1, 1, 1)])
+                assert c.pixels()[..., :3].any()
+        draw(np.zeros((8, 8, 8), "{dtype}"))
+        a = np.full((300, 300, 300), 0, "{dtype}")
+        before = peak()
+        draw(a)
+        print((peak() - before) / a.nbytes)
+    """
+    assert float(run(script(tmp_path, source), tmp_path)) < 3
+
+
 def test_what_does_not_fit_raises_memory_error(tmp_path):
     source = """
         import glisk, numpy as np, resource
@@ -65,6 +87,9 @@ def test_what_does_not_fit_raises_memory_error(tmp_path):
             lambda: c.field(many(100_000, 100_000), c.area),
             lambda: c.contours(rough, c.area, levels=many(10**11)),
             lambda: c.contours(rough, c.area, levels=np.linspace(0, 1, 500)),
+            lambda: c.scene(glisk.Camera()).volume(many(1200, 1200, 1200), [(0, 0, 0), (1, 1, 1)]),
+            lambda: glisk.Volume(many(1200, 1200, 1200)),
+            lambda: glisk.Mesh.isosurface(many(1200, 1200, 1200), 0, [(0, 0, 0), (1, 1, 1)]),
             lambda: glisk.Texture(many(16_000, 16_000, 4)),
         ]
         for number, call in enumerate(calls):

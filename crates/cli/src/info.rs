@@ -2,7 +2,7 @@
 
 use crate::asset::{Asset, Field, LoadOptions};
 use crate::report::{Failure, print};
-use glisk::Model;
+use glisk::{Model, Volume};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -26,6 +26,7 @@ impl Info {
         let entries = match Asset::load(&self.file, &self.load_options)? {
             Asset::Model(model) => model_entries(&model),
             Asset::Field(field) => field_entries(&field),
+            Asset::Volume(volume) => volume_entries(&volume),
         };
         if self.json {
             return print(format_args!("{}\n", Value::from_iter(entries)));
@@ -61,6 +62,11 @@ fn field_entries(field: &Field) -> Vec<(&'static str, Value)> {
         ("min", json!(finite().reduce(f64::min))),
         ("max", json!(finite().reduce(f64::max))),
     ]
+}
+
+fn volume_entries(volume: &Volume) -> Vec<(&'static str, Value)> {
+    let ([x, y, z], end) = (volume.size(), |end: usize| json!(volume.range().map(|it| it[end])));
+    vec![("shape", json!([z, y, x])), ("min", end(0)), ("max", end(1))]
 }
 
 /// Lists names, with the index in place of an empty one. `--clip` accepts that index too.

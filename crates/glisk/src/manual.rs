@@ -11,6 +11,7 @@ macro_rules! pages {
 pages!(
     Readme = "README.md",
     Canvas = "docs/canvas.md",
+    DepthAndIds = "docs/depth-and-ids.md",
     #[cfg(feature = "cuda")]
     GpuArrays = "docs/gpu-arrays.md",
     Models = "docs/models.md",
@@ -22,5 +23,6 @@ pages!(
     Shaders = "docs/shaders.md",
     Text = "docs/text.md",
     Tutorial = "docs/tutorial.md",
+    Volumes = "docs/volumes.md",
     Windows = "docs/windows.md",
 );

@@ -19,7 +19,9 @@ impl Field {
             shape.iter().copied().filter(|&length| length != 1 || shape.len() == 2).collect();
         match squeezed[..] {
             [rows, columns] if !values.is_empty() => Ok(Self { values, size: [columns, rows] }),
-            _ => Err(format!("expected a 2D array or N x 3 points, got the shape {shape:?}")),
+            _ => {
+                Err(format!("expected a 2D or 3D array, or N x 3 points, got the shape {shape:?}"))
+            }
         }
     }
 

@@ -4,19 +4,21 @@ mod field;
 mod framing;
 mod model_view;
 mod options;
+mod volume;
 
 pub use field::Field;
 pub use framing::Framing;
 pub use model_view::{ClipSelection, ModelView};
 pub use options::{ArrayKind, LoadOptions, ViewOptions};
 
-use glisk::{Array, Error, Load, Model, ModelLoader, Result};
+use glisk::{Array, Error, Load, Model, ModelLoader, Result, Volume};
 use std::path::{Path, PathBuf};
 
 /// The contents of a file.
 pub enum Asset {
     Model(Model),
     Field(Field),
+    Volume(Volume),
 }
 
 impl Asset {
@@ -24,6 +26,11 @@ impl Asset {
         let kind = load_options.kind;
         let is_npy =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+        let long_axes =
+            || Array::load_shape(path).map(|it| it.iter().filter(|&&side| side != 1).count());
+        if is_npy && kind.is_none() && long_axes()? == 3 {
+            return Volume::load(path).map(Self::Volume);
+        }
         if kind == Some(ArrayKind::Field) || is_npy && kind.is_none() {
             let array = Array::load(path)?;
             if kind.is_some() || !matches!(array.shape[..], [_, 3]) {
@@ -55,12 +62,19 @@ pub struct LoadedAsset {
 
 impl LoadedAsset {
     pub fn load(path: &Path, options: &ViewOptions) -> Result<Self> {
+        let name_file = |error| match error {
+            Error::Argument { problem, .. } => Error::format(path, problem),
+            named => named,
+        };
+        let array = |view| Self { view, files: vec![path.into()], warnings: Vec::new() };
         Ok(match Asset::load(path, &options.load_options)? {
-            Asset::Field(field) => Self {
-                view: AssetView::Field(field),
-                files: vec![path.into()],
-                warnings: Vec::new(),
-            },
+            Asset::Volume(volume) => {
+                array(AssetView::Model(ModelView::of_volume(volume, options).map_err(name_file)?))
+            }
+            _ if !options.isosurface.is_empty() => {
+                return Err(Error::format(path, "only a 3D array has an isosurface"));
+            }
+            Asset::Field(field) => array(AssetView::Field(field)),
             Asset::Model(model) => {
                 let files = model
                     .data()
@@ -71,10 +85,7 @@ impl LoadedAsset {
                     .cloned()
                     .collect();
                 let warnings = model.warnings().to_vec();
-                let model_view = ModelView::new(model, options).map_err(|error| match error {
-                    Error::Argument { problem, .. } => Error::format(path, problem),
-                    named => named,
-                })?;
+                let model_view = ModelView::new(model, options).map_err(name_file)?;
                 Self { view: AssetView::Model(model_view), files, warnings }
             }
         })

@@ -1,6 +1,7 @@
 //! A model with what is needed to show it: the clips to play, the up axis and a ground grid.
 
 use super::options::ViewOptions;
+use super::volume::VolumeView;
 use glisk::glam::{DAffine3, DQuat, DVec3};
 use glisk::model::{Geometry, MarkData};
 use glisk::prelude::*;
@@ -17,6 +18,8 @@ pub enum ClipSelection {
 
 pub struct ModelView {
     pub model: Model,
+    /// A 3D array, to draw in place of the model. That is then only what the camera frames.
+    pub volume: Option<Box<VolumeView>>,
     pub selection: ClipSelection,
     pub up: DVec3,
     texture: Option<Texture>,
@@ -48,7 +51,12 @@ impl ModelView {
             Some(_) => physically_based(&model, texture.is_some())?,
             None => model,
         };
-        Ok(Self { model, selection, up, texture, environment, has_occlusion })
+        Ok(Self { model, volume: None, selection, up, texture, environment, has_occlusion })
+    }
+
+    pub fn of_volume(volume: Volume, options: &ViewOptions) -> Result<Self> {
+        let volume = Box::new(VolumeView::new(volume, options)?);
+        Self::new(volume.outline()?, options).map(|view| Self { volume: Some(volume), ..view })
     }
 
     fn clips(&self) -> std::ops::Range<usize> {
@@ -89,6 +97,9 @@ impl ModelView {
         }
         let center = self.model.bounds().center();
         scene.translate(center).rotate_about(self.up, spin).translate(-center);
+        if let Some(volume) = &self.volume {
+            return volume.draw(&mut scene, options);
+        }
         if options.grid {
             self.draw_grid(&mut scene.scope());
         }

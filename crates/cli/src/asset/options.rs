@@ -16,7 +16,7 @@ pub struct ViewOptions {
     /// front, back, left, right, top, bottom, or AZIMUTH,ELEVATION in degrees [default: 30,20]
     #[arg(long, value_name = "ANGLE", value_parser = parse_angles, allow_hyphen_values = true)]
     pub view: Option<[f64; 2]>,
-    /// The axis that points up: x, y, z, -x, -y or -z [default: z for STL and 3MF, otherwise y]
+    /// The axis that points up: x, y, z, -x, -y or -z [default: z for STL, 3MF and a 3D array, otherwise y]
     #[arg(long, value_name = "AXIS", value_parser = parse_axis, allow_hyphen_values = true)]
     pub up: Option<DVec3>,
     /// The animation to play: a name, an index, "all" or "none"; --time picks the moment [default:
@@ -63,12 +63,21 @@ pub struct ViewOptions {
     pub point_radius: Option<f64>,
     #[command(flatten)]
     pub load_options: LoadOptions,
-    /// The colour map of a field, or of a point cloud that has no colours
+    /// The colour map of an array, or of a point cloud that has no colours
     #[arg(long, value_name = "NAME", default_value = "viridis")]
     pub cmap: Colormap,
-    /// The values at the ends of a field's colour bar [default: the field's minimum and maximum]
+    /// The values at the ends of an array's colour bar [default: its minimum and maximum]
     #[arg(long, value_name = "MIN,MAX", value_parser = parse_numbers::<2>, allow_hyphen_values = true)]
     range: Option<[f64; 2]>,
+    /// Show the surfaces on which a 3D array has these values, instead of a volume
+    #[arg(long, value_name = "LEVEL,...", value_delimiter = ',', allow_hyphen_values = true)]
+    pub isosurface: Vec<f64>,
+    /// Show the greatest value along each ray through a 3D array, instead of blending them
+    #[arg(long, conflicts_with = "isosurface")]
+    pub maximum: bool,
+    /// The sides of a 3D array's cells [default: 1,1,1]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_spacing)]
+    pub spacing: Option<[f64; 3]>,
 }
 
 /// How a file is read.
@@ -138,6 +147,12 @@ fn parse_fov(text: &str) -> Result<f64, String> {
 
 fn parse_point_radius(text: &str) -> Result<f64, String> {
     parse_in_range(text, 0.05, 250.0)
+}
+
+fn parse_spacing(text: &str) -> Result<[f64; 3], String> {
+    let sides = parse_numbers(text)?;
+    let are_valid = sides.iter().all(|side| (1e-12..=1e12).contains(side));
+    are_valid.then_some(sides).ok_or("expected three numbers from 1e-12 to 1e12".into())
 }
 
 fn parse_angles(text: &str) -> Result<[f64; 2], String> {

@@ -22,6 +22,7 @@ demos! {
     "solids" solids "Every 3D solid, the lights and the materials",
     "materials" materials "Metal, plastic and glass, from polished to matt",
     "molecule" molecule "A gold nanoparticle in balls and sticks, with occlusion and fog",
+    "coral" coral "Reaction-diffusion in 3D, as a volume and as an isosurface",
     "galaxy" galaxy "200,000 orbiting stars, with trails, labels and picking",
     "triangle" triangle "A vertex and a fragment shader",
     "square" square "Four vertices and six indices",

@@ -22,6 +22,7 @@ const MAX_DEFAULT_FRAMES: u64 = 10_000;
   glisk view robot.glb --clip walk
   glisk view scan.ply --up z --grid
   glisk view pressure.npy --cmap coolwarm
+  glisk view scan.npy --isosurface 300
 
 Press H in the window for the keys.")]
 pub struct View {
@@ -252,9 +253,10 @@ fn describe(model_view: &ModelView, paused: bool) -> String {
         (model.line_count(), "lines"),
         (model.point_count(), "points"),
     ];
-    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0 && model_view.volume.is_none());
     let mut parts: Vec<_> =
         counts.map(|(count, kind)| format!("{} {kind}", indicatif::HumanCount(count))).collect();
+    parts.extend(model_view.volume.as_ref().map(|volume| volume.describe()));
     let axis = ["x", "y", "z"][model_view.up.abs().max_position()];
     parts.push(format!("{}{axis} up", if model_view.up.element_sum() < 0.0 { "-" } else { "" }));
     match model_view.selection {

@@ -103,8 +103,33 @@ fn an_array_is_points_or_a_field() {
     assert_eq!([image.pixel(250, 120), image.pixel(250, 260)], [dark, light]);
     assert!(field("--cmap grey --range 0,18").pixel(250, 260).g.abs_diff(128) <= 1);
 
-    sandbox.write("b.npy", npy("(2, 2, 2)", &[0; 8]));
-    sandbox.fail("render b.npy", 1, &["b.npy", "[2, 2, 2]"]);
+    sandbox.write("b.npy", npy("(2, 2, 2, 2)", &[0; 16]));
+    sandbox.fail("render b.npy", 1, &["b.npy", "[2, 2, 2, 2]"]);
+    sandbox.fail("render a.npy --isosurface 1", 1, &["a.npy", "only a 3D array"]);
+}
+
+#[test]
+fn a_3d_array_is_a_volume_or_an_isosurface() {
+    let sandbox = Sandbox::new();
+    let radius = |i: usize| (glisk::xyz([i % 40, i / 40 % 40, i / 1600]) - 19.5).length();
+    let ball = Vec::from_iter((0..64_000).map(|i| (200.0 - 10.0 * radius(i)) as u8));
+    sandbox.write("ball.npy", npy("(40, 40, 40)", &ball));
+    let size = |flags: &str| {
+        let image = sandbox.render(&format!("ball.npy --view front --orthographic {flags}"));
+        let [left, top, right, bottom] = extent(&image);
+        [f64::from(right - left), f64::from(bottom - top)]
+    };
+    let ([wide, high], [half, _]) = (size("--isosurface 40"), size("--isosurface 120"));
+    assert!((wide / high - 1.0).abs() < 0.03 && (wide / half - 2.0).abs() < 0.06, "{wide} {half}");
+    let [wide, high] = size("--isosurface 40 --spacing 1,1,2");
+    assert!((high / wide - 2.0).abs() < 0.06, "z is up");
+
+    let center = |flags: &str| sandbox.render(&format!("ball.npy --cmap gray {flags}")).pixel(100, 100).r;
+    assert!(center("--maximum") > 250 && (100..230).contains(&center("")));
+    assert!(center("--maximum --range 0,382").abs_diff(128) < 4);
+    assert!(sandbox.succeed("info ball.npy --json").contains(r#""shape":[40,40,40]"#));
+    sandbox.fail("render ball.npy --isosurface 300", 1, &["ball.npy", "300", "0 to 191"]);
+    sandbox.fail("render ball.npy --spacing 1,0,1", 2, &["--spacing"]);
 }
 
 #[test]

@@ -38,6 +38,23 @@ fn fortran_order_is_converted_to_c_order() {
 }
 
 #[test]
+fn three_axes_are_a_volume_in_either_order() {
+    use glisk_paint::Volume;
+    let bounds = [[0, 0, 0], [4, 3, 2]];
+    // The value is x, which is the last axis.
+    for (fortran, x) in [(false, (|i| i % 4) as fn(u8) -> u8), (true, |i| i / 6)] {
+        let data = Vec::from_iter((0..24).flat_map(|i| [0, x(i)]));
+        let volume = Volume::from_bytes(&file(">i2", fortran, "(2, 3, 4)", &data)).unwrap();
+        assert_eq!((volume.size(), volume.range()), ([4, 3, 2], Some([0.0, 3.0])));
+        assert_near(volume.isosurface(0.5, bounds).unwrap().bounds().min, [1.0, 0.5, 0.5]);
+    }
+    for (shape, words) in [("(4, 6)", "[4, 6]"), ("(4000, 4000, 4)", "truncated")] {
+        let error = Volume::from_bytes(&file("|u1", false, shape, &[0; 24])).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
 fn three_columns_are_a_point_cloud() {
     let model = load(file("|u1", false, "(2, 3)", &[1, 2, 3, 4, 5, 6]));
     assert_eq!(model.point_count(), 2);

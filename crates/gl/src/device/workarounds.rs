@@ -89,6 +89,9 @@ pub struct Workarounds {
     pub composite_masks: bool,
     /// See `software::cubes`.
     pub trace_small_cubes: bool,
+    /// See `software::coarse_rays`. It moves a volume's colours by a few steps in 255, so no tuning
+    /// turns it on for a GPU.
+    pub march_coarsely_first: bool,
     /// See `software::culler`. It relies on llvmpipe's sample positions and sub-pixel precision,
     /// so no tuning turns it on for another driver.
     pub cull_triangles_on_cpu: bool,
@@ -125,6 +128,7 @@ impl Workarounds {
             split_draws_round_masks: tuned_for_software,
             composite_masks: tuned_for_software,
             trace_small_cubes: tuned_for_software,
+            march_coarsely_first: tuned_for_software && driver.software,
             cull_triangles_on_cpu: tuned_for_software && is_llvmpipe,
         }
     }

@@ -5,7 +5,7 @@ use super::mapped::MappedBlocks;
 use crate::device::{Device, Format, GpuTexture, Source, TextureDescriptor};
 use glisk_paint::list::{Array, DrawList, TransferFunction, VolumeDraw, VoxelFormat};
 use glisk_paint::{Result, VolumeMode};
-use glisk_prepare::volume::{Bricks, VoxelView, preintegrate, resample};
+use glisk_prepare::volume::{Bricks, VoxelView, preintegrate, prominence, resample};
 
 /// llvmpipe's limit for a texture. A larger volume is shrunk.
 const MAX_BYTES: usize = 1 << 30;
@@ -15,6 +15,8 @@ const MAX_IDLE_FRAMES: u32 = 8;
 pub struct VoxelTextures {
     pub voxels: GpuTexture,
     pub bricks: GpuTexture,
+    /// Measured only for `software::coarse_rays`.
+    pub prominence: Option<f32>,
 }
 
 struct Entry<K, V> {
@@ -191,7 +193,8 @@ impl VoxelTextures {
             TextureDescriptor::volume(size, Format::Rg32Float),
         )?;
         device.write_volume(&bricks, Source::Bytes(bytemuck::cast_slice(&ranges)));
-        Ok(Self { voxels, bricks })
+        let prominence = device.workarounds.march_coarsely_first.then(|| prominence(view));
+        Ok(Self { voxels, bricks, prominence })
     }
 
     fn delete(self, device: &mut Device) {

@@ -49,6 +49,8 @@ fn features(family: Family) -> &'static [Feature] {
             AmbientOcclusion,
             Antialiased,
             Fog,
+            Ids,
+            OwnIds,
         ],
         Family::Spheres | Family::Cylinders => &[
             Sprite,
@@ -66,6 +68,8 @@ fn features(family: Family) -> &'static [Feature] {
             AmbientOcclusion,
             Antialiased,
             Fog,
+            Ids,
+            OwnIds,
         ],
         Family::Polyline => &[RoundEnds, SquareEnds, RoundJoins, Unions],
         Family::Cubes => &[Specular],
@@ -100,7 +104,9 @@ fn features(family: Family) -> &'static [Feature] {
             TransmissionMap,
             OpaqueParts,
             TranslucentParts,
+            Ids,
         ],
+        Family::Volume => &[Perspective, Maximum, Logarithmic, Nearest, Interpolate, Gaps, Lit, Clipped, Refining, Occluded, FromLayer, ToLayer, Fog],
         Family::AmbientOcclusion => &[Perspective, Blur],
         Family::Field => &[Interpolate, Gaps, Opaque, Averaged, Averaging],
         Family::Fullscreen => &[Textured, Fade, Unpremultiply, FragCoordProbe],
@@ -140,13 +146,19 @@ fn variant(
         matches!(family, Family::Marks | Family::Spheres | Family::Cylinders | Family::Mesh)
             .then(|| layering(device, count(LAYER_STEPS.len())))
             .flatten();
+    let has_volumes = device.info.level != GlLevel::Es2;
+    let shows_ids = wanted(Ids) && layering.is_none() && has_volumes;
+    let fog_layers = features(family).contains(&Ids).then(|| count(LayerVariant::MAX_LAYERS + 1).checked_sub(1)).flatten()
+        .filter(|_| has_volumes && !shows_ids);
     // The passes leave out maps where there are too few texture units.
     let others =
         [Shadow, Environment, AmbientOcclusion, Values].into_iter().filter(|&it| wanted(it));
     let mut samplers = others.count() + layering.map_or(0, |it| usize::from(it.layers) + 1);
+    samplers += fog_layers.map_or(0, |layers| 2 + 2 * layers);
     let mut variant =
         features(family).iter().fold(Variant::new(family), |variant, &feature| match feature {
             Sprite => variant.with(Sprite, wanted(Sprite) && !quads_only),
+            Ids | OwnIds => variant.with(feature, wanted(feature) && shows_ids),
             Averaging => {
                 variant.with(Averaging, wanted(Averaging) && device.info.level == GlLevel::Gl3)
             }
@@ -171,6 +183,7 @@ fn variant(
             _ => variant.with(feature, wanted(feature)),
         });
     variant.layering = layering;
+    variant.fog_layers = fog_layers.map(|layers| layers as u8);
     variant.clip_bands = 2 * count(Clip::MAX_ROTATED) as u8;
     match family {
         Family::Shapes => {
@@ -198,6 +211,7 @@ fn variant(
         Family::Fullscreen => variant.with(Textured, wanted(Fade) || wanted(Unpremultiply)),
         Family::Marks
         | Family::AmbientOcclusion
+        | Family::Volume
         | Family::Polyline
         | Family::Mipmap
         | Family::GpuArray
@@ -219,6 +233,7 @@ fn built_in_programs_compile_and_draw_at_every_level() {
             Family::Spheres,
             Family::Cylinders,
             Family::AmbientOcclusion,
+            Family::Volume,
             Family::Polyline,
             Family::Cubes,
             Family::Mesh,
@@ -229,7 +244,7 @@ fn built_in_programs_compile_and_draw_at_every_level() {
             Family::Export,
         ] {
             let is_used = match family {
-                Family::Cubes | Family::Mipmap => device.info.level != GlLevel::Es2,
+                Family::Cubes | Family::Volume | Family::Mipmap => device.info.level != GlLevel::Es2,
                 Family::GpuArray | Family::Export => device.info.level == GlLevel::Gl3,
                 _ => true,
             };

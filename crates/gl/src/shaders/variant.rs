@@ -143,6 +143,7 @@ glsl_names! {
         // Volumes, which also use `Interpolate` and `Gaps`; and what ends their rays.
         Maximum = "MAXIMUM", Logarithmic = "LOGARITHMIC", Nearest = "NEAREST", Lit = "LIT",
         Clipped = "CLIPPED", Occluded = "OCCLUDED", FromLayer = "FROM_LAYER", ToLayer = "TO_LAYER",
+        Refining = "REFINING",
         // Fields. `Interpolate` filters in the shader. Gaps are NaN or masked cells.
         FixedPoint = "FIXED_POINT", Interpolate = "INTERPOLATE", Gaps = "GAPS", Averaged = "AVERAGED",
         Averaging = "AVERAGING",

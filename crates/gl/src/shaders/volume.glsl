@@ -95,9 +95,9 @@ vec3 fogged(vec3 color, float index) {
     return color;
 }
 
-// Spaces the samples over the part of the pixel's ray that is inside the volume and `span`. Returns
-// false if there is none.
-bool place_samples(vec2 span) {
+// Spaces the samples over the part of the pixel's ray that is inside the volume and `limits`. Returns
+// the distances at which the whole ray enters and leaves the volume.
+vec2 place_samples(vec2 limits) {
     vec3 view = vec3((glisk_pixel() - u_view_to_pixel.zw) / u_view_to_pixel.xy, -1.0);
 #ifdef PERSPECTIVE
     vec3 origin = u_model[3].xyz, direction = mat3(u_model) * view;
@@ -107,7 +107,7 @@ bool place_samples(vec2 span) {
     float speed = length(direction);
     direction = mix(direction, vec3(1e-9 * speed), lessThan(abs(direction), vec3(1e-9 * speed)));
     vec3 a = -origin / direction, b = (u_volume_size - origin) / direction, enters = min(a, b), leaves = max(a, b);
-    span = vec2(max(max(span.x, enters.x), max(enters.y, enters.z)), min(min(span.y, leaves.x), min(leaves.y, leaves.z)));
+    vec2 span = vec2(max(max(u_march.x, enters.x), max(enters.y, enters.z)), min(min(u_march.y, leaves.x), min(leaves.y, leaves.z)));
 #ifdef CLIPPED
     for (int i = 0; i < MAX_CLIP_PLANES; i++) {
         float height = dot(u_clip_planes[i], vec4(origin, 1.0)), slope = dot(u_clip_planes[i].xyz, direction);
@@ -115,13 +115,15 @@ bool place_samples(vec2 span) {
         span = slope < 0.0 ? vec2(max(span.x, crossing), span.y) : vec2(span.x, min(span.y, crossing));
     }
 #endif
+    vec2 whole = span;
+    span = vec2(max(span.x, limits.x), min(span.y, limits.y));
     bool hits = span.x < span.y;
     steps = hits ? clamp(ceil((span.y - span.x) * speed / u_march.z - 0.01), 1.0, 5e4) : 0.0;
     first_distance = span.x;
     distance_step = hits ? (span.y - span.x) / steps : 1.0;
     first_cell = hits ? origin + direction * span.x : vec3(0.0);
     cell_step = direction * distance_step;
-    return hits;
+    return whole;
 }
 
 // A software renderer runs neighbouring pixels in step, and both sides of every `if`. So each march
@@ -130,41 +132,61 @@ const int BATCH = 8;
 
 #ifdef MAXIMUM
 
+int best = -1;
+float best_index = 0.0;
+
+void take_samples(float first, float spacing) {
+    for (int i = 0; i < BATCH; i++) {
+        float index = min(first + floor(float(i) * spacing), steps);
+        int entry = entry_of(voxel_at(cell_of(index)));
+        best_index = entry > best ? index : best_index;
+        best = max(best, entry);
+    }
+}
+
 // The maximum is drawn only if its distance is within `span`.
 vec4 march(vec2 span) {
-    int best = -1;
-    float index = 0.0, best_index = 0.0, beyond;
-    while (index <= steps) {
+    // Starting in the highest brick lets most of the others be skipped.
+    float beyond;
+    vec3 highest = vec3(-2.0, 0.0, 0.0); // its entry, first sample and number of samples
+    for (float index = 0.0; index <= steps; index = max(beyond, index + 1.0)) {
+        ivec2 range = brick_at(index, beyond);
+        float entry = float(max(range.x, range.y));
+        highest = entry > highest.x ? vec3(entry, index, beyond - index) : highest;
+    }
+    take_samples(highest.y, max(highest.z / float(BATCH), 1.0));
+    for (float index = 0.0; index <= steps && steps > 0.0 && float(best) < highest.x; index += float(BATCH)) {
         for (bool skips = true; skips;) {
             ivec2 range = brick_at(index, beyond);
             skips = max(range.x, range.y) <= best && index <= steps;
             index = skips ? max(beyond, index + 1.0) : index;
         }
-        for (int i = 0; i < BATCH; i++) {
-            int entry = entry_of(voxel_at(cell_of(min(index, steps))));
-            best_index = entry > best ? index : best_index;
-            best = max(best, entry);
-            index += 1.0;
-        }
+        take_samples(index, 1.0);
     }
     float at = first_distance + distance_step * clamp(best_index, 0.01, steps - 0.01);
     vec4 color = texelFetch(u_colormap, ivec2(max(best, 0), 0), 0);
-    return best >= 0 && at >= span.x && at < span.y ? vec4(fogged(color.rgb, best_index), 1.0) * color.a : vec4(0.0);
+    return best >= 0 && steps > 0.0 && at >= span.x && at < span.y ? vec4(fogged(color.rgb, best_index), 1.0) * color.a : vec4(0.0);
 }
 
 #else
 
 #ifdef LIT
 // Lights a boundary from both sides. Where the values barely change there is none to light.
-vec3 lit(vec3 color, vec3 cell, float voxel) {
-    vec3 ahead = vec3(voxel_at(cell + vec3(1.0, 0.0, 0.0)), voxel_at(cell + vec3(0.0, 1.0, 0.0)), voxel_at(cell + vec3(0.0, 0.0, 1.0)));
-    vec3 slope = clamp(vec3(position_of(ahead.x), position_of(ahead.y), position_of(ahead.z)) - position_of(voxel), -1e4, 1e4);
+vec3 lit(vec3 color, vec3 cell) {
+    // Differences across the corners of a tetrahedron are central, and take only four samples.
+    const vec2 corner = vec2(0.6, -0.6);
+    vec3 slope = vec3(0.0);
+#define ADD_CORNER(offset) slope += offset * clamp(position_of(voxel_at(cell + offset)), -1e4, 1e4)
+    ADD_CORNER(corner.xyy);
+    ADD_CORNER(corner.yyx);
+    ADD_CORNER(corner.yxy);
+    ADD_CORNER(corner.xxx);
     vec3 normal = normalize((slope + 1e-6) * mat3(u_model));
-    normal *= normal.z < 0.0 ? -1.0 : 1.0;
+    normal *= dot(slope, cell_step) > 0.0 ? -1.0 : 1.0;
     float diffuse = max(dot(normal, u_lights[0].xyz), 0.0);
     float highlight = pow(max(dot(normal, normalize(u_lights[0].xyz + vec3(0.0, 0.0, 1.001))), 0.0), 32.0);
     float steepness = smoothstep(0.0, 0.5, length(slope * u_volume_size) / float(TRANSFER_ENTRIES));
-    return mix(color, min(color * (0.3 + 0.8 * diffuse) + 0.2 * highlight, 1.0), steepness);
+    return mix(color, min(color * (0.35 + 0.75 * diffuse) + 0.2 * highlight, 1.0), steepness);
 }
 #endif
 
@@ -195,6 +217,8 @@ vec4 march(vec2 span) {
         // The step out of the last clear brick counts.
         index = max(index, probe - 1.0);
         int last = entry_of(voxel_at(cell_of(index)));
+        vec4 batch = vec4(0.0);
+        float batch_index = 0.0;
         for (int i = 0; i < BATCH; i++) {
             index += 1.0;
 #ifdef NEAREST
@@ -202,16 +226,22 @@ vec4 march(vec2 span) {
 #else
             vec3 cell = cell_of(index);
 #endif
-            float voxel = voxel_at(cell);
-            int entry = entry_of(voxel);
+            int entry = entry_of(voxel_at(cell));
             vec4 texel = step_between(last, entry);
             float absorbed = index <= steps ? light * (1.0 - exp2(-texel.a * step_thickness)) : 0.0;
-#ifdef LIT
-            if (absorbed > 1e-4) texel.rgb = lit(texel.rgb, cell, voxel);
-#endif
-            color += fogged(texel.rgb, index) * absorbed;
+            batch_index += index * absorbed;
+            batch += vec4(texel.rgb, 1.0) * absorbed;
             light -= absorbed;
             last = entry;
+        }
+        if (batch.a > 0.0) {
+            // A batch is shaded once, where it absorbs most. That leaves no rings on a surface.
+            float middle = batch_index / batch.a - 0.5;
+            vec3 mean = batch.rgb / batch.a;
+#ifdef LIT
+            mean = lit(mean, cell_of(middle));
+#endif
+            color += fogged(mean, middle) * batch.a;
         }
     }
     return vec4(color, 1.0 - light);
@@ -220,26 +250,57 @@ vec4 march(vec2 span) {
 #endif
 
 float layer_distance(sampler2D layer) {
-    return glisk_distance(min(glisk_unpack_depth(glisk_same_pixel(layer).rgb), 1.0));
+    float depth = glisk_unpack_depth(glisk_same_pixel(layer).rgb);
+    return depth < 1.0 ? glisk_distance(depth) : 1e30;
 }
 
+#ifdef REFINING
+uniform sampler2D u_texture0; // the colours of the coarse rays
+uniform vec3 u_pixel_to_uv[2]; // the two rows of an affine transform, which has no rotation
+
+// Interpolates the coarse rays. Returns false where that would be visibly wrong.
+bool coarse_color(out vec4 color) {
+    vec3 pixel = vec3(glisk_pixel(), 1.0);
+    vec2 at = vec2(dot(pixel, u_pixel_to_uv[0]), dot(pixel, u_pixel_to_uv[1])) * vec2(textureSize(u_texture0, 0));
+    ivec2 own = ivec2(at), toward = ivec2(sign(fract(at) - 0.5));
+#define COARSE(x, y) texelFetch(u_texture0, own + toward * ivec2(x, y), 0)
+    vec4 center = COARSE(0, 0), along_x = COARSE(1, 0) - center, along_y = COARSE(0, 1) - center;
+    vec4 curve_x = along_x + COARSE(-1, 0) - center, curve_y = along_y + COARSE(0, -1) - center;
+    vec4 twist = COARSE(1, 1) - center - along_x - along_y;
+    // The pixel is a quarter of the way to the next ray along each axis.
+    color = center + (along_x + along_y) / 4.0 + twist / 16.0 - (curve_x + curve_y) * (3.0 / 32.0);
+    vec4 roughness = max(max(abs(curve_x), abs(curve_y)), max(abs(twist), max(abs(along_x), abs(along_y)) / 4.0));
+    return all(lessThan(roughness, vec4(6.0 / 255.0)));
+}
+#endif
+
 void main() {
-    vec2 span = u_march.xy, visible = vec2(u_depth_terms.z, 1e30);
+    vec2 span = vec2(-1e30, 1e30);
+    float opaque = span.y;
 #ifdef OCCLUDED
     float depth = glisk_same_pixel(u_depth).r;
-    visible.y = depth < 1.0 ? glisk_distance(depth) : visible.y;
+    opaque = depth < 1.0 ? glisk_distance(depth) : opaque;
 #endif
 #ifdef FROM_LAYER
-    span.x = max(span.x, layer_distance(glisk_layer0));
+    span.x = layer_distance(glisk_layer0);
 #endif
 #ifdef TO_LAYER
-    span.y = min(span.y, layer_distance(glisk_layer1));
+    span.y = layer_distance(glisk_layer1);
 #endif
-#ifndef MAXIMUM
-    visible = vec2(span.x, min(span.y, visible.y));
+#ifdef MAXIMUM
+    // Each part of a ray has to find the maximum of all of it.
+    vec2 whole = place_samples(vec2(span.x < span.y ? -1e30 : 1e30, opaque));
+#else
+    vec2 whole = place_samples(vec2(span.x, min(span.y, opaque)));
 #endif
-    if (!place_samples(span.x < span.y ? visible : span)) discard;
-    gl_FragColor = glisk_output_color(march(span));
+    if (steps == 0.0) discard;
+    vec4 color = vec4(0.0);
+#ifdef REFINING
+    bool is_known = coarse_color(color) && span.x <= whole.x && min(span.y, opaque) >= whole.y;
+    color = is_known ? clamp(color, 0.0, 1.0) : vec4(0.0);
+    steps = is_known ? 0.0 : steps;
+#endif
+    gl_FragColor = glisk_output_color(color + march(span));
 }
 
 #endif

@@ -2,6 +2,7 @@
 //! GL calls and change at most rounding, and antialiasing at the edges of shapes.
 //! A field of the device's `Workarounds` turns on each.
 
+pub mod coarse_rays;
 pub mod compositor;
 pub mod cubes;
 pub mod culler;

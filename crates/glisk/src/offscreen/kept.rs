@@ -20,12 +20,15 @@ pub(super) struct KeptScenes {
     is_drawn: bool,
     /// Whether nothing has changed since they were last read.
     is_read: bool,
+    /// Whether the picture before this one was read. This one then probably will be.
+    was_read: bool,
 }
 
 impl KeptScenes {
     /// Forgets everything, for a picture that has been erased.
     pub fn clear(&mut self) {
         self.recycle_lists();
+        self.was_read = self.is_read;
         (self.is_drawn, self.is_read) = (false, false);
     }
 
@@ -55,7 +58,7 @@ impl KeptScenes {
     }
 
     /// Takes the scenes of the list that has just been rendered.
-    pub fn keep(&mut self, canvas: &mut Canvas, renderer: &Renderer) {
+    pub fn keep(&mut self, canvas: &mut Canvas, renderer: &mut Renderer) -> Result<()> {
         let list = canvas.finish();
         let matters = if self.is_empty() { list.has_depth() } else { list.changes_depth() };
         if matters && renderer.check_ids().is_ok() {
@@ -64,6 +67,8 @@ impl KeptScenes {
             self.lists.push(kept);
             self.is_read = false;
         }
+        // Drawing them now overlaps with the driver's work on the colours.
+        if matters && std::mem::take(&mut self.was_read) { self.draw(renderer) } else { Ok(()) }
     }
 
     fn draw(&mut self, renderer: &mut Renderer) -> Result<()> {

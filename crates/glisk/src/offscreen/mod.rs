@@ -80,8 +80,7 @@ impl RenderState {
             let (renderer, scenes) = (&mut self.renderer, &mut self.scenes);
             let has_room = scenes.make_room(canvas, renderer);
             let drawn = crate::gpu::render(renderer, canvas, |it, list| it.render(list, output));
-            scenes.keep(canvas, renderer);
-            drawn.and(has_room)
+            drawn.and(has_room).and(scenes.keep(canvas, renderer))
         });
         self.error = self.error.take().or(drawn.err());
     }

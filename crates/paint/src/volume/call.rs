@@ -109,7 +109,7 @@ impl VolumeCall<'_> {
     }
 
     /// Shades a blended volume where its values change quickly, so that boundaries look like lit
-    /// surfaces. That takes about three times as long.
+    /// surfaces.
     pub fn lit(&mut self, lit: bool) -> &mut Self {
         self.lit = lit;
         self

@@ -143,7 +143,7 @@ impl<'a> BoxAxesCall<'a> {
             let area = beside(at + outwards * gap, outwards, text_size(theme, tick.label()));
             let stroke = Stroke::new(1, theme.color_with_opacity(0.6));
             self.scene.canvas().line(at, at + outwards * gap * 0.6, stroke);
-            if at.is_finite() && taken.iter().all(|it| it.inset(-2).intersection(area).is_empty()) {
+            if at.is_finite() && taken.iter().all(|it| it.inset(-4).intersection(area).is_empty()) {
                 draw_label(self.scene.canvas(), theme, tick.label(), area);
                 taken.push(area);
                 reach = reach.max(area.size().dot(outwards.abs()));

@@ -100,10 +100,17 @@ impl<'a, T: Scalar> Streamlines3Call<'a, T> {
             return Ok(());
         }
         field.paint(self.scene.lines(&starts, &ends).width(field.width), &speeds, scale.as_ref());
-        // An arrow's head is full size only on a shaft that is longer than a step.
-        const SHAFT_STEPS: usize = 4;
-        let long = lines.iter().filter(|line| self.arrowheads && line.len() > 2 * SHAFT_STEPS);
-        let middles = long.map(|line| [0, SHAFT_STEPS].map(|it| line[line.len() / 2 + it]));
+        // An arrow's head is full size only on a shaft that is several times as long. The shaft is
+        // a chord of the line, so it ends before the line has turned far.
+        let shaft = |line: &Line| {
+            let (before, tip) = (&line[..line.len() / 2], line[line.len() / 2]);
+            let is_near = |it: &&FlowSample<DVec3>| {
+                it.position.distance(tip.position) < field.spacing
+                    && it.direction.dot(tip.direction) > 0.95
+            };
+            before.iter().rev().take_while(is_near).last().map(|&tail| [tail, tip])
+        };
+        let middles = lines.iter().filter(|_| self.arrowheads).filter_map(shaft);
         let Segments { starts, ends, speeds } = Segments::new(middles)?;
         field.paint(self.scene.arrows(&starts, &ends).width(field.width), &speeds, scale.as_ref());
         Ok(())

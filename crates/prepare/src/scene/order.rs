@@ -4,7 +4,7 @@ use super::gather::Item;
 use super::group::{Geometry, Group};
 use super::prepared::SceneData;
 use crate::ArrayPolicy;
-use glam::Vec4Swizzles;
+use glam::{DMat4, DVec4, Vec3, Vec4Swizzles};
 use glisk_paint::list::{Array, MarkKind, MarksDraw, SceneDraw};
 use glisk_paint::{Blend, Bounds, Rect};
 
@@ -43,7 +43,7 @@ pub(super) fn required_order(
     if !is_blended || !data.groups.iter().any(Group::is_layer) {
         return Order::Any;
     }
-    if !scene.volumes.is_empty() {
+    if data.meets_volumes {
         return Order::PerPixel;
     }
     let blended = blended_items(data, items);
@@ -63,6 +63,33 @@ pub(super) fn required_order(
     depths[..count].sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
     let are_apart = depths[..count].windows(2).all(|pair| pair[0][1] < pair[1][0]);
     if are_apart { Order::FarToNear } else { Order::PerPixel }
+}
+
+/// Whether any item may be inside a volume, or in front of one.
+pub(super) fn meets_volumes(scene: &SceneDraw, data: &SceneData, items: &[Item]) -> bool {
+    /// The lines of box axes lie in a volume's faces, to within this share of its side.
+    const TOLERANCE: f64 = 1e-4;
+    let eye = if scene.frustum.perspective { DVec4::W } else { DVec4::Z };
+    scene.volumes.iter().any(|volume| {
+        let rows = DMat4::from(volume.placement.inverse()).transpose();
+        let faces = (0..3).flat_map(|axis| {
+            let share = rows.col(axis) / volume.voxels.size[axis] as f64;
+            [-share, share - DVec4::W]
+        });
+        let far_faces = faces.filter(|face| face.dot(eye) < 0.0);
+        let is_behind = |item: &Item, face: DVec4| {
+            let height = |point: Vec3| face.dot(point.as_dvec3().extend(1.0)) + TOLERANCE;
+            match &data.groups[item.group as usize] {
+                group if group.is_array() => false,
+                Group { geometry: Geometry::Lines, .. } => {
+                    let line = &scene.lines[item.index as usize];
+                    height(line.start).min(height(line.end)) > 0.0
+                }
+                _ => height(item.sphere.xyz()) > f64::from(item.sphere.w) * face.xyz().length(),
+            }
+        };
+        !items.iter().all(|item| far_faces.clone().any(|face| is_behind(item, face)))
+    })
 }
 
 /// The items whose blending depends on their depth.
@@ -130,7 +157,7 @@ pub(super) fn unordered_region(
     // An array's item has no bounds, and a corner behind the eye has no pixel. Volumes look for
     // layers in all their pixels.
     let is_unbounded = corners.contains(&None) || layers.into_iter().any(Group::is_array);
-    let area = match is_unbounded || !scene.volumes.is_empty() {
+    let area = match is_unbounded || data.meets_volumes {
         true => scene.viewport,
         false => {
             let pixels = corners.into_iter().flatten();

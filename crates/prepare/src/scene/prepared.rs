@@ -34,6 +34,7 @@ pub(super) struct SceneData {
     pub depth: [f64; 2],
     pub shadow: Option<Shadow>,
     pub sorted_by_depth: bool,
+    pub meets_volumes: bool,
     pub unordered: Option<UnorderedRegion>,
     pub groups: Vec<Group>,
     /// Each draw's group, and its range of instances, spheres or lines.
@@ -191,6 +192,11 @@ impl<'a> PreparedScene<'a> {
     /// far more.
     pub fn can_light_vertices(&self, group: &Group) -> bool {
         group.can_light_vertices(self.description, self.shadow.is_some())
+    }
+
+    /// Whether anything may be inside a volume or in front of one, or volumes may be in each other.
+    pub fn meets_volumes(&self) -> bool {
+        self.data.meets_volumes
     }
 
     /// The least and greatest distance of the volumes that may be in view, if there are any.

@@ -3,11 +3,14 @@
 mod bricks;
 mod order;
 mod preintegration;
+mod prominence;
 mod resample;
 
 pub use bricks::{BRICK_SIDE, Bricks};
+pub(crate) use order::are_mixed;
 pub use order::{Slab, slabs};
 pub use preintegration::preintegrate;
+pub use prominence::prominence;
 pub use resample::resample;
 
 use glisk_paint::list::VoxelFormat;

@@ -15,19 +15,26 @@ pub struct Slab<'a> {
     pub depth: [f64; 2],
 }
 
+fn bounds(volume: &VolumeDraw) -> Bounds {
+    Bounds::around(volume.corners())
+}
+
+fn is_mixed(scene: &SceneDraw, volume: &VolumeDraw) -> bool {
+    let (own, others) = (bounds(volume), scene.volumes.iter().filter(|it| !std::ptr::eq(volume, *it)));
+    // A maximum is one point of each ray, which every slab would have to find again.
+    volume.mode == VolumeMode::Blend
+        && others.map(bounds).any(|it| (it.min.cmplt(own.max) & it.max.cmpgt(own.min)).all())
+}
+
+/// Whether any of the scene's volumes may pass through another.
+pub(crate) fn are_mixed(scene: &SceneDraw) -> bool {
+    scene.volumes.iter().any(|volume| is_mixed(scene, volume))
+}
+
 /// Returns the volumes from far to near. Those that may pass through each other are cut into thin
 /// slabs, which take turns.
 pub fn slabs(scene: &SceneDraw) -> Vec<Slab<'_>> {
-    let bounds = |volume: &VolumeDraw| Bounds::around(volume.corners());
-    let is_mixed = |volume: &&VolumeDraw| {
-        let others = scene.volumes.iter().filter(|other| !std::ptr::eq(*volume, *other));
-        // A maximum is one point of each ray, which every slab would have to find again.
-        volume.mode == VolumeMode::Blend
-            && others.map(bounds).any(|Bounds { min, max }| {
-                (min.cmplt(bounds(volume).max) & max.cmpgt(bounds(volume).min)).all()
-            })
-    };
-    let (mut mixed, apart): (Vec<_>, Vec<_>) = scene.volumes.iter().partition(is_mixed);
+    let (mut mixed, apart): (Vec<_>, Vec<_>) = scene.volumes.iter().partition(|it| is_mixed(scene, it));
     let mut slabs =
         Vec::from_iter(apart.iter().map(|&volume| Slab { volume, depth: volume.depth() }));
     let all = mixed.iter().fold(Bounds::EMPTY, |all, volume| all.union(bounds(volume)));

@@ -5,6 +5,7 @@ mod ambient_occlusion;
 mod cubes;
 mod layers;
 mod lighting;
+mod march;
 mod marks;
 mod material;
 mod mesh;
@@ -57,7 +58,7 @@ impl Painter<'_> {
         let unordered = view.scene.unordered_region().zip(target);
         let layers = unordered.map(|(region, _)| self.peel_layers(&view, region));
         let layers = layers.transpose()?.unwrap_or_default();
-        let volume_fog = self.volume_pass(&view, &layers)?;
+        let volume_fog = self.volume_fog_pass(&view, &layers)?;
         let occlusion = self.occlusion_pass(&view)?;
         let view = View { volume_fog: volume_fog.as_ref(), ..view };
         let occluded = View { occlusion: occlusion.as_ref(), ..view };
@@ -65,10 +66,12 @@ impl Painter<'_> {
         self.color_pass(&occluded, Pass::Opaque)?;
         self.color_pass(&occluded, Pass::MarkEdges)?;
         if let Some((region, target)) = unordered {
-            return self.draw_layers(&view, region, &layers, target);
+            self.draw_layers(&view, region, &layers, target)?;
+        } else {
+            self.color_pass(&view, Pass::Translucent)?;
+            self.color_pass(&view, Pass::Overlay)?;
         }
-        self.color_pass(&view, Pass::Translucent)?;
-        self.color_pass(&view, Pass::Overlay)
+        if volume_fog.is_none() { self.volume_pass(&view) } else { Ok(()) }
     }
 
     fn begin_depth_slice(&mut self) {
