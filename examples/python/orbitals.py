@@ -29,7 +29,7 @@ with glisk.Window("Orbitals", (960, 540)) as window:
                 scene.slice(amplitude, BOUNDS, (0, 0, 0), normal, cmap=scale)
         scene.box_axes(BOUNDS)
         canvas.color_bar(scale, (canvas.size[0] - 110, 130, 12, 280), label="|ψ|")
-        with controls.panel(canvas, (10, 10, 220, 200)) as panel:
+        with controls.panel(canvas, (10, 10, 290, 200)) as panel:
             view = panel.choice("View", view, ["volume", "isosurface", "slices"])
             if view == "isosurface":
                 level = panel.slider("Level", level, (0.1, 1.0))

@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import CHARACTER, ROOT, run, save_pyramid, script
 
@@ -45,6 +46,7 @@ def folder(tmp_path: Path) -> Path:
     shutil.copy(
         ROOT / "crates/formats/tests/dialects/binary-crlf-header.ply", tmp_path / "scan.ply"
     )
+    np.save(tmp_path / "scan.npy", np.arange(60).reshape(3, 4, 5))
     save_pyramid(tmp_path / "part.stl")
     save_pyramid(tmp_path / "prints/pyramid.stl")
     return tmp_path

@@ -47,6 +47,12 @@ def test_masked_values_are_empty(canvas):
     assert not pixels[..., :3].any()
 
 
+def test_masking_the_background_leaves_the_least_value_showing(canvas):
+    values = np.ma.masked_equal(np.pad(np.pad([[[9]]], 3, constant_values=1), 2), 0)
+    pixels = picture(canvas, lambda c: c.scene(glisk.Camera()).volume(values, BOUNDS))
+    assert pixels[..., :3].any(axis=2).sum() > 150
+
+
 def test_a_volume_loads_and_draws_as_its_array_does(canvas, tmp_path):
     np.save(tmp_path / "a.npy", FORMS["Fortran"])
     volume = glisk.Volume.load(tmp_path / "a.npy")
@@ -79,11 +85,12 @@ def test_depth_and_ids_give_back_the_points_that_were_drawn(canvas):
     ("call", "words"),
     [
         (lambda s: s.volume(VALUES[0], BOUNDS), r"values: .*\(6, 7\)"),
-        (lambda s: s.volume(VALUES[:0], BOUNDS), "no cells"),
+        (lambda s: s.volume(VALUES[:0], BOUNDS), "no side of 0"),
         (lambda s: s.volume(VALUES, (0, 1)), "bounds"),
         (lambda s: s.volume(VALUES, BOUNDS, mode="sum"), "blend"),
         (lambda s: s.volume(VALUES * 1j, BOUNDS), "complex"),
         (lambda s: s.quiver(VALUES, VALUES, VALUES[1:], BOUNDS), "w"),
+        (lambda s: glisk.Camera.from_intrinsics(np.eye(3), SIZE, pose=np.tri(4)), "pose"),
         (lambda s: s.sphere((0, 0, 0), 1, id=-1), "id"),
         (lambda s: s.points([(0, 0, 0)], id=[1, 2]), "id"),
     ],

@@ -37,6 +37,7 @@ impl Load for Array {
 
 impl Array {
     /// Reads only the shape of the array in the file at `path`.
+    #[doc(hidden)]
     pub fn load_shape(path: impl AsRef<Path>) -> Result<Vec<u64>> {
         /// NumPy itself refuses headers of a hundredth of this.
         const MAX_HEADER_BYTES: u64 = 1 << 20;

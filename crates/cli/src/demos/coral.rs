@@ -9,14 +9,15 @@ const BOUNDS: [[f64; 3]; 2] = [[-1.0; 3], [1.0; 3]];
 const STEPS_PER_SECOND: f64 = 300.0;
 /// A slow machine slows the growth, and not the picture.
 const MAX_STEPS_PER_FRAME: f64 = 20.0;
-const FEED: f32 = 0.046;
-const KILL: f32 = 0.062;
+const FEED: f32 = 0.036;
+const KILL: f32 = 0.0635;
 
 pub fn main() -> glisk::Result<()> {
     let mut reactor = Reactor::new();
+    (0..240).for_each(|_| reactor.step());
     let scale = ColorScale::new(Colormap::Magma, 0.0..=0.42);
-    let mut orbit = Orbit::new([0.0, -0.12, 0.0], 5.4);
-    (orbit.pitch, orbit.fov) = (0.4, 0.66);
+    let mut orbit = Orbit::new([0.0, -0.2, 0.0], 5.3);
+    (orbit.yaw, orbit.pitch, orbit.fov) = (0.9, 0.35, 0.66);
 
     let mut window = Window::open("Coral", [960, 540])?;
     // ES 2.0 has no 3D textures.
@@ -49,8 +50,8 @@ struct Reactor {
     /// The concentrations of the food and of the catalyst.
     now: [Vec<f32>; 2],
     next: [Vec<f32>; 2],
-    /// How fast the catalyst dies in each cell. It cannot live outside a ball.
-    decay: Vec<f32>,
+    /// How fast food is added to each cell. There is none outside a ball.
+    feed: Vec<f32>,
 }
 
 impl Reactor {
@@ -59,12 +60,12 @@ impl Reactor {
         let point = |i: usize| glisk::xyz([i % N, i / N % N, i / N / N]) / (N as f64 / 2.0) - 1.0;
         let cells = |value: &dyn Fn(DVec3) -> f32| Vec::from_iter((0..N * N * N).map(point).map(value));
         let is_seeded = |at: DVec3| {
-            let wave = at * 13.0;
-            at.length() < 0.6 && wave.map(f64::sin).dot(wave.yzx().map(f64::cos)) > 0.8
+            let wave = at * 15.0;
+            at.length() < 0.7 && wave.map(f64::sin).dot(wave.yzx().map(f64::cos)) > 0.8
         };
-        let now = [(0.4, 1.0), (0.3, 0.0)].map(|(seed, rest)| cells(&|at| if is_seeded(at) { seed } else { rest }));
-        let decay = cells(&|at| FEED + KILL + 0.1 * (at.length() as f32 - 0.9).max(0.0));
-        Self { next: now.clone(), now, decay }
+        let now = [(0.4, 0.55), (0.3, 0.0)].map(|(seed, rest)| cells(&|at| if is_seeded(at) { seed } else { rest }));
+        let feed = cells(&|at| FEED * (10.0 * (1.0 - at.length() as f32)).clamp(0.0, 1.0));
+        Self { next: now.clone(), now, feed }
     }
 
     fn step(&mut self) {
@@ -73,13 +74,13 @@ impl Reactor {
         for (y, z) in (1..N - 1).flat_map(|z| (1..N - 1).map(move |y| (y, z))) {
             let first = (z * N + y) * N + 1;
             let (du, dv) = (laplacian(u, first), laplacian(v, first));
-            let [u, v, decay] = [u, v, &self.decay].map(|all| &all[first..][..N - 2]);
+            let [u, v, feed] = [u, v, &self.feed].map(|all| &all[first..][..N - 2]);
             let [next_u, next_v] = self.next.each_mut().map(|all| &mut all[first..][..N - 2]);
             for x in 0..N - 2 {
                 let reaction = u[x] * v[x] * v[x];
-                next_u[x] = u[x] + 0.14 * du[x] - reaction + FEED * (1.0 - u[x]);
+                next_u[x] = u[x] + 0.1 * du[x] - reaction + feed[x] * (1.0 - u[x]);
                 // Numbers that decay for ever become subnormal, and those are very slow.
-                next_v[x] = (v[x] + 0.06 * dv[x] + reaction - decay[x] * v[x]).max(1e-9);
+                next_v[x] = (v[x] + 0.04 * dv[x] + reaction - (FEED + KILL) * v[x]).max(1e-9);
             }
         }
         std::mem::swap(&mut self.now, &mut self.next);

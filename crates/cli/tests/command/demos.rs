@@ -36,7 +36,9 @@ fn every_demo_draws_alike_at_every_level_and_is_in_the_gallery() {
             count(&first, |pixel| color_distance(pixel, first.pixel(0, 0)) > 40) > 1000,
             "{name} is blank"
         );
-        for other in others {
+        // ES 2.0 has no volumes, so there the coral is an isosurface.
+        let same_scene = GlLevel::ALL[1..].iter().map(|&it| (name, it) != ("coral", GlLevel::Es2));
+        for (other, _) in others.iter().zip(same_scene).filter(|(_, is_same)| *is_same) {
             let differing = first
                 .pixels()
                 .iter()

@@ -124,7 +124,12 @@ fn a_3d_array_is_a_volume_or_an_isosurface() {
     let [wide, high] = size("--isosurface 40 --spacing 1,1,2");
     assert!((high / wide - 2.0).abs() < 0.06, "z is up");
 
-    let center = |flags: &str| sandbox.render(&format!("ball.npy --cmap gray {flags}")).pixel(100, 100).r;
+    let center = |flags: &str| {
+        sandbox
+            .render(&format!("ball.npy --cmap gray --view front --orthographic {flags}"))
+            .pixel(100, 100)
+            .r
+    };
     assert!(center("--maximum") > 250 && (100..230).contains(&center("")));
     assert!(center("--maximum --range 0,382").abs_diff(128) < 4);
     assert!(sandbox.succeed("info ball.npy --json").contains(r#""shape":[40,40,40]"#));

@@ -106,7 +106,21 @@ fn features(family: Family) -> &'static [Feature] {
             TranslucentParts,
             Ids,
         ],
-        Family::Volume => &[Perspective, Maximum, Logarithmic, Nearest, Interpolate, Gaps, Lit, Clipped, Refining, Occluded, FromLayer, ToLayer, Fog],
+        Family::Volume => &[
+            Perspective,
+            Maximum,
+            Logarithmic,
+            Nearest,
+            Interpolate,
+            Gaps,
+            Lit,
+            Clipped,
+            Refining,
+            Occluded,
+            FromLayer,
+            ToLayer,
+            Fog,
+        ],
         Family::AmbientOcclusion => &[Perspective, Blur],
         Family::Field => &[Interpolate, Gaps, Opaque, Averaged, Averaging],
         Family::Fullscreen => &[Textured, Fade, Unpremultiply, FragCoordProbe],
@@ -148,7 +162,10 @@ fn variant(
             .flatten();
     let has_volumes = device.info.level != GlLevel::Es2;
     let shows_ids = wanted(Ids) && layering.is_none() && has_volumes;
-    let fog_layers = features(family).contains(&Ids).then(|| count(LayerVariant::MAX_LAYERS + 1).checked_sub(1)).flatten()
+    let fog_layers = features(family)
+        .contains(&Ids)
+        .then(|| count(LayerVariant::MAX_LAYERS + 1).checked_sub(1))
+        .flatten()
         .filter(|_| has_volumes && !shows_ids);
     // The passes leave out maps where there are too few texture units.
     let others =
@@ -244,7 +261,9 @@ fn built_in_programs_compile_and_draw_at_every_level() {
             Family::Export,
         ] {
             let is_used = match family {
-                Family::Cubes | Family::Volume | Family::Mipmap => device.info.level != GlLevel::Es2,
+                Family::Cubes | Family::Volume | Family::Mipmap => {
+                    device.info.level != GlLevel::Es2
+                }
                 Family::GpuArray | Family::Export => device.info.level == GlLevel::Gl3,
                 _ => true,
             };

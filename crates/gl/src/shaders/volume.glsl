@@ -171,10 +171,10 @@ vec4 march(vec2 span) {
 #else
 
 #ifdef LIT
-// Lights a boundary from both sides. Where the values barely change there is none to light.
+// Lights a boundary, from whichever side the ray meets it.
 vec3 lit(vec3 color, vec3 cell) {
     // Differences across the corners of a tetrahedron are central, and take only four samples.
-    const vec2 corner = vec2(0.6, -0.6);
+    const vec2 corner = vec2(0.8, -0.8);
     vec3 slope = vec3(0.0);
 #define ADD_CORNER(offset) slope += offset * clamp(position_of(voxel_at(cell + offset)), -1e4, 1e4)
     ADD_CORNER(corner.xyy);
@@ -185,8 +185,7 @@ vec3 lit(vec3 color, vec3 cell) {
     normal *= dot(slope, cell_step) > 0.0 ? -1.0 : 1.0;
     float diffuse = max(dot(normal, u_lights[0].xyz), 0.0);
     float highlight = pow(max(dot(normal, normalize(u_lights[0].xyz + vec3(0.0, 0.0, 1.001))), 0.0), 32.0);
-    float steepness = smoothstep(0.0, 0.5, length(slope * u_volume_size) / float(TRANSFER_ENTRIES));
-    return mix(color, min(color * (0.35 + 0.75 * diffuse) + 0.2 * highlight, 1.0), steepness);
+    return min(color * (0.35 + 0.75 * diffuse) + 0.2 * highlight, 1.0);
 }
 #endif
 
@@ -219,6 +218,10 @@ vec4 march(vec2 span) {
         int last = entry_of(voxel_at(cell_of(index)));
         vec4 batch = vec4(0.0);
         float batch_index = 0.0;
+#ifdef LIT
+        // A boundary is where the extinction rises, so noise inside a solid and a cut face are not lit.
+        float extinction = step_between(last, last).a, peak = 1e-9, rise = 1e-12, rise_index = 0.0;
+#endif
         for (int i = 0; i < BATCH; i++) {
             index += 1.0;
 #ifdef NEAREST
@@ -229,17 +232,25 @@ vec4 march(vec2 span) {
             int entry = entry_of(voxel_at(cell));
             vec4 texel = step_between(last, entry);
             float absorbed = index <= steps ? light * (1.0 - exp2(-texel.a * step_thickness)) : 0.0;
+#ifdef LIT
+            // Counting from a surface keeps the ends of batches from showing as lines on it.
+            i = batch.a == 0.0 && absorbed > 0.0 ? 0 : i;
+            float added = index <= steps ? light * max(texel.a - extinction, 0.0) : 0.0;
+            rise += added;
+            rise_index += index * added;
+            extinction = texel.a;
+            peak = max(peak, light * extinction);
+#endif
             batch_index += index * absorbed;
             batch += vec4(texel.rgb, 1.0) * absorbed;
             light -= absorbed;
             last = entry;
         }
         if (batch.a > 0.0) {
-            // A batch is shaded once, where it absorbs most. That leaves no rings on a surface.
             float middle = batch_index / batch.a - 0.5;
             vec3 mean = batch.rgb / batch.a;
 #ifdef LIT
-            mean = lit(mean, cell_of(middle));
+            mean = mix(mean, lit(mean, cell_of(rise_index / rise - 0.8)), smoothstep(0.1, 0.7, rise / peak));
 #endif
             color += fogged(mean, middle) * batch.a;
         }

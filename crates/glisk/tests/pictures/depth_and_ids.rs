@@ -101,6 +101,7 @@ fn each_instance_of_a_bulk_call_has_its_id() {
             let found = [-1.0, -0.5, 0.0, 1.0].map(|x| probe(&mut canvas, x, y).0);
             assert_eq!(found, [first, 0, first + 1, first + 2], "{level:?}, {count}");
         }
+        assert_eq!([0.0, -2.0].map(|y| probe(&mut canvas, 0.0, y).1), [10.0; 2]);
     }
     let error = error_of(|canvas| _ = canvas.scene(front()).points(&[[0, 0, 0]]).ids(&[1, 2]));
     assert!(error.contains("ids"), "{error}");
@@ -117,7 +118,8 @@ fn only_what_is_at_least_half_opaque_counts() {
     scene.volume(grid, [[1, -1, 1], [3, 1, 2]], &scale).opacity([1.0]);
     scene.slice(grid, [[-1, 1, 0], [1, 2, 2]], [0, 0, 1], [0, 0, 1], &scale).id(4);
     canvas.circle([42, 30], 50, Color::RED);
-    let found = [(-2.0, 0.0), (0.0, 0.0), (2.0, 0.0), (0.0, 1.5)].map(|(x, y)| probe(&mut canvas, x, y));
+    let found =
+        [(-2.0, 0.0), (0.0, 0.0), (2.0, 0.0), (0.0, 1.5)].map(|(x, y)| probe(&mut canvas, x, y));
     assert_eq!(found, [(1, 10.0), (3, 7.5), (1, 10.0), (4, 9.0)]);
 }
 
@@ -146,7 +148,8 @@ fn a_picture_in_tiles_has_them_too() {
     let mut canvas = offscreen(GlLevel::Gl3, [20_000, 2]);
     let mut scene = canvas.scene(Camera::orthographic([0, 0, 10], [0, 0, 0], 2));
     scene.cuboid([5000, 0, 0], [9000, 4, 2]).id(5);
-    let expected = (0..40_000).map(|i| if (10_500..19_500).contains(&(i % 20_000)) { 5 } else { 0 });
+    let expected =
+        (0..40_000).map(|i| if (10_500..19_500).contains(&(i % 20_000)) { 5 } else { 0 });
     assert!(canvas.ids().unwrap().iter().copied().eq(expected));
 }
 

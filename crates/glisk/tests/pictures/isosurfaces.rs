@@ -24,7 +24,8 @@ fn open_edges(mesh: &MeshData) -> Vec<[Vec3; 2]> {
 }
 
 fn enclosed_volume(mesh: &MeshData) -> f32 {
-    let corners = mesh.indices.as_chunks().0.iter().map(|it| it.map(|i| mesh.positions[i as usize]));
+    let corners =
+        mesh.indices.as_chunks().0.iter().map(|it| it.map(|i| mesh.positions[i as usize]));
     corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
@@ -112,13 +113,14 @@ fn a_bad_array_or_level_is_named() {
 #[test]
 fn a_slanted_slice_has_the_colours_of_its_scale() {
     let field = |at: DVec3| at.dot(dvec3(0.5, 0.2, 0.3));
-    let (values, scale) = (sampled([40, 30, 50], field), ColorScale::new(Colormap::Viridis, -1..=1));
+    let (values, scale) =
+        (sampled([12, 10, 14], field), ColorScale::new(Colormap::Viridis, -1..=1));
     let (camera, point, normal) = (Camera::default(), dvec3(0.1, 0.0, 0.2), dvec3(1.0, 2.0, 3.0));
     let draw = |canvas: &mut Canvas| {
-        canvas.scene(camera).slice(Grid3::new(&values, [40, 30, 50]), BOX, point, normal, &scale);
+        canvas.scene(camera).slice(Grid3::new(&values, [12, 10, 14]), BOX, point, normal, &scale);
     };
     let colors = Vec::from_iter((0..256).map(|i| scale.map.color(f64::from(i) / 255.0)));
-    for (_, image) in pictures([160, 120], draw) {
+    for (level, image) in pictures([160, 120], draw) {
         let mut inside = 0;
         for (x, y) in (0..120).flat_map(|y| (0..160).map(move |x| (x, y))) {
             let ray = camera.ray(dvec2(x.into(), y.into()) + 0.5, [160, 120]);
@@ -126,7 +128,8 @@ fn a_slanted_slice_has_the_colours_of_its_scale() {
             if at.abs().max_element() < 0.9 {
                 inside += 1;
                 assert_pixel(&image, [x, y], scale.color(field(at)), 3);
-                assert!(colors.contains(&image.pixel(x, y)));
+                // ES 2.0 antialiases by averaging several pictures.
+                assert!(level == glisk::GlLevel::Es2 || colors.contains(&image.pixel(x, y)));
             } else if at.abs().max_element() > 1.1 {
                 assert_pixel(&image, [x, y], Color::BLACK, 0);
             }
@@ -136,18 +139,26 @@ fn a_slanted_slice_has_the_colours_of_its_scale() {
 }
 
 #[test]
-fn a_slice_of_labels_has_crisp_cells_and_one_of_nan_has_holes() {
+fn labels_and_nan_have_crisp_cells_in_a_slice() {
     let scale = ColorScale::new(Colormap::Viridis, 0..=9);
     let draw = |canvas: &mut Canvas| {
         let mut scene = canvas.scene(Camera::orthographic([0, 0, 9], [0, 0, 0], 2));
         let (labels, gaps) = (Grid3::new(&[0, 9], [2, 1, 1]), [9.0, f64::NAN]);
         scene.slice(labels, [[-1, 0, 0], [1, 1, 1]], [0, 0, 0], [0, 0, 1], &scale);
-        scene.slice(Grid3::new(&gaps, [2, 1, 1]), [[-1, -1, 0], [1, 0, 1]], [0, 0, 1], [0, 0, 1], &scale);
+        scene.slice(
+            Grid3::new(&gaps, [2, 1, 1]),
+            [[-1, -1, 0], [1, 0, 1]],
+            [0, 0, 1],
+            [0, 0, 1],
+            &scale,
+        );
     };
-    for (_, image) in pictures([64, 64], draw) {
+    for (level, image) in pictures([64, 64], draw) {
         let (low, high) = (scale.color(0), scale.color(9));
-        for (at, color) in [([31, 9], low), ([32, 9], high), ([31, 50], high), ([32, 50], Color::BLACK)] {
-            assert_pixel(&image, at, color, 0);
+        for (at, color) in
+            [([31, 9], low), ([32, 9], high), ([31, 50], high), ([32, 50], scale.nan_color)]
+        {
+            assert_pixel(&image, at, color, (level == glisk::GlLevel::Es2).into());
         }
     }
 }

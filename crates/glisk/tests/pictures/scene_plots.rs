@@ -23,7 +23,9 @@ fn a_streamline_follows_a_helix_from_end_to_end() {
     let lines = scene.streamlines(grids(&helix), BOX).seeds(&[[0.5, 0.0, 0.0]]).trace().unwrap();
     let [line] = &lines[..] else { panic!("{} lines", lines.len()) };
     assert!(line[0].z < -0.98 && line[line.len() - 1].z > 0.98);
-    assert!(line.iter().all(|at| at.truncate().distance(0.5 * DVec2::from_angle(at.z / 0.2)) < 1e-4));
+    assert!(
+        line.iter().all(|at| at.truncate().distance(0.5 * DVec2::from_angle(at.z / 0.2)) < 1e-4)
+    );
 }
 
 #[test]
@@ -44,7 +46,9 @@ fn an_arrow_points_along_its_vector() {
         scene.quiver(vector, BOX).spacing(2).width(2).color(Color::RED);
     };
     for (_, image) in pictures([100, 100], draw) {
-        let widths = Vec::from_iter((0..100).map(|y| (0..100).filter(|&x| image.pixel(x, y).r > 127).count()));
+        let widths = Vec::from_iter(
+            (0..100).map(|y| (0..100).filter(|&x| image.pixel(x, y).r > 127).count()),
+        );
         let shaft = widths.iter().filter(|&&width| width > 0).count();
         assert!((87..=91).contains(&shaft), "{shaft}");
         assert!(widths[..30].iter().any(|&width| width > 4) && widths[50..90] == [2; 40]);
@@ -60,7 +64,7 @@ fn labels_stay_outside_the_box_from_every_side() {
         canvas.clear(Color::BLACK);
         let mut scene = canvas.scene(orbit.camera());
         // Labels are drawn over the scene, so any that is inside the outline shows on the cube.
-        scene.cube([0, 0, 0], 2.01).color(Color::BLUE).unlit();
+        scene.cube([0, 0, 0], 1.97).color(Color::BLUE).unlit();
         scene.box_axes(BOX).ink(Color::RED);
         let (depth, image) = (canvas.depth().unwrap().to_vec(), canvas.pixels().unwrap());
         let ink = |inside: bool| {

@@ -153,7 +153,8 @@ fn marks_and_shaders_are_hidden_by_what_is_before_them() {
     );
     let things: [&dyn Fn(&mut Scene); 3] = [
         &|scene| _ = scene.points(&[[0.0, 0.0, 0.5]]).radius(6).color(Color::BLUE),
-        &|scene| scene.line([-2.0, 0.0, 0.5], [2.0, 0.0, 0.5], Stroke::new(8, Color::BLUE)),
+        // A line is drawn half its width and two pixels nearer than its axis.
+        &|scene| scene.line([-2.0, 0.0, 0.125], [2.0, 0.0, 0.125], Stroke::new(8, Color::BLUE)),
         &|scene| _ = scene.shaded(&shader, &Mesh::cube()),
     ];
     for thing in things {
@@ -184,7 +185,9 @@ fn box_axes_lie_behind_a_volume() {
 fn clip_planes_and_the_eye_shorten_the_ray() {
     expect_center(DVec3::X * absorbed(0.75), |canvas| {
         let mut scene = canvas.scene(front());
-        smoke(&mut scene, Color::RED).clip([0.0, 0.0, 0.25], [0, 0, 1]).clip([0.0, 0.0, -0.5], [0, 0, -3]);
+        smoke(&mut scene, Color::RED)
+            .clip([0.0, 0.0, 0.25], [0, 0, 1])
+            .clip([0.0, 0.0, -0.5], [0, 0, -3]);
     });
     expect_center(DVec3::ZERO, |canvas| {
         smoke(&mut canvas.scene(front()), Color::RED).clip([-0.5, 0.0, 0.0], [1, 0, 0]);
@@ -289,6 +292,26 @@ fn a_lit_ball_is_brightest_towards_the_light() {
 }
 
 #[test]
+fn a_cut_face_is_not_lit_by_the_noise_inside_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let values = Vec::from_iter((0..4096).map(|_| 0.6 + 0.2 * random.f64()));
+    expect_center(DVec3::ONE, |canvas| {
+        let mut scene = canvas.scene(front());
+        let mut call = scene.volume(Grid3::new(&values, [16; 3]), BOX, &one_color(Color::WHITE));
+        call.opacity([(0.2, 0.0), (0.3, 1.0)]).lit(true).clip([0, 0, 0], [0, 0, 1]);
+    });
+}
+
+#[test]
+fn opacity_stops_may_lie_beyond_the_colour_scale() {
+    expect_center(DVec3::splat(absorbed(2.0)), |canvas| {
+        let mut scene = canvas.scene(front());
+        let mut call = scene.volume(Grid3::new(&[3.0], [1; 3]), BOX, &gray_ramp());
+        call.opacity([(2.0, 0.0), (4.0, 1.0)]).thickness(1);
+    });
+}
+
+#[test]
 fn a_volume_over_the_drivers_limit_still_shows() {
     let values = sampled([70_000, 2, 2], |at| f32::from(u8::from(at.x > 0.0)));
     for level in LEVELS {
@@ -304,20 +327,20 @@ fn a_volume_over_the_drivers_limit_still_shows() {
 
 #[test]
 fn a_volume_uploads_only_when_it_changes() {
-    let mut values = sampled([48; 3], |at| at.x as f32);
-    let fixed = Volume::new(Grid3::new(&values, [48; 3])).unwrap();
+    let mut values = sampled([96; 3], |at| at.x as f32);
+    let fixed = Volume::new(Grid3::new(&values, [96; 3])).unwrap();
     let mut canvas = offscreen(GlLevel::Gl3, SIZE);
     let mut uploads = |draw: &dyn Fn(&mut Scene)| {
         canvas.clear(Color::BLACK);
         draw(&mut canvas.scene(front()));
         canvas.flush().unwrap();
-        canvas.take_counts().bytes_uploaded / (4 * 48 * 48 * 48)
+        canvas.take_counts().bytes_uploaded / (4 * 96 * 96 * 96)
     };
     let scale = ColorScale::default();
     assert_eq!([0; 3].map(|_| uploads(&|it| _ = it.volume(&fixed, BOX, &scale))), [1, 0, 0]);
     let counts = [0.5, 0.5, 0.25, 0.25].map(|value| {
         values[54_321] = value;
-        uploads(&|scene| _ = scene.volume(Grid3::new(&values, [48; 3]), BOX, &scale))
+        uploads(&|scene| _ = scene.volume(Grid3::new(&values, [96; 3]), BOX, &scale))
     });
     assert_eq!(counts, [1, 0, 1, 0]);
 }

@@ -191,9 +191,13 @@ impl Canvas {
 
     /// Replaces everything inside the clip with `color`, which may be translucent.
     pub fn clear(&mut self, color: Color) {
+        self.set_background(color);
+        self.checkpoint().add_command(Action::Clear(color));
+    }
+
+    pub(crate) fn set_background(&mut self, color: Color) {
         self.state.background = Some(color);
         self.state.light_background = color.a >= 128 && color.is_light();
-        self.checkpoint().add_command(Action::Clear(color));
     }
 
     /// Returns the colour of the last [`clear`](Self::clear) in this scope or an enclosing one, or

@@ -184,6 +184,10 @@ impl Scene<'_> {
     /// Fills the viewport behind the scene with a vertical gradient from `top` to `bottom`.
     pub fn background(&mut self, top: Color, bottom: Color) {
         self.data_mut().has_background |= top.a == 255 && bottom.a == 255;
+        let clip = self.canvas.state.clip_rect();
+        if self.data().has_background && self.data().viewport.intersection(clip) == clip {
+            self.canvas.set_background(top.mix(bottom, 0.5));
+        }
         self.draw_behind(|canvas, area| {
             canvas.rect(area, &Gradient::new(area.min, [area.min.x, area.max.y], top, bottom));
         });

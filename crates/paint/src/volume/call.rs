@@ -1,7 +1,7 @@
 //! The call that draws a volume, and its options.
 
 use super::{Extent3, Opacity, Volume, VolumeData, VolumeMode, placement, plane};
-use crate::list::{TransferFunction, VolumeDraw};
+use crate::list::{Mapping, TransferFunction, VolumeDraw};
 use crate::{ColorScale, Error, Filter, Point, Result, Scalar, Scene, xyz};
 use glam::DVec3;
 use std::ops::RangeInclusive;
@@ -133,9 +133,13 @@ impl VolumeCall<'_> {
         const ENTRIES: usize = TransferFunction::ENTRIES;
         self.validate()?;
         let (Volume { voxels, order, background, .. }, mapping) = (volume, fitted.mapping());
+        let [low, high] = self.opacity.span(mapping);
+        let (start, gain) = (mapping.start + low / mapping.gain, mapping.gain / (high - low));
+        let mapping = Mapping { start, gain, ..mapping };
         let curve =
             self.opacity.table(mapping, self.mode, background.position(&self.scale, fitted))?;
-        let colors = std::array::from_fn(|i| fitted.map.color((i as f64 + 0.5) / ENTRIES as f64));
+        let position = |entry: usize| low + (high - low) * (entry as f64 + 0.5) / ENTRIES as f64;
+        let colors = std::array::from_fn(|entry| fitted.map.color(position(entry)));
         let opacities = std::array::from_fn(|i| curve[i] as f32 * f32::from(colors[i].a) / 255.0);
         let from_cells = placement(voxels.size, order, self.extent);
         let to_cells = |&[point, normal]: &[DVec3; 2]| {

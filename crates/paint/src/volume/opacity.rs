@@ -48,6 +48,17 @@ where
 }
 
 impl Opacity {
+    /// The positions in the colour map that the curve varies between. They include 0 and 1.
+    pub(super) fn span(&self, mapping: Mapping) -> [f64; 2] {
+        /// A wider span would leave too few of the table's entries for the colours.
+        const MAX_BEYOND: f64 = 15.0;
+        let stops = if let Curve::Stops(stops) = &self.0 { &stops[..] } else { &[] };
+        let slopes = stops.windows(2).filter(|pair| pair[0].1 != pair[1].1);
+        let positions = slopes.flatten().map(|stop| mapping.fraction(stop.0));
+        let [low, high] = positions.fold([0.0, 1.0], |[low, high], it| [it.min(low), it.max(high)]);
+        [low.max(-MAX_BEYOND), high.min(1.0 + MAX_BEYOND)]
+    }
+
     /// The opacity of each entry of the colour map. `clear` is from [`Background::position`].
     pub(super) fn table(
         &self,
@@ -117,7 +128,7 @@ fn default_curve(mode: VolumeMode, clear: f64, position: f64) -> f64 {
 }
 
 /// The quartiles of the values on a volume's faces, which are most likely what surrounds its
-/// structure. They are NaN if the faces are.
+/// structure. They are NaN if most of the faces are.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Background([f64; 3]);
 
@@ -134,8 +145,11 @@ impl Background {
         });
         let samples = points.map(|cell| grid.sample(cell, Filter::Nearest));
         let mut values = Vec::from_iter(samples.filter(|value| value.is_finite()));
+        if values.len() < 3 * SAMPLES * SAMPLES {
+            return Self([f64::NAN; 3]);
+        }
         values.sort_unstable_by(f64::total_cmp);
-        Self([1, 2, 3].map(|quarter| *values.get(values.len() * quarter / 4).unwrap_or(&f64::NAN)))
+        Self([1, 2, 3].map(|quarter| values[values.len() * quarter / 4]))
     }
 
     /// The position in the colour map that the default curve leaves clear. `scale` is as the user
@@ -146,9 +160,13 @@ impl Background {
             (self.0.map(|value| mapping.fraction(value)), mapping.fraction(0.0));
         let is_automatic = scale.min.is_none() && scale.max.is_none() && fitted.min != fitted.max;
         let has_both_signs = zero > 0.1 && zero < 0.9;
+        let is_masked = self.0[1].is_nan();
         if has_both_signs && (scale.symmetric || (median - zero).abs() < median.abs() / 2.0) {
             // Rounding keeps the curve the same from one frame of a simulation to the next.
             (zero * 64.0).round() / 64.0
+        } else if is_masked {
+            // The background is gone already, so even the least value that is left should show.
+            -0.3
         } else if is_automatic && (high - low).abs() < 0.1 && median > 0.15 {
             (median * 32.0).round() / 32.0
         } else {

@@ -63,7 +63,8 @@ impl ScenePreparer {
         let items = &mut self.gatherer.items;
         data.shadow = scene.has_shadows.then(|| fit::fit_shadow(scene, data, items)).flatten();
         data.depth = fit::fit_depth(scene, &mut data.groups);
-        data.meets_volumes = order::meets_volumes(scene, data, items) || crate::volume::are_mixed(scene);
+        data.meets_volumes =
+            order::meets_volumes(scene, data, items) || crate::volume::are_mixed(scene);
         let order = order::required_order(scene, data, items, blend, policy);
         data.unordered =
             (order == Order::PerPixel).then(|| order::unordered_region(scene, data, items));

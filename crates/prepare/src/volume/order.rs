@@ -20,7 +20,8 @@ fn bounds(volume: &VolumeDraw) -> Bounds {
 }
 
 fn is_mixed(scene: &SceneDraw, volume: &VolumeDraw) -> bool {
-    let (own, others) = (bounds(volume), scene.volumes.iter().filter(|it| !std::ptr::eq(volume, *it)));
+    let (own, others) =
+        (bounds(volume), scene.volumes.iter().filter(|it| !std::ptr::eq(volume, *it)));
     // A maximum is one point of each ray, which every slab would have to find again.
     volume.mode == VolumeMode::Blend
         && others.map(bounds).any(|it| (it.min.cmplt(own.max) & it.max.cmpgt(own.min)).all())
@@ -34,7 +35,8 @@ pub(crate) fn are_mixed(scene: &SceneDraw) -> bool {
 /// Returns the volumes from far to near. Those that may pass through each other are cut into thin
 /// slabs, which take turns.
 pub fn slabs(scene: &SceneDraw) -> Vec<Slab<'_>> {
-    let (mut mixed, apart): (Vec<_>, Vec<_>) = scene.volumes.iter().partition(|it| is_mixed(scene, it));
+    let (mut mixed, apart): (Vec<_>, Vec<_>) =
+        scene.volumes.iter().partition(|it| is_mixed(scene, it));
     let mut slabs =
         Vec::from_iter(apart.iter().map(|&volume| Slab { volume, depth: volume.depth() }));
     let all = mixed.iter().fold(Bounds::EMPTY, |all, volume| all.union(bounds(volume)));

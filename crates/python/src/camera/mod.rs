@@ -63,7 +63,7 @@ options! {
 }
 options! {
     struct PinholeOptions {
-        pose: DAffine3,
+        pose: RigidTransform,
         eye: DVec3,
         target: DVec3,
         up: DVec3,
@@ -151,7 +151,7 @@ impl PyCamera {
         let PinholeOptions { pose, eye, target, up, depth, viewport } = options;
         let camera = match (pose, eye, target) {
             (None, None, None) => camera,
-            (Some(pose), None, None) => camera.with_pose(pose),
+            (Some(pose), None, None) => camera.with_pose(pose.0),
             (None, Some(eye), Some(target)) => camera.look_at(eye, target),
             _ => {
                 return Err(raise(glisk::Error::argument(
@@ -298,5 +298,22 @@ impl PyOrbit {
         assign!(self.0, placement; target, distance);
         self.0.viewport = self.0.viewport.filter(|_| name != "viewport" || !value.is_none());
         Ok(())
+    }
+}
+
+/// A transposed or mirrored pose would quietly give wrong data, so it is refused.
+struct RigidTransform(DAffine3);
+
+impl Convert<'_> for RigidTransform {
+    fn convert(value: &Object, name: &str) -> PyResult<Self> {
+        let (transform, numbers) = (DAffine3::convert(value, name)?, Floats::convert(value, name)?);
+        let (axes, last_row) = (transform.matrix3, 12..numbers.count().min(15));
+        let is_rigid = (axes * axes.transpose()).abs_diff_eq(glisk::glam::DMat3::IDENTITY, 0.02)
+            && axes.determinant() > 0.0
+            && last_row.into_iter().all(|index| numbers.get(index).abs() < 1e-6);
+        let expected = "a rotation, with the translation in its last column";
+        is_rigid
+            .then_some(Self(transform))
+            .ok_or_else(|| crate::convert::wrong_value(name, expected, value))
     }
 }

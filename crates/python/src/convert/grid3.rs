@@ -16,6 +16,8 @@ pub struct Array3<'py> {
     /// As in `Grid3`.
     pub size: [usize; 3],
     order: [usize; 3],
+    /// Whether the original elements were integers or booleans.
+    pub is_integer: bool,
 }
 
 impl<'py> Convert<'py> for Array3<'py> {
@@ -26,6 +28,7 @@ impl<'py> Convert<'py> for Array3<'py> {
             ref shape => return Err(wrong_shape(name, "(nz, ny, nx), with no side of 0", shape)),
         };
         Volume::check_cell_count(array.len()).map_err(raise)?;
+        let is_integer = array.dtype().kind() != b'f';
         if is_masked(&array)? {
             let floats = if array.dtype().itemsize() <= 4 { "f4" } else { "f8" };
             let floats = array.call_method1("astype", (floats,))?;
@@ -34,7 +37,12 @@ impl<'py> Convert<'py> for Array3<'py> {
         let mut order = [0, 1, 2];
         order.sort_by_key(|&axis| array.strides()[2 - axis].unsigned_abs());
         let axes = (2 - order[2], 2 - order[1], 2 - order[0]);
-        Ok(Self { array: array.call_method1("transpose", axes)?.cast_into()?, size, order })
+        Ok(Self {
+            array: array.call_method1("transpose", axes)?.cast_into()?,
+            size,
+            order,
+            is_integer,
+        })
     }
 }
 

@@ -4,7 +4,8 @@ use super::{PyScene, solids::IdOption};
 use crate::assets::PyMesh;
 use crate::class::getters;
 use crate::convert::{
-    Array3, Convert, Floats, Keywords, Object, apply, args, options, parse, with_grid,
+    Array3, Convert, Floats, Keywords, Object, apply, args, default_filter, options, parse,
+    with_grid,
 };
 use crate::error::{raise, without_gil};
 use crate::scale::{PyColorScale, ScaleOptions};
@@ -117,7 +118,7 @@ impl PyScene {
         with_grid!(values, grid => self.draw(|scene| {
             let mut call = scene.slice(grid, bounds, point, normal, &scale);
             apply!(call, options; opacity);
-            options.interpolation.map(|filter| call.filter(filter));
+            call.filter(options.interpolation.unwrap_or(default_filter(values.is_integer)));
             call.id(id.map_or(0, |id| id.0));
         }))
     }

@@ -42,7 +42,11 @@ impl VolumeFog {
 
 impl Painter<'_> {
     /// Steps 1 and 2, if the scene needs them.
-    pub(super) fn volume_fog_pass(&mut self, view: &View, layers: &Layers) -> Result<Option<VolumeFog>> {
+    pub(super) fn volume_fog_pass(
+        &mut self,
+        view: &View,
+        layers: &Layers,
+    ) -> Result<Option<VolumeFog>> {
         let Some(range) = view.scene.volume_depth() else { return Ok(None) };
         if !view.scene.meets_volumes() || self.blend == Blend::Add {
             return Ok(None);
