@@ -1,5 +1,6 @@
 """The keyword arguments of each call. A test checks them against the module's own lists."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._glisk import Camera2D, Font, Material, Pose, TextureMap
 from .typing import (
-    Cmap,
+    Column, Cmap,
     Color,
     Colors,
     FilePath,
@@ -35,6 +36,7 @@ class Text(TypedDict, total=False):
     valign: Literal["top", "middle", "center", "baseline", "bottom"] | None
     rotation: Number | None
     wrap: Size | None
+    math: bool | None
 
 class Filtered(TypedDict, total=False):
     interpolation: Literal["linear", "bilinear", "nearest", "none"] | None
@@ -111,6 +113,7 @@ class MaskColor(Mask, total=False):
 class Field(Range, Filtered, Origin, MaskColor): ...
 
 class ContourLines(Scale, Mask, SingleColor, total=False):
+    filled: bool | None
     levels: int | Numbers | None
     width: Size | None
     dash: Numbers | None
@@ -153,6 +156,8 @@ class Axes(Ink, total=False):
     xlabel: str | None
     ylabel: str | None
     grid: bool | None
+    xticks: Column | Mapping[Any, str] | None
+    yticks: Column | Mapping[Any, str] | None
     logx: bool | None
     logy: bool | None
 
@@ -185,9 +190,23 @@ class Streamlines3(Vectors3, total=False):
     radius: Number | None
     arrowheads: bool | None
 
-class Chart(Axes, total=False):
-    xlim: Numbers | None
-    ylim: Numbers | None
+class Limits(Axes, total=False):
+    xlim: Column | None
+    ylim: Column | None
+
+class Panel(Range, total=False):
+    label: str | None
+    aspect: Literal["equal", "auto"] | None
+
+class Heatmap(Axes, Panel, Origin, Filtered, total=False):
+    x: Column | None
+    y: Column | None
+    levels: ArrayLike | None
+
+class Density(Limits, Panel, total=False):
+    bin_size: Number | None
+
+class Chart(Limits, total=False):
     span: Number | None
     camera: Camera2D | None
 
@@ -196,6 +215,11 @@ class SeriesStyle(SingleColor, total=False):
     width: Number | None
     dash: Numbers | None
     dots: bool | None
+    bars: bool | None
+    bins: ArrayLike | None
+    band: tuple[Column, Column] | None
+    xerr: ArrayLike | None
+    yerr: ArrayLike | None
 
 class Figure(TypedDict, total=False):
     color_bar: bool | None
@@ -322,6 +346,8 @@ class Offscreen(TypedDict, total=False):
     tuning: Literal["auto", "gpu", "software"] | None
     scale_factor: Number | None
     smooth: bool | None
+    units: Literal["mm", "in"] | None
+    dpi: Number | None
 
 class Settings(TypedDict, total=False):
     display: Literal["auto", "window", "kms", "fbdev", "headless", "web", "notebook"] | None

@@ -20,6 +20,7 @@ class Numbers(Protocol):
 Number: TypeAlias = float | np.floating[Any] | np.integer[Any]
 Point: TypeAlias = Numbers
 RectLike: TypeAlias = Numbers
+Column: TypeAlias = ArrayLike | Sequence[Any]
 Color: TypeAlias = str | Numbers
 Colors: TypeAlias = Sequence[Color] | ArrayLike
 Size: TypeAlias = Number | World

@@ -4,6 +4,7 @@
 
 #[cfg(feature = "controls")]
 mod controls;
+mod export;
 mod gpu;
 mod guest;
 #[cfg(doctest)]
@@ -49,9 +50,9 @@ pub use glisk_plot::{
     MeshFieldCall, PlacedGrid, Plot, QuiverCall, Sampling, StreamlinesCall, StretchedGrid, Tick,
     Ticks, Topology, TriangleMesh, VectorGrid,
 };
-pub use glisk_plot::{BoxAxesCall, Quiver3Call, ScenePlot, Streamlines3Call};
+pub use glisk_plot::{Bins, BoxAxesCall, DensityCall, HeatmapCall, Quiver3Call, ScenePlot, Streamlines3Call, TickLabels};
 pub use guest::Guest;
-pub use offscreen::{Offscreen, OffscreenOptions};
+pub use offscreen::{Offscreen, OffscreenOptions, Unit};
 pub use record::Recorder;
 pub use settings::{DisplayKind, Setting, Settings, StatsMode, Vsync, parse_size};
 pub use stats::{FrameStats, Statistics, Timing};

@@ -18,6 +18,6 @@ pub use crate::{Camera2D, Canvas, Color, ColorScale, Colormap, Grid, Marks, Orig
 pub use crate::{Cells, CurvilinearGrid, StretchedGrid, TriangleMesh, VectorGrid};
 pub use crate::{Control, Frame, Rotation, Settings, Vsync, Window};
 pub use crate::{Cull, Filter, Image, Layer, Shader, Texture, Wrap};
-pub use crate::{Figure, History, Plot, ScenePlot, Ticks};
+pub use crate::{Figure, History, Plot, ScenePlot, TickLabels, Ticks};
 pub use crate::{Grid3, Volume, VolumeMode};
-pub use crate::{Load, Offscreen, Recorder, Save};
+pub use crate::{Load, Offscreen, Recorder, Save, Unit};

@@ -1,6 +1,6 @@
 //! The frame, ticks and labels around a camera's viewport.
 
-use crate::axis::{Axis, Side};
+use crate::axis::{Axis, Side, TickLabels};
 use crate::numbers::check_at_least;
 use crate::theme::Theme;
 use glam::dvec2;
@@ -13,30 +13,62 @@ pub(crate) struct AxesStyle<'a> {
     pub title: &'a str,
     pub labels: [&'a str; 2],
     pub log: [bool; 2],
+    pub ticks: [TickLabels<'a>; 2],
     pub grid: bool,
 }
 
 impl<'a> AxesStyle<'a> {
+    /// The space between the plot and what is above it, as a multiple of the font size.
+    pub const HEADER_GAP: f64 = 0.35;
+
     pub fn new(canvas: &Canvas) -> Self {
-        Self { theme: Theme::new(canvas), title: "", labels: [""; 2], log: [false; 2], grid: false }
+        Self { theme: Theme::new(canvas), title: "", labels: [""; 2], log: [false; 2], ticks: Default::default(), grid: false }
+    }
+
+    /// For a plot whose labels must fit in `rect` with it. In a narrow one they are smaller.
+    pub fn filling(canvas: &Canvas, rect: Rect) -> Self {
+        let mut style = Self::new(canvas);
+        style.theme.font_size = (rect.width() / 20.0).floor().max(9.0).min(style.theme.font_size);
+        style
     }
 
     /// Builds the x and y axes of `rect`. `limits` holds `[left, right]` and `[bottom, top]`.
     pub fn build_axes(&self, rect: Rect, limits: [[f64; 2]; 2]) -> [Axis<'a>; 2] {
         [(0, Side::Bottom), (1, Side::Left)]
-            .map(|(i, side)| Axis::new(rect, side, limits[i], self.log[i], self.theme))
+            .map(|(i, side)| Axis::new(rect, side, limits[i], self.log[i], self.ticks[i], self.theme))
     }
 
     pub fn draw_grid(&self, canvas: &mut Canvas, axes: &[Axis; 2]) {
         axes.iter().filter(|_| self.grid).for_each(|axis| axis.draw_grid(canvas));
     }
 
-    pub fn draw_frame(&self, canvas: &mut Canvas, rect: Rect, axes: &[Axis; 2]) {
+    /// Draws the frame, the axes and the title, which leaves room for a `legend` of that height.
+    pub fn draw_frame(&self, canvas: &mut Canvas, rect: Rect, axes: &[Axis; 2], legend: f64) {
+        // The title is centred, unless it would overlap the y axis's note in the top left corner.
+        let theme = self.title_theme();
+        let note = if legend == 0.0 { theme.text_width(axes[1].note()) } else { 0.0 };
+        let after_note = if note > 0.0 { rect.min.x + note + theme.text_width(self.title) / 2.0 } else { f64::MIN };
+        let at = dvec2(rect.center().x.max(after_note), rect.min.y - Self::HEADER_GAP * self.theme.font_size - legend);
+        theme.draw_text(canvas, self.title, at, Align::Center, VAlign::Bottom);
         self.theme.draw_frame(canvas, rect);
         axes.iter().zip(self.labels).for_each(|(axis, label)| axis.draw(canvas, label));
     }
 
-    pub fn title_theme(&self) -> Theme<'a> {
+    /// Draws everything around a camera's viewport, which must not be empty.
+    pub fn draw_around(&self, canvas: &mut Canvas, camera: &Camera2D) {
+        let axes = self.build_axes(camera.viewport, view_limits(camera));
+        self.draw_grid(canvas, &axes);
+        self.draw_frame(canvas, camera.viewport, &axes, 0.0);
+    }
+
+    /// The margin above the plot, for the title, a `legend` of that height, and any axis's note.
+    pub fn header_height(&self, legend: f64, has_note: bool) -> f64 {
+        let title = if self.title.is_empty() { 0.0 } else { self.title_theme().text_height(self.title) };
+        let em = self.theme.font_size;
+        (Self::HEADER_GAP * em + legend + title).max(if has_note { 1.6 * em } else { 0.6 * em })
+    }
+
+    fn title_theme(&self) -> Theme<'a> {
         self.theme.with_font_scale(1.17)
     }
 }
@@ -70,7 +102,19 @@ macro_rules! axes_options {
             self
         }
 
-        /// Shows or hides grid lines at the ticks. By default only charts show them.
+        /// Sets what the x axis's ticks show. The default is round numbers.
+        pub fn x_ticks(&mut self, ticks: $crate::TickLabels<'a>) -> &mut Self {
+            self.$($style).+.ticks[0] = ticks;
+            self
+        }
+
+        /// Sets what the y axis's ticks show.
+        pub fn y_ticks(&mut self, ticks: $crate::TickLabels<'a>) -> &mut Self {
+            self.$($style).+.ticks[1] = ticks;
+            self
+        }
+
+        /// Shows or hides grid lines at the ticks. They are hidden by default.
         pub fn grid(&mut self, shown: bool) -> &mut Self {
             self.$($style).+.grid = shown;
             self
@@ -110,20 +154,11 @@ impl<'a> AxesCall<'a> {
     axes_options!(style);
 
     fn draw(&mut self) -> Result<()> {
-        let (canvas, style, rect) = (&mut *self.canvas, self.style, self.camera.viewport);
-        check_at_least("axes: text_size", style.theme.font_size, 1.0)?;
+        check_at_least("axes: text_size", self.style.theme.font_size, 1.0)?;
         self.camera.validate()?;
-        if rect.is_empty() {
-            return Ok(());
+        if !self.camera.viewport.is_empty() {
+            self.style.draw_around(self.canvas, &self.camera);
         }
-        let axes = style.build_axes(rect, view_limits(&self.camera));
-        style.draw_grid(canvas, &axes);
-        style.draw_frame(canvas, rect, &axes);
-        let (theme, note) = (style.title_theme(), axes[1].ticks.note());
-        // The title is centred, unless it would overlap the y axis's note in the top left corner.
-        let after_note = rect.min.x + theme.text_width(note) + theme.text_width(style.title) / 2.0;
-        let at = dvec2(rect.center().x.max(after_note), rect.min.y - style.theme.font_size * 0.75);
-        theme.draw_text(canvas, style.title, at, Align::Center, VAlign::Baseline);
         Ok(())
     }
 }

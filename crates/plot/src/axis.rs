@@ -4,6 +4,7 @@ use crate::numbers::ordered;
 use crate::theme::{Theme, hairline_width, snap_to_pixels};
 use crate::ticks::{Ticks, log_multiples, times_power_of_ten};
 use glam::{DVec2, dvec2};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use glisk_paint::{Align, Canvas, Color, Rect, VAlign};
 
 /// The side of the plot's rectangle on which an axis lies.
@@ -14,6 +15,22 @@ pub(crate) enum Side {
     Bottom,
 }
 
+/// What the ticks of an axis show.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum TickLabels<'a> {
+    /// Round numbers.
+    #[default]
+    Numbers,
+    /// Dates and times of day. The coordinates are seconds since the start of 1970.
+    Dates,
+    /// Lengths of time. The coordinates are seconds.
+    Durations,
+    /// A name at each of 0, 1, 2 and so on.
+    Categories(&'a [&'a str]),
+    /// Each of these labels, at its coordinate.
+    At(&'a [(f64, &'a str)]),
+}
+
 /// One axis, which maps a range of values onto a side of a rectangle.
 pub(crate) struct Axis<'a> {
     rect: Rect,
@@ -22,7 +39,13 @@ pub(crate) struct Axis<'a> {
     limits: [f64; 2],
     log: bool,
     theme: Theme<'a>,
-    pub ticks: Ticks,
+    /// Those that the axis chose itself.
+    ticks: Ticks,
+    given: TickLabels<'a>,
+    /// Only every so-manyth of the given labels has room.
+    stride: usize,
+    /// Whether the labels under the plot are turned, to fit.
+    is_slanted: bool,
 }
 
 impl<'a> Axis<'a> {
@@ -31,21 +54,90 @@ impl<'a> Axis<'a> {
     /// The minimum distance between labels on a vertical axis, as a multiple of the font size.
     pub const LABEL_PITCH: f64 = 2.2;
 
-    pub fn new(rect: Rect, side: Side, limits: [f64; 2], log: bool, theme: Theme<'a>) -> Self {
-        let ticks_for =
-            |length: f64, pitch: f64| match Self::max_steps(length, pitch * theme.font_size) {
-                max_steps if log => {
-                    Ticks::log(10f64.powf(limits[0])..=10f64.powf(limits[1]), max_steps)
-                }
-                max_steps => Ticks::linear(limits[0]..=limits[1], max_steps),
-            };
-        let ticks = match side {
-            Side::Bottom => Some(ticks_for(rect.width(), 3.6))
-                .filter(|ticks| theme.max_label_width(ticks) < 2.6 * theme.font_size)
-                .unwrap_or_else(|| ticks_for(rect.width(), 5.6)),
-            _ => ticks_for(rect.height(), Self::LABEL_PITCH),
+    pub fn new(rect: Rect, side: Side, limits: [f64; 2], log: bool, given: TickLabels<'a>, theme: Theme<'a>) -> Self {
+        let (em, range) = (theme.font_size, limits[0]..=limits[1]);
+        let ticks_for = |length: f64, pitch: f64| match (Self::max_steps(length, pitch), given) {
+            (_, TickLabels::Categories(_) | TickLabels::At(_)) => Ticks::default(),
+            (steps, _) if log => Ticks::log(10f64.powf(limits[0])..=10f64.powf(limits[1]), steps),
+            (steps, TickLabels::Dates) => Ticks::dates(range.clone(), steps),
+            (steps, TickLabels::Durations) => Ticks::durations(range.clone(), steps),
+            (steps, TickLabels::Numbers) => Ticks::linear(range.clone(), steps),
         };
-        Self { rect, side, limits, log, theme, ticks }
+        let ticks = match side {
+            Side::Bottom => Some(ticks_for(rect.width(), 3.6 * em))
+                .filter(|ticks| theme.max_label_width(ticks) < 2.6 * em)
+                .unwrap_or_else(|| ticks_for(rect.width(), 5.6 * em)),
+            _ => ticks_for(rect.height(), Self::LABEL_PITCH * em),
+        };
+        let mut axis = Self { rect, side, limits, log, theme, ticks, given, stride: 1, is_slanted: false };
+        if matches!(given, TickLabels::Categories(_) | TickLabels::At(_)) {
+            axis.make_room_for_given();
+        }
+        axis
+    }
+
+    /// Slants the user's labels if they would touch. If categories still would, some are left out.
+    fn make_room_for_given(&mut self) {
+        let (em, theme) = (self.theme.font_size, self.theme);
+        if let TickLabels::Categories(_) = self.given {
+            let pitch = (self.to_pixel(1.0) - self.to_pixel(0.0)).abs();
+            self.stride = (if self.side == Side::Bottom { 1.4 } else { 1.1 } * em / pitch).ceil().clamp(1.0, 1e9) as usize;
+        }
+        let spans = || self.labels().map(|(value, label)| (self.to_pixel(value), theme.text_width(label) / 2.0));
+        let touch = |(a, b): ((f64, f64), (f64, f64))| (a.0 - b.0).abs() < a.1 + b.1 + 0.3 * em;
+        self.is_slanted = self.side == Side::Bottom && spans().zip(spans().skip(1)).any(touch);
+    }
+
+    /// Each tick's value and label.
+    fn labels(&self) -> impl Iterator<Item = (f64, &str)> {
+        let (names, placed): (&[&str], &[(f64, &str)]) = match self.given {
+            TickLabels::Categories(names) => (names, &[]),
+            TickLabels::At(placed) => (&[], placed),
+            _ => (&[], &[]),
+        };
+        let names = names.iter().enumerate().step_by(self.stride).map(|(index, &name)| (index as f64, name));
+        let (axis, edges) = (usize::from(self.side != Side::Bottom), self.rect.inset(-0.01));
+        let given = names.chain(placed.iter().copied());
+        let shown = given.filter(move |it| (edges.min[axis]..=edges.max[axis]).contains(&self.to_pixel(it.0)));
+        self.ticks.iter().map(|tick| (tick.value, tick.label())).chain(shown)
+    }
+
+    pub fn note(&self) -> &str {
+        self.ticks.note()
+    }
+
+    /// The width of the widest tick label.
+    pub fn label_width(&self) -> f64 {
+        self.labels().map(|(_, label)| self.theme.text_width(label)).fold(0.0, f64::max)
+    }
+
+    /// How far the tick labels reach from where they start, away from the plot.
+    pub fn label_extent(&self) -> f64 {
+        match self.side {
+            Side::Bottom if self.is_slanted => (self.label_width() + 1.4 * self.theme.font_size) * FRAC_1_SQRT_2,
+            Side::Bottom => self.labels().map(|(_, label)| self.theme.text_height(label)).fold(0.0, f64::max),
+            _ => self.label_width(),
+        }
+    }
+
+    /// The distance from the frame to where the tick labels start.
+    fn gap(&self) -> f64 {
+        self.theme.font_size * Self::LABEL_GAP * if self.side == Side::Bottom { 0.75 } else { 1.0 }
+    }
+
+    /// The margin that it needs, with tick labels of that `extent` and its own `label`.
+    pub fn thickness(&self, extent: f64, label: &str) -> f64 {
+        let has_row = !label.is_empty() || (self.side == Side::Bottom && !self.note().is_empty());
+        self.gap() + extent + if has_row { 0.2 * self.theme.font_size + self.theme.text_height(label) } else { 0.0 }
+    }
+
+    /// How far a bottom axis's labels reach beyond the plot's left and right edges.
+    pub fn overhang(&self) -> [f64; 2] {
+        self.labels().fold([0.0; 2], |[left, right], (value, label)| {
+            let (x, width) = (self.to_pixel(value), self.theme.text_width(label));
+            let [before, after] = if self.is_slanted { [width * FRAC_1_SQRT_2, 0.0] } else { [width / 2.0; 2] };
+            [left.max(self.rect.min.x - x + before), right.max(x + after - self.rect.max.x)]
+        })
     }
 
     /// Returns how many tick intervals to fit in `length` pixels. Each is at least `pitch` pixels.
@@ -55,7 +147,7 @@ impl<'a> Axis<'a> {
     }
 
     /// Returns the pixel coordinate of `value` along the axis.
-    fn to_pixel(&self, value: f64) -> f64 {
+    pub fn to_pixel(&self, value: f64) -> f64 {
         let ([start, end], value) = (self.limits, if self.log { value.log10() } else { value });
         // Halving first keeps the differences from overflowing.
         let fraction = (value / 2.0 - start / 2.0) / (end / 2.0 - start / 2.0);
@@ -87,8 +179,8 @@ impl<'a> Axis<'a> {
 
     pub fn draw_grid(&self, canvas: &mut Canvas) {
         let length = self.rect.size()[usize::from(self.side == Side::Bottom)];
-        for tick in self.ticks.iter() {
-            self.draw_mark(canvas, tick.value, [0.0, -length], self.theme.color_with_opacity(0.13));
+        for (value, _) in self.labels() {
+            self.draw_mark(canvas, value, [0.0, -length], self.theme.color_with_opacity(0.13));
         }
     }
 
@@ -101,15 +193,20 @@ impl<'a> Axis<'a> {
             Side::Right => (Align::Left, VAlign::Middle),
             Side::Bottom => (Align::Center, VAlign::Top),
         };
-        let offset = if self.side == Side::Bottom { gap * 0.75 } else { gap };
-        for tick in self.ticks.iter() {
-            self.draw_mark(canvas, tick.value, [start, gap * 0.6], theme.color_with_opacity(0.6));
-            theme.draw_text(canvas, tick.label(), self.point(tick.value, offset), align.0, align.1);
+        for (value, label) in self.labels() {
+            self.draw_mark(canvas, value, [start, gap * 0.6], theme.color_with_opacity(0.6));
+            if self.is_slanted {
+                let mut call = canvas.text(label, self.point(value, self.gap() + 0.3 * theme.font_size));
+                call.font(theme.font).size(theme.font_size).color(theme.color);
+                call.align(Align::Right, VAlign::Middle).rotation(-FRAC_PI_4);
+            } else {
+                theme.draw_text(canvas, label, self.point(value, self.gap()), align.0, align.1);
+            }
         }
         let (low, high) = ordered(self.limits[0]..=self.limits[1]);
         let length = rect.size()[usize::from(self.side != Side::Bottom)];
         // A log axis gets minor ticks if it spans a decade, and each decade has over 24 pixels.
-        if self.log && (1.0..length / 24.0).contains(&(high - low)) {
+        if self.log && self.ticks.iter().len() > 0 && (1.0..length / 24.0).contains(&(high - low)) {
             let marks =
                 log_multiples(10f64.powf(low), 10f64.powf(high), &[1, 2, 3, 4, 5, 6, 7, 8, 9]);
             for (multiple, exponent) in marks {
@@ -121,9 +218,10 @@ impl<'a> Axis<'a> {
                 );
             }
         }
-        let (note, above) = (self.ticks.note(), rect.min.y - theme.font_size * 0.75);
+        let beyond_labels = self.gap() + self.label_extent() + 0.2 * theme.font_size;
+        let (note, above) = (self.ticks.note(), rect.min.y - theme.font_size * 0.6);
         if self.side == Side::Bottom {
-            let y = rect.max.y + theme.font_size * 1.85;
+            let y = rect.max.y + beyond_labels;
             theme.draw_text(canvas, note, dvec2(rect.max.x, y), Align::Right, VAlign::Top);
             let max_x = rect.max.x
                 - theme.text_width(note)
@@ -134,7 +232,7 @@ impl<'a> Axis<'a> {
         }
         let x = rect.min.x.min(canvas.visible_area().max.x - theme.text_width(note) - 2.0);
         theme.draw_text(canvas, note, dvec2(x, above), Align::Left, VAlign::Baseline);
-        let offset = gap + theme.max_label_width(&self.ticks) + theme.font_size;
+        let offset = beyond_labels + theme.text_height(label) / 2.0;
         let x = if self.side == Side::Left { rect.min.x - offset } else { rect.max.x + offset };
         theme.draw_vertical_text(canvas, label, dvec2(x, rect.center().y));
     }

@@ -90,6 +90,12 @@ pub trait Cells: Sync {
         false
     }
 
+    /// For a grid of equal cells with values at their centres: the transform from those cells.
+    #[doc(hidden)]
+    fn cell_transform(&self) -> Option<glam::DAffine2> {
+        None
+    }
+
     /// Returns the value drawn at `position` with the default filter, or `None` if no cell lies
     /// there. It searches every cell.
     fn value_at(&self, position: impl Point<2>) -> Option<f64> {

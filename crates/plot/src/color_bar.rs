@@ -1,6 +1,7 @@
 //! Colour bars.
 
-use crate::axis::{Axis, Side};
+use crate::axis::{Axis, Side, TickLabels};
+use crate::contours::band_colors;
 use crate::numbers::check_at_least;
 use crate::theme::{Theme, snap_to_pixels, theme_options};
 use glisk_paint::{Canvas, Color, ColorScale, Error, Grid, Origin, Rect, Result, Scalar};
@@ -8,48 +9,40 @@ use glisk_paint::{Canvas, Color, ColorScale, Error, Grid, Origin, Rect, Result, 
 /// The options of [`Plot::color_bar`](crate::Plot::color_bar). It draws when dropped.
 pub struct ColorBarCall<'a> {
     canvas: &'a mut Canvas,
-    scale: &'a ColorScale,
     rect: Rect,
-    label: &'a str,
-    theme: Theme<'a>,
+    bar: Bar<'a>,
+}
+
+pub(crate) struct Bar<'a> {
+    pub scale: &'a ColorScale,
+    /// The rising levels of the filled contours whose colours it shows, if there are any.
+    pub levels: &'a [f64],
+    pub label: &'a str,
+    pub theme: Theme<'a>,
 }
 
 impl<'a> ColorBarCall<'a> {
     pub(crate) fn new(canvas: &'a mut Canvas, scale: &'a ColorScale, rect: Rect) -> Self {
-        Self { theme: Theme::new(canvas), canvas, scale, rect, label: "" }
+        Self { bar: Bar { scale, levels: &[], label: "", theme: Theme::new(canvas) }, canvas, rect }
     }
 
     /// Sets the label of the bar's axis.
     pub fn label(&mut self, label: &'a str) -> &mut Self {
-        self.label = label;
+        self.bar.label = label;
         self
     }
 
-    theme_options!(theme);
+    theme_options!(bar.theme);
 
     fn draw(&mut self) -> Result<()> {
-        const SHADES: usize = 256;
-        let (scale, rect) = (self.scale, snap_to_pixels(self.canvas, self.rect));
-        check_at_least("color_bar: text_size", self.theme.font_size, 1.0)?;
+        let scale = self.bar.scale;
+        check_at_least("color_bar: text_size", self.bar.theme.font_size, 1.0)?;
         scale.validate()?;
         if scale.min.is_none() || scale.max.is_none() {
             let problem = "has no range to show; pass `scale.fit(&values)`, or give it both ends";
             return Err(Error::argument("color_bar: scale", problem));
         }
-        if rect.is_empty() {
-            return Ok(());
-        }
-        let (side, size) = match rect.height() >= rect.width() {
-            true => (Side::Right, [1, SHADES]),
-            false => (Side::Bottom, [SHADES, 1]),
-        };
-        let shades: [f32; SHADES] = std::array::from_fn(|shade| shade as f32 + 0.5);
-        let full_range = ColorScale::new(scale.map.clone(), 0..=SHADES);
-        self.canvas.field(Grid::new(&shades, size), rect, &full_range).origin(Origin::Lower);
-        self.theme.draw_frame(self.canvas, rect);
-        let limits = <[f64; 2]>::from(scale.range().into_inner());
-        let limits = if scale.log { limits.map(f64::log10) } else { limits };
-        Axis::new(rect, side, limits, scale.log, self.theme).draw(self.canvas, self.label);
+        self.bar.draw(self.canvas, self.rect, self.rect.height() >= self.rect.width());
         Ok(())
     }
 }
@@ -58,5 +51,44 @@ impl Drop for ColorBarCall<'_> {
     fn drop(&mut self) {
         let result = self.draw();
         self.canvas.check(result);
+    }
+}
+
+impl<'a> Bar<'a> {
+    /// The axis of an upright bar in `rect`.
+    pub fn axis(&self, rect: Rect) -> Axis<'a> {
+        self.axis_on(rect, Side::Right)
+    }
+
+    fn axis_on(&self, rect: Rect, side: Side) -> Axis<'a> {
+        let limits = match *self.levels {
+            [first, .., last] => [first, last],
+            _ => self.scale.range().into_inner().into(),
+        };
+        let limits = if self.scale.log { limits.map(f64::log10) } else { limits };
+        Axis::new(rect, side, limits, self.scale.log, TickLabels::Numbers, self.theme)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, rect: Rect, is_upright: bool) {
+        const SHADES: usize = 256;
+        let rect = snap_to_pixels(canvas, rect);
+        if rect.is_empty() {
+            return;
+        }
+        let (side, size) = if is_upright { (Side::Right, [1, SHADES]) } else { (Side::Bottom, [SHADES, 1]) };
+        let axis = self.axis_on(rect, side);
+        if self.levels.is_empty() {
+            let shades: [f32; SHADES] = std::array::from_fn(|shade| shade as f32 + 0.5);
+            let full_range = ColorScale::new(self.scale.map.clone(), 0..=SHADES);
+            canvas.field(Grid::new(&shades, size), rect, &full_range).origin(Origin::Lower);
+        }
+        for (pair, color) in self.levels.windows(2).zip(band_colors(self.scale, self.levels)) {
+            // An opaque band runs on under the next ones, so that a PDF has no seams.
+            let top = if color.a == 255 { rect.min.y } else { axis.to_pixel(pair[1]) };
+            let band = Rect::between([rect.min.x, axis.to_pixel(pair[0])], [rect.max.x, top]);
+            canvas.rect(snap_to_pixels(canvas, band), color);
+        }
+        self.theme.draw_frame(canvas, rect);
+        axis.draw(canvas, self.label);
     }
 }

@@ -6,6 +6,7 @@ use crate::chart::{ChartCall, History};
 use crate::color_bar::ColorBarCall;
 use crate::contours::{ContoursCall, PlacedGrid};
 use crate::mesh_field::MeshFieldCall;
+use crate::panel::{DensityCall, HeatmapCall};
 use crate::vectors::{QuiverCall, StreamlinesCall, VectorGrid};
 use glisk_paint::{Camera2D, Canvas, ColorScale, Extent, Grid, Origin, Rect, Scalar};
 
@@ -28,6 +29,26 @@ use glisk_paint::{Camera2D, Canvas, ColorScale, Extent, Grid, Origin, Rect, Scal
 /// # assert!(canvas.take_error().is_none());
 /// ```
 pub trait Plot: AsMut<Canvas> {
+    /// Fills `rect` with `grid` as a field, with its axes and a colour bar. In a window, dragging
+    /// pans it and the wheel zooms it.
+    ///
+    /// ```
+    /// # use {glisk_paint::*, glisk_plot::*};
+    /// # let mut canvas = Canvas::new([640.0, 480.0], 1.0);
+    /// let (grid, scale) = (Grid::new(&[1.0, 2.0, 3.0, 4.0], [2, 2]), ColorScale::default());
+    /// canvas.heatmap(grid, canvas.area(), &scale).x_label("column").label(r"$\omega_z$");
+    /// # assert!(canvas.take_error().is_none());
+    /// ```
+    fn heatmap<'a, T: Scalar>(&'a mut self, grid: Grid<'a, T>, rect: impl Into<Rect>, scale: &'a ColorScale) -> HeatmapCall<'a, T> {
+        HeatmapCall::new(self.as_mut(), grid, rect.into(), scale)
+    }
+
+    /// Fills `rect` with a picture of how many points fall in each pixel, with axes and a colour bar.
+    /// It pans and zooms as a [`heatmap`](Self::heatmap) does. A logarithmic `scale` usually suits it.
+    fn density<'a, T: Scalar>(&'a mut self, xs: &'a [T], ys: &'a [T], rect: impl Into<Rect>, scale: &'a ColorScale) -> DensityCall<'a, T> {
+        DensityCall::new(self.as_mut(), [xs, ys], rect.into(), scale)
+    }
+
     /// Draws a frame, ticks and labels around the outside of `camera`'s viewport.
     /// [`Figure`](crate::Figure) leaves room for them. Call it outside the camera's view.
     fn axes(&mut self, camera: &Camera2D) -> AxesCall<'_> {

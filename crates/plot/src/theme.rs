@@ -48,6 +48,10 @@ impl Theme<'_> {
         self.font.measure(text, self.font_size).x
     }
 
+    pub fn text_height(self, text: &str) -> f64 {
+        self.font.measure(text, self.font_size).y
+    }
+
     pub fn max_label_width(self, ticks: &Ticks) -> f64 {
         ticks.iter().map(|tick| self.text_width(tick.label())).fold(0.0, f64::max)
     }
@@ -105,7 +109,8 @@ macro_rules! theme_options {
             self
         }
 
-        /// Sets the font size of the labels. The default is 12 pixels.
+        /// Sets the font size of the labels. The default is 12 pixels, or down to 9 in a narrow
+        /// chart or panel.
         pub fn text_size(&mut self, pixels: impl Scalar) -> &mut Self {
             self.$($theme).+.font_size = pixels.to_f64();
             self

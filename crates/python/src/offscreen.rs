@@ -6,7 +6,7 @@ use crate::error::{raise, without_gil};
 use crate::gpu_picture::{Device, Picture, PyGpuPicture};
 use crate::registry::{CanvasOwner, Handle};
 use crate::window::PyGlInfo;
-use glisk::{GlLevel, Image, Offscreen, OffscreenOptions, Save, Tuning};
+use glisk::{GlLevel, Image, Offscreen, OffscreenOptions, Save, Tuning, Unit, glam::DVec2};
 use numpy::{Element, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 options! {
-    struct Choices { gl: GlLevel, tuning: Tuning, scale_factor: f64, smooth: bool }
+    struct Choices { gl: GlLevel, tuning: Tuning, scale_factor: f64, smooth: bool, units: Unit, dpi: f64 }
 }
 
 /// A canvas whose picture stays in memory. It needs no display, starts black, keeps what is drawn
@@ -22,7 +22,8 @@ options! {
 ///
 /// Options: gl ("gl3", "es3", "es2"), tuning ("auto", "gpu", "software"), scale_factor (2 draws
 /// twice as finely), and smooth (False makes 3D several times faster on a software renderer, with
-/// hard edges).
+/// hard edges). For print, units ("mm" or "in") gives a white canvas of that size on paper, and dpi
+/// (then 300 by default) its pixels to an inch. A logical pixel is 1/96 of an inch.
 #[pyclass(name = "Offscreen", module = "glisk", extends = PyCanvas, frozen)]
 pub struct PyOffscreen;
 
@@ -65,11 +66,23 @@ impl PyOffscreen {
         options: Option<&Keywords>,
     ) -> PyResult<PyClassInitializer<Self>> {
         let choices: Choices = parse("Offscreen", options)?;
-        args!(size: PixelSize);
         let mut options = OffscreenOptions { gl: choices.gl, ..Default::default() };
         crate::class::assign!(options, choices; tuning, scale_factor, smooth);
-        let make = || Ok(CanvasOwner::Offscreen(Offscreen::with_options(size.0, options)?.into()));
-        Ok(PyClassInitializer::from(PyCanvas(Handle::open(py, make)?)).add_subclass(Self))
+        options.scale_factor = match (choices.dpi, choices.scale_factor) {
+            (Some(_), Some(_)) => return Err(raise(glisk::Error::argument("dpi", "give it or scale_factor, not both"))),
+            (None, None) if choices.units.is_some() => Offscreen::scale_factor_for(300).map_err(raise)?,
+            (Some(dpi), None) => Offscreen::scale_factor_for(dpi).map_err(raise)?,
+            (None, _) => options.scale_factor,
+        };
+        let owner = |offscreen: Offscreen| CanvasOwner::Offscreen(offscreen.into());
+        let handle = if let Some(unit) = choices.units {
+            args!(size: DVec2);
+            Handle::open(py, || Offscreen::on_paper(size, unit, options).map(owner))
+        } else {
+            args!(size: PixelSize);
+            Handle::open(py, || Offscreen::with_options(size.0, options).map(owner))
+        };
+        Ok(PyClassInitializer::from(PyCanvas(handle?)).add_subclass(Self))
     }
 
     /// Returns the picture as a new uint8 array of shape (height, width, 4): RGBA, top row first.
@@ -102,10 +115,15 @@ impl PyOffscreen {
         Self::plane(this, Offscreen::ids)
     }
 
-    /// Writes a .png or .jpg file. If that fails, an existing file of that name is left unchanged.
-    fn save(this: &Bound<Self>, path: &Object) -> PyResult<()> {
-        args!(path: PathBuf);
-        Self::run(this, |offscreen| offscreen.save(path))
+    /// Writes a .png, .jpg, .pdf or .svg file. If that fails, an existing file of that name is left
+    /// unchanged. `dpi` sets its size on paper, as how many of its pixels make an inch.
+    #[pyo3(signature = (path, *, dpi=None))]
+    fn save(this: &Bound<Self>, path: &Object, dpi: Option<&Object>) -> PyResult<()> {
+        args!(path: PathBuf, dpi: f64);
+        Self::run(this, |offscreen| match dpi {
+            Some(dpi) => offscreen.save_with_dpi(path, dpi),
+            None => offscreen.save(path),
+        })
     }
 
     /// Starts a new black picture of `size`, with no transform or clip. This is much faster than

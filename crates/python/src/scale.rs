@@ -9,29 +9,12 @@ use crate::error::raise;
 use glisk::{Color, ColorScale, Colormap};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
 /// The number of samples taken from a colour map, which is the width of a map's texture.
 const SAMPLES: u32 = 256;
 
-fn fractions() -> impl DoubleEndedIterator<Item = f64> {
+fn fractions() -> impl Iterator<Item = f64> {
     (0..SAMPLES).map(|step| f64::from(step) / f64::from(SAMPLES - 1))
-}
-
-/// Looks up a built-in colour map. As in matplotlib, the suffix `_r` reverses it.
-fn named(name: &str) -> Option<Colormap> {
-    // Cache reversed maps: each is a texture, which should be uploaded only once.
-    thread_local!(static REVERSED: RefCell<FxHashMap<String, Colormap>> = RefCell::default());
-    let Some(forwards) = name.strip_suffix("_r") else { return name.parse().ok() };
-    REVERSED.with_borrow_mut(|reversed| {
-        if !reversed.contains_key(name) {
-            let map: Colormap = forwards.parse().ok()?;
-            let colors: Vec<_> = fractions().rev().map(|fraction| map.color(fraction)).collect();
-            reversed.insert(name.into(), Colormap::from_colors(&colors).ok()?);
-        }
-        reversed.get(name).cloned()
-    })
 }
 
 /// Accepts any form of `cmap`: a ColorScale, a name, a list of colours or a matplotlib Colormap.
@@ -41,7 +24,7 @@ impl Convert<'_> for ColorScale {
             return Ok(scale.get().0.clone());
         }
         if let Ok(text) = value.cast::<PyString>() {
-            return text.to_str().ok().and_then(named).map(Self::auto).ok_or_else(|| {
+            return text.to_str().ok().and_then(|name| name.parse().ok()).map(Self::auto).ok_or_else(|| {
                 let names = Colormap::names().join(", ");
                 let others = "or a list of colours or a matplotlib Colormap";
                 wrong_value(name, format!("one of {names} (with _r to reverse), {others}"), value)

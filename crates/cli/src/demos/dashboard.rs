@@ -197,7 +197,7 @@ fn gauge(canvas: &mut Canvas, slot: usize, name: &str, value: &str, filled: std:
 fn chart(canvas: &mut Canvas, card: Rect, histories: &[History; 3]) {
     canvas.rounded_rect(card, 8, CARD);
     let mut chart = canvas.chart(card.inset(4));
-    chart.span(CHART_SAMPLES as f64).text_size(10).ink(DIM);
+    chart.span(CHART_SAMPLES as f64).text_size(10).ink(DIM).grid(true);
     for (history, color) in histories.iter().zip(AXES) {
         chart.history("", history).color(color);
     }

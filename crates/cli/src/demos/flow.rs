@@ -74,6 +74,7 @@ pub fn main() -> glisk::Result<()> {
         canvas.color_bar(scale, figure.bar).label(if_large(label)).text_size(size);
         canvas
             .chart(chart)
+            .grid(true)
             .title(if_large("Velocity at the ring"))
             .history("u", &wake.readings[0])
             .history("v", &wake.readings[1])

@@ -9,7 +9,7 @@ mod threads;
 
 use crate::asset::ViewOptions;
 use crate::report::{Failure, progress_bar};
-use glisk::{Offscreen, PendingFile, Recorder, Result, Save, Settings};
+use glisk::{Offscreen, PendingFile, Recorder, Result, Settings};
 use prepared::{PreparedAsset, RenderOptions};
 use std::path::{Path, PathBuf};
 
@@ -45,7 +45,7 @@ fn is_picture(path: &Path) -> bool {
 }
 
 fn is_picture_or_film(path: &Path) -> bool {
-    is_picture(path) || Recorder::is_film(path)
+    is_picture(path) || Offscreen::is_document(path) || Recorder::is_film(path)
 }
 
 fn is_folder(path: &Path) -> bool {
@@ -89,10 +89,10 @@ impl Render {
                 _ if self.turntable => usage(
                     "--turntable makes a film: end -o in .gif, .apng or .mp4, or number it like frame-%04d.png",
                 ),
-                picture if is_picture(picture) => {
+                picture if is_picture(picture) || Offscreen::is_document(picture) => {
                     Ok(render_one(input, output, extension, &options_for(picture, PICTURE_SIZE))?)
                 }
-                _ => usage("-o must end in .png, .jpg, .gif, .apng or .mp4, or name a folder"),
+                _ => usage("-o must end in .png, .jpg, .pdf, .svg, .gif, .apng or .mp4, or name a folder"),
             };
         }
 
@@ -149,8 +149,8 @@ fn render_one(
     };
     let mut canvas = canvas?;
     let Some(fps) = options.fps else {
-        let picture = prepared.picture(&mut canvas, options, 0)?;
-        return write_output(&mut |path| picture.save(path));
+        prepared.picture(&mut canvas, options, 0)?;
+        return write_output(&mut |path| canvas.save(path));
     };
     write_output(&mut |path| {
         let bar = progress_bar(prepared.frames, "frames");

@@ -8,7 +8,7 @@ pub use pending::{Outcome, PendingFile};
 use crate::Save;
 use glisk_paint::{Error, Image, Result};
 use image::ImageFormat;
-use jpeg_encoder::{ColorType, EncodingError, SamplingFactor};
+use jpeg_encoder::{ColorType, EncodingError, PixelDensity, SamplingFactor};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -22,50 +22,57 @@ impl PendingFile {
             && path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("apng"))
     }
 
-    /// Creates an uncommitted file that holds `image`, in the format that the extension names.
+    /// Creates an uncommitted file that holds `image`, in the format that the extension names. It is
+    /// tagged with `dpi`, if that is given.
     #[doc(hidden)]
-    pub fn with_picture(path: &Path, image: &Image) -> Result<Self> {
+    pub fn with_picture(path: &Path, image: &Image, dpi: Option<f64>) -> Result<Self> {
         let write = match ImageFormat::from_path(path) {
             Ok(ImageFormat::Png) => write_png,
             Ok(ImageFormat::Jpeg) => write_jpeg,
-            _ => return Err(Error::format(path, "a picture's name must end in .png or .jpg")),
+            _ => {
+                let problem = "a picture's name must end in .png or .jpg; a canvas also saves .pdf and .svg";
+                return Err(Error::format(path, problem));
+            }
         };
         if image.pixels().is_empty() {
             return Err(Error::format(path, "the picture has no pixels"));
         }
         let mut file = Self::create(path)?;
-        write(image, &mut file).map_err(|error| Error::io(path, error))?;
+        write(image, dpi, &mut file).map_err(|error| Error::io(path, error))?;
         Ok(file)
     }
 }
 
 impl Save for Image {
     fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        PendingFile::with_picture(path.as_ref(), self)?.commit()
+        PendingFile::with_picture(path.as_ref(), self, None)?.commit()
     }
 
     fn to_png(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        write_png(self, &mut bytes).map_err(|error| Error::argument("image", error.to_string()))?;
+        write_png(self, None, &mut bytes).map_err(|error| Error::argument("image", error.to_string()))?;
         Ok(bytes)
     }
 }
 
-fn write_png(image: &Image, file: &mut dyn Write) -> io::Result<()> {
+fn write_png(image: &Image, dpi: Option<f64>, file: &mut dyn Write) -> io::Result<()> {
     let [width, height] = image.size();
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
+    let per_meter = dpi.map(|dpi| (dpi / 0.0254).round() as u32);
+    encoder.set_pixel_dims(per_meter.map(|it| png::PixelDimensions { xppu: it, yppu: it, unit: png::Unit::Meter }));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(image.bytes())?;
     Ok(writer.finish()?)
 }
 
-fn write_jpeg(image: &Image, file: &mut dyn Write) -> io::Result<()> {
+fn write_jpeg(image: &Image, dpi: Option<f64>, file: &mut dyn Write) -> io::Result<()> {
     let [Ok(width), Ok(height)] = image.size().map(u16::try_from) else {
         return Err(io::Error::other("a JPEG is at most 65535 pixels a side; save a .png"));
     };
     let mut encoder = jpeg_encoder::Encoder::new(file, JPEG_QUALITY);
+    dpi.into_iter().for_each(|dpi| encoder.set_density(PixelDensity::dpi(dpi.round() as u16)));
     // Chroma subsampling would make thin coloured lines bleed.
     encoder.set_sampling_factor(SamplingFactor::F_1_1);
     // JPEG has no alpha channel. Premultiplying composites the image over black.

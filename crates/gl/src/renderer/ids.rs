@@ -29,7 +29,7 @@ impl Renderer {
         self.device.capabilities.float_targets.then_some(()).ok_or_else(missing)
     }
 
-    /// Draws a list that [`DrawList::encode_ids`] has been called on. With `keep` it draws over the
+    /// Draws a list from [`DrawList::showing_ids`]. With `keep` it draws over the
     /// last such list, if that had the same size.
     pub fn render_ids(&mut self, list: &DrawList, keep: bool) -> Result<()> {
         let _turn = self.take_turn();

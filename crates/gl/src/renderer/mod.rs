@@ -1,5 +1,6 @@
 //! The renderer: has a list prepared, draws each op into the picture or a layer, and presents the picture.
 
+mod apart;
 mod ids;
 
 use crate::destination::{Destination, Tile};
@@ -32,6 +33,8 @@ pub struct Output {
     pub smooth: bool,
     /// Draws over the last picture, instead of starting from black.
     pub keep: bool,
+    /// Starts from transparency, instead of black.
+    pub transparent: bool,
     /// Draws in the renderer's own targets and copies them to the framebuffer, so that the picture
     /// can be read back. GL leaves a window's pixels undefined where another window covers it.
     pub readable: bool,
@@ -129,6 +132,7 @@ impl Renderer {
             fine_field,
             gpu_array_bytes: GpuArrays::max_bytes(&self.device),
             min_polyline_points: self.device.workarounds.min_polyline_points,
+            print_scale: 1.0,
         }
     }
 
@@ -310,7 +314,8 @@ impl Renderer {
         if needs_tiles {
             self.tiles = Tile::cover(&mut self.device, self.size, &[Format::Rgba8])?;
         }
-        let mut background = (needs_tiles || !output.keep).then_some(Color::BLACK);
+        let empty = if output.transparent { Color::TRANSPARENT } else { Color::BLACK };
+        let mut background = (needs_tiles || !output.keep).then_some(empty);
 
         let Self { preparer, device, resources, culler, tiles, is_opaque, .. } = self;
         let direct = direct.filter(|_| !list.size.contains(&0));

@@ -8,7 +8,7 @@ use std::ops::Range;
 enum Shape {
     Rect { rect: Rect, radius: f64, color: Color },
     Tick { rect: Rect, color: Color },
-    Text { bytes: Range<usize>, at: DVec2, align: Align, color: Color },
+    Text { bytes: Range<usize>, at: DVec2, align: Align, color: Color, math: bool },
     Paragraph { bytes: Range<usize>, rect: Rect, align: Align, color: Color },
     PushClip(Rect),
     PopClip,
@@ -44,7 +44,13 @@ impl Shapes {
     /// Adds a line whose middle is level with `at`.
     pub fn text(&mut self, text: &str, at: DVec2, align: Align, color: Color) {
         let bytes = self.store(text);
-        self.shapes.push(Shape::Text { bytes, at, align, color });
+        self.shapes.push(Shape::Text { bytes, at, align, color, math: true });
+    }
+
+    /// As [`text`](Self::text), for what the user typed. It starts at `at`, and has no formulas.
+    pub fn typed_text(&mut self, text: &str, at: DVec2, color: Color) {
+        let bytes = self.store(text);
+        self.shapes.push(Shape::Text { bytes, at, align: Align::Left, color, math: false });
     }
 
     /// Adds a line in `rect`. If it is too long, it ends in an ellipsis.
@@ -87,8 +93,9 @@ impl Shapes {
                     let corners = corners.map(|at| rect.min + DVec2::from(at) * rect.size());
                     canvas.polyline(&corners, Stroke::new(1.8, color).round());
                 }
-                Shape::Text { ref bytes, at, align, color } => {
+                Shape::Text { ref bytes, at, align, color, math } => {
                     let mut call = canvas.text(&self.text[bytes.clone()], at);
+                    call.math(math);
                     call.font(font).size(TEXT_SIZE).color(color).align(align, VAlign::Middle);
                 }
                 Shape::Paragraph { ref bytes, rect, align, color } => {

@@ -135,12 +135,9 @@ struct TextBox<'a> {
 impl<'a> TextBox<'a> {
     fn new(rect: Rect, text: &'a str, font: &Font) -> Self {
         let inner = rect.split_x(PADDING).1.split_x(-PADDING).0;
-        Self {
-            inner,
-            text,
-            graphemes: font.graphemes(text),
-            width: font.measure(text, TEXT_SIZE).x,
-        }
+        let graphemes = font.graphemes(text);
+        let ems = graphemes.iter().flat_map(|grapheme| grapheme.edges).fold(0.0, f32::max);
+        Self { inner, text, graphemes, width: f64::from(ems) * TEXT_SIZE }
     }
 
     /// Where the text's left end is. Text that runs from right to left keeps to the right.
@@ -187,7 +184,7 @@ impl<'a> TextBox<'a> {
                     false => shapes.rounded_rect(rect, 0.0, theme.accent.alpha(0.6)),
                 }
             }
-            shapes.text(self.text, dvec2(left, y), Align::Left, theme.foreground);
+            shapes.typed_text(self.text, dvec2(left, y), theme.foreground);
             selection.iter().for_each(|_| shapes.rounded_rect(caret, 0.0, theme.foreground));
         });
         caret

@@ -1,11 +1,14 @@
 //! [`Offscreen`], a canvas with no window.
 
-mod kept;
+mod history;
 
-use crate::{Save, Settings};
+use crate::export::{self, LOGICAL_PIXELS_PER_INCH, Paper};
+use crate::{PendingFile, Settings};
 use glisk_display::{Context, Headless};
 use glisk_gl::{Counts, DepthAndIds, GlInfo, Output, Renderer, Tuning};
-use glisk_paint::{Canvas, Color, Error, GlLevel, Image, Result};
+use glisk_paint::{Canvas, Color, Error, GlLevel, Image, Point, Result, Scalar, xy};
+use glisk_paint::glam::DVec2;
+use glisk_paint::list::ConsumerLimits;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
@@ -33,6 +36,14 @@ impl Default for OffscreenOptions {
     }
 }
 
+/// A unit of length on paper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Unit {
+    Millimeter,
+    Inch,
+}
+
 /// A [`Canvas`] that renders to an image in memory. It needs no display server, starts black, and
 /// keeps what is drawn until it is cleared. Drawing calls are recorded, and rendered at the next
 /// flush. They are also rendered automatically once they hold tens of megabytes.
@@ -50,7 +61,7 @@ pub struct Offscreen {
     state: Rc<RefCell<RenderState>>,
     gl: GlInfo,
     scale_factor: f64,
-    pixel_size: [u32; 2],
+    paper: Paper,
     image: Image,
     depth_and_ids: DepthAndIds,
 }
@@ -60,7 +71,7 @@ struct RenderState {
     renderer: Renderer,
     context: Context,
     output: Output,
-    scenes: kept::KeptScenes,
+    history: history::History,
     /// The first rendering error since the last flush.
     error: Option<Error>,
 }
@@ -77,10 +88,10 @@ impl RenderState {
         let drawn = self.context.make_current().and_then(|()| {
             let output = self.output;
             self.output.keep = true;
-            let (renderer, scenes) = (&mut self.renderer, &mut self.scenes);
-            let has_room = scenes.make_room(canvas, renderer);
+            let (renderer, history) = (&mut self.renderer, &mut self.history);
+            let has_room = history.make_room(canvas.finish(), renderer);
             let drawn = crate::gpu::render(renderer, canvas, |it, list| it.render(list, output));
-            drawn.and(has_room).and(scenes.keep(canvas, renderer))
+            drawn.and(has_room).and(history.keep(canvas, renderer))
         });
         self.error = self.error.take().or(drawn.err());
     }
@@ -105,30 +116,78 @@ impl Offscreen {
 
     /// Creates a canvas of `size` logical pixels, with the given options.
     pub fn with_options(size: [u32; 2], options: OffscreenOptions) -> Result<Self> {
-        let pixels = pixel_size(size, options.scale_factor)?;
+        Self::create(xy(size), false, options)
+    }
+
+    /// Creates a white canvas of `size` on paper, with `dpi` pixels to an inch. A logical pixel is
+    /// 1/96 of an inch, as in CSS, so text of size 12 prints at 9 points.
+    ///
+    /// ```
+    /// # use glisk::prelude::*;
+    /// let canvas = Offscreen::for_print([3.5, 2.0], Unit::Inch, 300)?;
+    /// assert_eq!((canvas.pixel_size(), canvas.size()), ([1050, 600], dvec2(336.0, 192.0)));
+    /// # Ok::<(), glisk::Error>(())
+    /// ```
+    pub fn for_print(size: impl Point<2>, unit: Unit, dpi: impl Scalar) -> Result<Self> {
+        let scale_factor = Self::scale_factor_for(dpi)?;
+        Self::on_paper(size, unit, OffscreenOptions { scale_factor, ..Default::default() })
+    }
+
+    /// Returns the scale factor that gives `dpi` pixels to an inch.
+    #[doc(hidden)]
+    pub fn scale_factor_for(dpi: impl Scalar) -> Result<f64> {
+        Ok(check_dpi(dpi)? / LOGICAL_PIXELS_PER_INCH)
+    }
+
+    /// As [`for_print`](Self::for_print), with options.
+    #[doc(hidden)]
+    pub fn on_paper(size: impl Point<2>, unit: Unit, options: OffscreenOptions) -> Result<Self> {
+        let inches = xy(size) / if unit == Unit::Millimeter { 25.4 } else { 1.0 };
+        let mut canvas = Self::create(inches * LOGICAL_PIXELS_PER_INCH, true, options)?;
+        canvas.clear(Color::WHITE);
+        Ok(canvas)
+    }
+
+    /// `size` is in logical pixels. Unless it `is_exact`, it is rounded to the picture's pixels.
+    fn create(size: DVec2, is_exact: bool, options: OffscreenOptions) -> Result<Self> {
+        let mut paper = paper(size, options.scale_factor)?;
         let settings = Settings::from_env()?;
         let context = Headless::context_on(settings.device.as_deref(), options.gl.or(settings.gl))?;
         let tuning = if options.tuning == Tuning::Auto { settings.tuning } else { options.tuning };
         let renderer = crate::gpu::renderer_for(&context, tuning)?;
         let mut canvas = Canvas::default();
-        canvas.set_limits(renderer.limits());
-        canvas.begin_frame(pixels, options.scale_factor);
         let gl = renderer.info().clone();
         let output = Output { smooth: options.smooth, ..Output::default() };
         let state =
-            RenderState { renderer, context, output, scenes: Default::default(), error: None };
+            RenderState { renderer, context, output, history: Default::default(), error: None };
         let state = Rc::new(RefCell::new(state));
         let key = Rc::as_ptr(&state).addr();
         RENDER_STATES.with_borrow_mut(|states| {
             states.retain(|_, state| state.strong_count() > 0);
             states.insert(key, Rc::downgrade(&state));
         });
-        canvas.on_overflow(move |canvas| {
+        let with_state = move |act: &mut dyn FnMut(&mut RenderState)| {
             let state = RENDER_STATES.try_with(|states| states.borrow().get(&key)?.upgrade());
-            state.into_iter().flatten().for_each(|state| state.borrow_mut().render(canvas));
-        });
+            state.into_iter().flatten().for_each(|state| act(&mut state.borrow_mut()));
+        };
+        canvas.on_overflow(
+            move |canvas| with_state(&mut |state| state.render(canvas)),
+            move || with_state(&mut |state| state.history.clear()),
+        );
+        if is_exact {
+            paper.inches = size / LOGICAL_PIXELS_PER_INCH;
+        }
         let (scale_factor, (image, depth_and_ids)) = (options.scale_factor, Default::default());
-        Ok(Self { canvas, state, gl, scale_factor, pixel_size: pixels, image, depth_and_ids })
+        let mut offscreen = Self { canvas, state, gl, scale_factor, paper, image, depth_and_ids };
+        offscreen.begin(paper);
+        Ok(offscreen)
+    }
+
+    fn begin(&mut self, paper: Paper) {
+        let limits = self.state.borrow().renderer.limits();
+        self.canvas.set_limits(ConsumerLimits { print_scale: paper.field_scale(), ..limits });
+        self.canvas.begin_frame(paper.pixels, self.scale_factor);
+        self.paper = paper;
     }
 
     /// Returns the underlying canvas. Unlike an `Offscreen`, it can be borrowed in the arguments of
@@ -143,12 +202,11 @@ impl Offscreen {
     /// Starts a new black picture of `size` logical pixels, with no transform or clip. This is much
     /// cheaper than creating another `Offscreen`.
     pub fn reset(&mut self, size: [u32; 2]) -> Result<()> {
-        self.pixel_size = pixel_size(size, self.scale_factor)?;
-        self.canvas.begin_frame(self.pixel_size, self.scale_factor);
+        self.begin(paper(xy(size), self.scale_factor)?);
         self.canvas.take_error();
         let state = &mut *self.state.borrow_mut();
         (state.output.keep, state.error) = (false, None);
-        state.scenes.clear();
+        state.history.clear();
         Ok(())
     }
 
@@ -206,8 +264,8 @@ impl Offscreen {
 
     fn read_depth_and_ids(&mut self) -> Result<&DepthAndIds> {
         self.flush()?;
-        let RenderState { renderer, scenes, .. } = &mut *self.state.borrow_mut();
-        scenes.read(renderer, self.pixel_size, &mut self.depth_and_ids)?;
+        let RenderState { renderer, history, .. } = &mut *self.state.borrow_mut();
+        history.read_ids(renderer, self.paper.pixels, &mut self.depth_and_ids)?;
         Ok(&self.depth_and_ids)
     }
 
@@ -217,7 +275,7 @@ impl Offscreen {
     #[cfg(feature = "cuda")]
     pub fn cuda_pixels(&mut self, device: Option<u32>) -> Result<crate::GpuArray> {
         self.flush()?;
-        let [width, height] = self.pixel_size.map(|side| side as usize);
+        let [width, height] = self.paper.pixels.map(|side| side as usize);
         let memory = glisk_cuda::allocate_for_export(device, width * height * size_of::<Color>())?;
         self.state.borrow_mut().renderer.export_pixels(&memory)?;
         Ok(crate::GpuArray::new(memory, crate::Element::Byte))
@@ -225,13 +283,34 @@ impl Offscreen {
 
     /// Returns the picture's width and height in pixels.
     pub fn pixel_size(&self) -> [u32; 2] {
-        self.pixel_size
+        self.paper.pixels
     }
 
-    /// Writes the picture to a `.png` or `.jpg` file. If that fails, an existing file of that name
-    /// is left unchanged.
+    /// Writes the picture to a `.png`, `.jpg`, `.pdf` or `.svg` file. If that fails, an existing file
+    /// of that name is left unchanged. The last two hold vectors and text, with images of what
+    /// cannot be those.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.pixels()?.save(path)
+        self.write(path.as_ref(), self.paper)
+    }
+
+    /// As [`save`](Self::save), at the size on paper that puts `dpi` of its pixels in an inch.
+    pub fn save_with_dpi(&mut self, path: impl AsRef<Path>, dpi: impl Scalar) -> Result<()> {
+        self.write(path.as_ref(), Paper::new(self.paper.pixels, check_dpi(dpi)?))
+    }
+
+    /// Whether `path` names a PDF or an SVG.
+    #[doc(hidden)]
+    pub fn is_document(path: &Path) -> bool {
+        export::is_document(path)
+    }
+
+    fn write(&mut self, path: &Path, paper: Paper) -> Result<()> {
+        if !export::is_document(path) {
+            return PendingFile::with_picture(path, self.pixels()?, Some(paper.dpi))?.commit();
+        }
+        self.flush()?;
+        let RenderState { renderer, history, .. } = &mut *self.state.borrow_mut();
+        export::document(path, &history.lists, paper, renderer)?.commit()
     }
 
     /// Returns information about the GL driver.
@@ -245,19 +324,26 @@ impl Offscreen {
     }
 }
 
-fn pixel_size(size: [u32; 2], scale_factor: f64) -> Result<[u32; 2]> {
+fn check_dpi(dpi: impl Scalar) -> Result<f64> {
+    let dpi = dpi.to_f64();
+    let problem = || Error::argument("dpi", format!("expected 1 to 10000, got {dpi}"));
+    (1.0..=1e4).contains(&dpi).then_some(dpi).ok_or_else(problem)
+}
+
+/// `size` is in logical pixels.
+fn paper(size: DVec2, scale_factor: f64) -> Result<Paper> {
     if !(scale_factor > 0.0 && scale_factor.is_finite()) {
         return Err(Error::argument(
             "scale_factor",
             format!("must be above zero, got {scale_factor}"),
         ));
     }
-    let pixels @ [width, height] = size.map(|side| (f64::from(side) * scale_factor).round() as u32);
+    let pixels @ [width, height] = (size * scale_factor).round().as_uvec2().to_array();
     let (side, max_pixels) = (Offscreen::MAX_SIDE, Offscreen::MAX_PIXELS);
     if pixels.iter().all(|length| (1..=side).contains(length))
         && u64::from(width) * u64::from(height) <= max_pixels
     {
-        return Ok(pixels);
+        return Ok(Paper::new(pixels, scale_factor * LOGICAL_PIXELS_PER_INCH));
     }
     let expected =
         format!("each side must be 1 to {side} pixels, and the whole at most {max_pixels}");

@@ -1,12 +1,14 @@
 //! Saves a window's frames to files, for the `output` setting and for screenshots.
 
 use super::presenter::{Presenter, Readback};
+use crate::export::{self, LOGICAL_PIXELS_PER_INCH, Paper};
 use crate::record::warn_if_last;
 use crate::{DisplayKind, Recorder, Settings};
 use glisk_core::warn;
-use glisk_formats::{Outcome, PendingFile, Save};
-use glisk_paint::{Error, Result};
-use std::path::PathBuf;
+use glisk_formats::{Outcome, PendingFile};
+use glisk_paint::list::DrawList;
+use glisk_paint::{Canvas, Error, Result};
+use std::path::{Path, PathBuf};
 
 /// The length of a headless film when no frame count is set.
 const FILM_SECONDS: f64 = 5.0;
@@ -43,7 +45,8 @@ pub(super) fn warn_default_length(settings: &Settings) {
 pub(super) enum Capture {
     #[default]
     Nothing,
-    LastFrame(PathBuf),
+    /// The list is the last frame's, if the file is a document.
+    LastFrame(PathBuf, Box<DrawList>),
     Film {
         recorder: Recorder,
         has_frames: bool,
@@ -57,8 +60,8 @@ impl Capture {
         if Recorder::is_film(path) {
             return Ok(Self::Film { recorder: Recorder::create(path, rate)?, has_frames: false });
         }
-        if !PendingFile::is_picture(path) {
-            let problem = "an output's name ends in .png, .jpg, .gif, .apng or .mp4";
+        if !PendingFile::is_picture(path) && !export::is_document(path) {
+            let problem = "an output's name ends in .png, .jpg, .pdf, .svg, .gif, .apng or .mp4";
             return Err(Error::format(path, problem));
         }
         // Create a trial file, unless the path is a pipe or a device: closing a pipe would send its
@@ -66,7 +69,15 @@ impl Capture {
         if path.metadata().map_or(true, |found| found.is_file() || found.is_dir()) {
             PendingFile::create(path)?;
         }
-        Ok(Self::LastFrame(path.clone()))
+        Ok(Self::LastFrame(path.clone(), Box::default()))
+    }
+
+    /// The value of `ConsumerLimits::print_scale` that suits the output.
+    pub fn print_scale(&self, presenter: &Presenter) -> f64 {
+        match self {
+            Self::LastFrame(path, _) if export::is_document(path) => paper(presenter).field_scale(),
+            _ => 1.0,
+        }
     }
 
     /// How to read the next frame, so that it can be saved.
@@ -83,6 +94,7 @@ impl Capture {
     pub fn save_frame(
         &mut self,
         presenter: &mut Presenter,
+        canvas: &mut Canvas,
         screenshots: &mut Vec<PathBuf>,
     ) -> Result<()> {
         if let Self::Film { recorder, has_frames } = self {
@@ -96,7 +108,12 @@ impl Capture {
                 return Err(error);
             }
         }
-        screenshots.drain(..).try_for_each(|path| presenter.pixels()?.save(path))
+        let saved = (screenshots.drain(..)).try_for_each(|path| picture_file(&path, presenter, canvas.finish())?.commit());
+        if let Self::LastFrame(path, list) = self && export::is_document(path) {
+            list.recycle();
+            canvas.swap_list(list);
+        }
+        saved
     }
 
     /// Completes the output file, and then releases the display. If no frame was shown, no file is
@@ -109,11 +126,25 @@ impl Capture {
                 }
                 recorder.end(outcome)
             }
-            Self::LastFrame(path) if !presenter.pixels()?.pixels().is_empty() => {
-                let file = PendingFile::with_picture(&path, presenter.pixels()?);
+            Self::LastFrame(path, list) if !presenter.pixels()?.pixels().is_empty() => {
+                let file = picture_file(&path, &mut presenter, &list);
                 file.and_then(|file| file.commit_after(outcome)).inspect_err(warn_if_last)
             }
             _ => Ok(()),
         }
     }
+}
+
+fn paper(presenter: &Presenter) -> Paper {
+    Paper::new(presenter.letterbox.size, presenter.letterbox.scale_factor * LOGICAL_PIXELS_PER_INCH)
+}
+
+/// Returns the uncommitted file of the frame just shown, which `list` drew.
+fn picture_file(path: &Path, presenter: &mut Presenter, list: &DrawList) -> Result<PendingFile> {
+    let paper = paper(presenter);
+    if !export::is_document(path) {
+        return PendingFile::with_picture(path, presenter.pixels()?, Some(paper.dpi));
+    }
+    presenter.display.context().make_current()?;
+    export::document(path, std::slice::from_ref(list), paper, &mut presenter.renderer)
 }

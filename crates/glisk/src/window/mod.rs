@@ -20,6 +20,7 @@ use glisk_core::warn;
 use glisk_display::{Interrupt, PresentMode};
 use glisk_formats::Outcome;
 use glisk_paint::{Canvas, Error, Event, Input, Result, glam::DVec2};
+use glisk_paint::list::ConsumerLimits;
 use open::Notebook;
 use overlay::Overlay;
 use pacer::Pacer;
@@ -129,8 +130,9 @@ impl Window {
         Interrupt::advance_exit_hook();
         let headless = presenter.display.present_mode() == PresentMode::Discard;
         let mut canvas = Canvas::default();
-        canvas.set_limits(presenter.renderer.limits());
         presenter.begin_frame(&mut canvas);
+        let print_scale = capture.print_scale(&presenter);
+        canvas.set_limits(ConsumerLimits { print_scale, ..presenter.renderer.limits() });
         Ok(Self {
             input: Input::new(canvas.size()),
             canvas,
@@ -298,7 +300,7 @@ impl Window {
         let stats = presenter.present(canvas, readback, control.blank, || {
             pacer::should_wait(vsync, Instant::now(), deadline)
         })?;
-        capture.save_frame(presenter, &mut control.screenshots)?;
+        capture.save_frame(presenter, canvas, &mut control.screenshots)?;
         Ok(stats)
     }
 
@@ -342,6 +344,7 @@ impl Window {
             );
         }
         self.canvas.set_shader_input(&self.input);
+        self.canvas.update_views(&self.input);
         self.control.update_info(presenter);
         self.frames_begun += 1;
         self.frame_start = Some(now);

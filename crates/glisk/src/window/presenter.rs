@@ -140,6 +140,7 @@ impl Presenter {
             rotation: if swaps { self.rotation } else { Rotation::None },
             smooth: self.smooth || readable || present_mode == PresentMode::Discard,
             keep: false,
+            transparent: false,
             readable,
         };
         crate::gpu::render(&mut self.renderer, canvas, |it, list| it.render(list, output))?;

@@ -28,7 +28,7 @@ fn every_map_is_within_three_steps_of_matplotlibs() {
     for mut fixture in Fixture::each([256, 10]) {
         for filter in [Filter::Nearest, Filter::Linear] {
             let image = fixture.draw(|canvas| {
-                for (row, name) in Colormap::names().into_iter().enumerate() {
+                for (row, name) in Colormap::names().into_iter().take(10).enumerate() {
                     let scale = ColorScale::new(name.parse().unwrap(), 0..=1);
                     canvas
                         .field(Grid::new(&values, [256, 1]), [0, row, 256, 1], &scale)

@@ -12,6 +12,7 @@ mod raster;
 mod shapes;
 mod sprites;
 mod state;
+mod views;
 
 pub use field::{FieldCall, Grid, Origin};
 pub use image::ImageCall;
@@ -63,6 +64,7 @@ pub struct Canvas {
     /// The logical size, if it is not exactly the pixel size over the scale factor.
     exact_size: Option<DVec2>,
     pub(crate) shadertoy: crate::shader::ShadertoyInput,
+    views: views::Views,
     /// The error from the first bad argument.
     error: Option<Error>,
     overflow: Option<Box<overflow::Overflow>>,
@@ -148,11 +150,14 @@ impl Canvas {
         &self.list
     }
 
-    /// Moves the rendered list's 3D scenes to `kept`, which must be empty. The rest of the drawing
-    /// must be discarded next.
+    /// Exchanges what has been drawn for `empty`, whose memory the canvas then records in.
     #[doc(hidden)]
-    pub fn keep_scenes(&mut self, kept: &mut DrawList) {
-        self.list.move_scenes_to(kept);
+    pub fn swap_list(&mut self, empty: &mut DrawList) {
+        self.end_run();
+        let DrawList { size, scale_factor, limits, ref pool, .. } = self.list;
+        (empty.size, empty.scale_factor, empty.limits, empty.pool) = (size, scale_factor, limits, pool.clone());
+        std::mem::swap(&mut self.list, empty);
+        self.start_list();
     }
 
     /// Removes and returns the first error from a bad argument since this was last called.
@@ -193,6 +198,9 @@ impl Canvas {
     pub fn clear(&mut self, color: Color) {
         self.set_background(color);
         self.checkpoint().add_command(Action::Clear(color));
+        if self.list.commands.last().is_some_and(|clear| self.list.covers_picture(clear)) {
+            self.overflow.iter().for_each(|overflow| overflow.erased());
+        }
     }
 
     pub(crate) fn set_background(&mut self, color: Color) {

@@ -19,6 +19,8 @@ const MAX_QUEUED_BYTES: usize = 256 << 20;
 pub(super) struct Overflow {
     /// Renders a canvas's list. It may be called only on `thread`.
     render: Box<dyn Fn(&mut Canvas) + Send + Sync>,
+    /// Called, on that thread too, when the whole picture is cleared.
+    erased: Box<dyn Fn() + Send + Sync>,
     thread: ThreadId,
     budget: usize,
     /// How many lists have exceeded the budget since the program's last flush.
@@ -49,10 +51,12 @@ impl QueuedList {
 
 impl Canvas {
     /// Has `render` called, on this thread, whenever the list grows large. The list is then emptied.
+    /// `erased` is called as soon as a clear has made all earlier lists obsolete.
     #[doc(hidden)]
-    pub fn on_overflow(&mut self, render: impl Fn(&mut Canvas) + Send + Sync + 'static) {
+    pub fn on_overflow(&mut self, render: impl Fn(&mut Canvas) + Send + Sync + 'static, erased: impl Fn() + Send + Sync + 'static) {
         self.overflow = Some(Box::new(Overflow {
             render: Box::new(render),
+            erased: Box::new(erased),
             thread: thread::current().id(),
             budget: MIN_BUDGET,
             overflowed_lists: 0,
@@ -169,6 +173,12 @@ impl Canvas {
 }
 
 impl Overflow {
+    pub fn erased(&self) {
+        if self.thread == thread::current().id() {
+            (self.erased)();
+        }
+    }
+
     /// Renders the lists at the front of the queue that have no open scene.
     fn render_released(&mut self) {
         loop {

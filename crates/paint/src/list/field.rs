@@ -5,7 +5,7 @@ use crate::{Color, Filter};
 use glam::{DAffine2, DVec2};
 
 /// The visible part of a scalar field. Its edges are hard if [`snapped`](super::snapped) says so.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FieldDraw {
     /// One float for each cell, row by row.
     pub cells: Array,
@@ -57,7 +57,7 @@ impl Averaging {
 }
 
 /// How a [`FieldDraw`]'s floats become colours.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum FieldColors {
     /// Each is a position in a colour map, whose ends are at 0 and 1.
     Mapped {

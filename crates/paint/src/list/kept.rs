@@ -1,10 +1,10 @@
-//! Keeps a list's 3D scenes once it has been rendered, so that their depth and ids can be drawn if
-//! the program asks for them.
+//! What is asked of a list that is kept once it has been rendered: whether it erases the picture, and
+//! a list that draws its depth and ids.
 
-use super::{Action, Command, DrawList, Instance, Object, Prototype, SceneDraw};
+use super::{Action, Command, DrawList, Instance, Object, Prototype, SceneDraw, Target};
 use crate::{Blend, Color, Rect, Result};
 use glisk_core::reserve;
-use std::mem::{swap, take};
+use std::mem::take;
 
 impl DrawList {
     /// The commands that change the picture's depth and ids.
@@ -31,37 +31,21 @@ impl DrawList {
             && self.depth_commands().any(|command| matches!(command.action, Action::Scene(_)))
     }
 
-    /// Whether it erases the depth of the whole picture.
-    pub fn erases_depth(&self) -> bool {
-        let whole = Rect::between([0, 0], self.size);
-        self.depth_commands().any(|command| {
-            let clip = &self.targets[command.target].clip;
-            let erased = match command.action {
-                Action::Scene(index) if !self.scenes[index].has_background => return false,
-                Action::Scene(index) => clip.rect.intersection(self.scenes[index].viewport),
-                _ => clip.rect,
-            };
-            erased == whole && clip.rotated == 0
-        })
+    /// Whether a command's target and clip are the whole picture.
+    pub fn covers_picture(&self, command: &Command) -> bool {
+        let Target { layer, clip, .. } = &self.targets[command.target];
+        layer.is_none() && clip.rect == Rect::between([0, 0], self.size) && clip.rotated == 0
     }
 
-    /// Moves all that decides the depth and ids to `kept`, which must be empty. This list gets that
-    /// one's memory in exchange, and must be cleared next.
-    pub(crate) fn move_scenes_to(&mut self, kept: &mut Self) {
-        for command in self.depth_commands() {
-            let (target, action) = (kept.targets.len(), command.action.clone());
-            let clip = self.targets[command.target].clip;
-            kept.targets.push(super::Target { clip, ..Default::default() });
-            kept.commands.push(Command { target, blend: Blend::Normal, action });
-        }
-        (kept.size, kept.scale_factor) = (self.size, self.scale_factor);
-        kept.pooled_floats = self.pooled_floats;
-        swap(&mut kept.scenes, &mut self.scenes);
-        swap(&mut kept.floats, &mut self.floats);
-        swap(&mut kept.shaders, &mut self.shaders);
-        swap(&mut kept.uniforms, &mut self.uniforms);
-        swap(&mut kept.uniform_names, &mut self.uniform_names);
-        kept.scenes.iter_mut().for_each(|scene| scene.volumes.clear());
+    /// Whether nothing that was in the picture before it shows afterwards.
+    pub fn erases_picture(&self) -> bool {
+        let whole = Rect::between([0, 0], self.size);
+        self.depth_commands().filter(|it| self.covers_picture(it)).any(|it| match it.action {
+            Action::Scene(index) => {
+                self.scenes[index].has_background && self.scenes[index].viewport.intersection(whole) == whole
+            }
+            _ => true,
+        })
     }
 
     /// An estimate of the memory that it keeps in use.
@@ -74,15 +58,31 @@ impl DrawList {
         self.clear(self.scenes.iter().filter(|scene| !scene.materials.is_empty()).count());
     }
 
-    /// Turns kept scenes into a list that shows their ids. The red and green of each instance and
-    /// line become the two halves of its id, as from [`id_halves`]. Marks keep their own ids.
-    pub fn encode_ids(&mut self) -> Result<()> {
-        for command in &mut self.commands {
-            if let Action::Clear(color) = &mut command.action {
-                *color = Color::TRANSPARENT;
-            }
-        }
-        self.scenes.iter_mut().try_for_each(|scene| scene.encode_ids(&self.floats))
+    /// Returns a list of its scenes that shows their ids. The red and green of each instance and line
+    /// become the two halves of its id, as from [`id_halves`]. Marks keep their own ids.
+    pub fn showing_ids(&self) -> Result<Self> {
+        let Self { size, scale_factor, .. } = *self;
+        let mut list = Self {
+            targets: self.targets.clone(),
+            scenes: self.scenes.clone(),
+            floats: self.floats.clone(),
+            shaders: self.shaders.clone(),
+            uniforms: self.uniforms.clone(),
+            uniform_names: self.uniform_names.clone(),
+            size,
+            scale_factor,
+            ..Self::default()
+        };
+        list.targets.iter_mut().for_each(|target| target.multiplies = false);
+        list.commands.extend(self.depth_commands().map(|command| {
+            let action = match &command.action {
+                Action::Clear(_) => Action::Clear(Color::TRANSPARENT),
+                other => other.clone(),
+            };
+            Command { action, blend: Blend::Normal, ..*command }
+        }));
+        list.scenes.iter_mut().try_for_each(|scene| scene.encode_ids(&self.floats))?;
+        Ok(list)
     }
 }
 
@@ -100,6 +100,7 @@ impl SceneDraw {
     fn encode_ids(&mut self, floats: &[f32]) -> Result<()> {
         (self.shows_ids, self.has_shadows) = (true, false);
         (self.fog, self.ambient_occlusion) = (None, None);
+        self.volumes.clear();
         let ids = take(&mut self.ids).into_iter().chain(std::iter::repeat(0));
         self.instances.iter_mut().zip(ids).for_each(|(it, id)| it.color = with_id(it.color, id));
         self.lines.iter_mut().for_each(|line| line.color = with_id(line.color, 0));

@@ -25,6 +25,14 @@ impl ScaleSnapshot {
     pub(crate) fn new(scale: &ColorScale, mapping: Mapping) -> Self {
         Self { colormap: scale.map.texture().into(), mapping, nan_color: scale.nan_color }
     }
+
+    /// The colour of a stored value.
+    pub fn color(&self, value: f32) -> Color {
+        match self.mapping.fraction(value.into()) {
+            fraction if fraction.is_nan() || value == NAN_VALUE => self.nan_color,
+            fraction => self.colormap.data.with_pixels(|map| map[usize::from((fraction * 256.0) as u8)]),
+        }
+    }
 }
 
 /// The sentinel for NaN among the values that colour marks and meshes.

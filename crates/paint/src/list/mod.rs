@@ -41,6 +41,7 @@ mod image;
 mod instances;
 mod kept;
 mod light;
+mod magnify;
 mod marks;
 mod path;
 mod polyline;
@@ -93,10 +94,13 @@ pub struct ConsumerLimits {
     /// A polyline with fewer points is recorded as a path, even if it has
     /// [`PolylineDraw::MIN_POINTS`].
     pub min_polyline_points: usize,
+    /// If this is above 1, a field that is averaged is also recorded at that many times the
+    /// resolution. See [`DrawList::print_fields`].
+    pub print_scale: f64,
 }
 
 /// What has been drawn since the canvas was last rendered.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct DrawList {
     /// The picture's width and height in device pixels.
     pub size: [u32; 2],
@@ -126,6 +130,8 @@ pub struct DrawList {
     pub glyph_runs: Vec<GlyphRun>,
     /// The glyphs of all the runs.
     pub glyphs: Vec<Glyph>,
+    /// The lines that needed shaping, one after another.
+    pub text: String,
     /// The faces of all the runs.
     pub faces: Vec<Arc<Face>>,
 
@@ -142,6 +148,8 @@ pub struct DrawList {
     pub marks: Vec<(MarksDraw, DAffine3)>,
     /// See [`Action::Field`].
     pub fields: Vec<FieldDraw>,
+    /// What [`magnified`](Self::magnified) draws in place of the field with each index.
+    pub print_fields: Vec<(usize, FieldDraw)>,
     /// Small [`Array`]s, and the values of uniforms.
     pub floats: Vec<f32>,
     /// The memory of large [`Array`]s. A consumer may take arrays of its own from it, and may give
@@ -179,6 +187,7 @@ impl DrawList {
         recycle(&mut self.gradient_stops);
         recycle(&mut self.glyph_runs);
         recycle(&mut self.glyphs);
+        self.text.clear();
         recycle(&mut self.faces);
         recycle(&mut self.images);
         recycle(&mut self.sprites);
@@ -186,6 +195,7 @@ impl DrawList {
         recycle(&mut self.textures);
         recycle(&mut self.marks);
         recycle(&mut self.fields);
+        recycle(&mut self.print_fields);
         recycle(&mut self.floats);
         self.pool.end_frame();
         self.pooled_floats = 0;

@@ -108,7 +108,7 @@ enum Verb {
 }
 
 /// Storage for the segments of many paths.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PathData {
     verbs: Vec<Verb>,
     points: Vec<DVec2>,
@@ -191,6 +191,10 @@ impl PathData {
     pub fn clear(&mut self) {
         recycle(&mut self.verbs);
         recycle(&mut self.points);
+    }
+
+    pub(super) fn magnify(&mut self, factor: f64) {
+        self.points.iter_mut().for_each(|point| *point *= factor);
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -17,7 +17,7 @@ use glisk_core::recycle;
 use std::{ops::Range, sync::Arc};
 
 /// One camera's view of some objects.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SceneDraw {
     /// The part of the target that it fills.
     pub viewport: Rect,
@@ -36,7 +36,7 @@ pub struct SceneDraw {
     pub is_2d: bool,
     /// Whether an opaque background hides all that was in the viewport before.
     pub has_background: bool,
-    /// Whether it is drawn for its depth and ids. See [`DrawList::encode_ids`](super::DrawList::encode_ids).
+    /// Whether it is drawn for its depth and ids. See [`DrawList::showing_ids`](super::DrawList::showing_ids).
     pub shows_ids: bool,
 
     /// The world's up direction, for the ambient light.
@@ -123,7 +123,7 @@ impl SceneDraw {
 
 /// Something in a scene. Consecutive calls that differ only in placement and colour share one.
 /// Each `material` is an index into [`SceneDraw::materials`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[allow(missing_docs, reason = "each variant describes its fields")]
 pub enum Object {
     /// A built-in solid, at each of a range of [`SceneDraw::instances`].
@@ -197,7 +197,7 @@ pub struct Line {
 }
 
 /// A mesh that is morphed, skinned or both. [`Deform::apply`] gives its vertices.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DeformedMesh {
     /// The mesh in its rest pose.
     pub rest: Arc<Version<CheckedMesh>>,

@@ -77,7 +77,7 @@ pub struct ShaderParams {
 }
 
 /// A rectangle filled by an effect shader. Its edges are hard if [`snapped`](super::snapped) says so.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EffectDraw {
     /// The shader.
     pub params: ShaderParams,
@@ -88,7 +88,7 @@ pub struct EffectDraw {
 }
 
 /// A mesh drawn with a user's vertex and fragment shader.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ShadedDraw {
     /// The shader.
     pub params: ShaderParams,

@@ -19,6 +19,7 @@ impl DrawList {
             + size_of_val(&self.gradient_stops[..])
             + size_of_val(&self.glyph_runs[..])
             + size_of_val(&self.glyphs[..])
+            + self.text.len()
             + size_of_val(&self.images[..])
             + size_of_val(&self.sprites[..])
             + size_of_val(&self.marks[..])

@@ -19,6 +19,9 @@ pub struct GlyphRun {
     pub size: f64,
     /// The colour.
     pub color: Color,
+    /// Its whole line, as a range of [`DrawList::text`](super::DrawList::text). It is empty if each
+    /// glyph shows just its own `character`.
+    pub text: Range<u32>,
 }
 
 /// A glyph, and its position in its run.
@@ -26,6 +29,8 @@ pub struct GlyphRun {
 pub struct Glyph {
     /// Its index in the face.
     pub id: u16,
+    /// Where its characters start in its run's `text`, in bytes.
+    pub cluster: u16,
     /// The character that it shows, or the first of several.
     pub character: char,
     /// Its distance along the baseline from the run's origin, in ems.

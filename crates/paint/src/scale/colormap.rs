@@ -1,11 +1,12 @@
 //! Colour maps, each stored as a table of 256 colours.
 
+use super::named::{Definition, NAMED};
 use super::stops::{self, Stops};
 use crate::{Color, Error, Filter, Image, Result, Texture, Wrap};
 use std::{str::FromStr, sync::OnceLock};
 
 /// A sequence of colours that represents values from low to high. The named maps match
-/// matplotlib's.
+/// matplotlib's, and many more of those parse from their names, as in `"RdBu_r".parse()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "the maps' usual names")]
 pub enum Colormap {
@@ -41,10 +42,31 @@ const BUILT_IN: [(&str, Colormap, Stops); 10] = [
     ("hot", Colormap::Hot, stops::HOT),
 ];
 
+const NAME_COUNT: usize = BUILT_IN.len() + NAMED.len();
+
 impl Colormap {
-    /// Returns the names of the built-in maps.
-    pub fn names() -> [&'static str; 10] {
-        BUILT_IN.map(|(name, ..)| name)
+    /// Returns the names that parse as maps. The suffix `_r` reverses any of them.
+    pub fn names() -> [&'static str; NAME_COUNT] {
+        let name = |index: usize| BUILT_IN.get(index).map_or_else(|| NAMED[index - BUILT_IN.len()].0, |it| it.0);
+        std::array::from_fn(name)
+    }
+
+    /// The map with that index in [`names`](Self::names). Each is made once, since it is a texture.
+    fn numbered(index: usize, is_reversed: bool) -> &'static Self {
+        static MAPS: [[OnceLock<Colormap>; 2]; NAME_COUNT] = [const { [const { OnceLock::new() }; 2] }; NAME_COUNT];
+        MAPS[index][usize::from(is_reversed)].get_or_init(|| {
+            let texture = match index.checked_sub(BUILT_IN.len()).map(|index| &NAMED[index].1) {
+                _ if is_reversed => table(|entry| Self::numbered(index, false).color(1.0 - f64::from(entry) / 255.0)),
+                None => return BUILT_IN[index].1.clone(),
+                Some(Definition::Stops(stops)) => texture_from_entries(stops),
+                Some(Definition::Classes(all)) => table(|entry| Color::hex(all[(2 * entry as usize + 1) * all.len() / 512])),
+                Some(Definition::Even(all)) => {
+                    let stop = |(index, &rgb)| (index as f32 / (all.len() - 1) as f32, Color::hex(rgb));
+                    texture_from_stops(&Vec::from_iter(all.iter().enumerate().map(stop)))
+                }
+            };
+            Self::Custom(Ramp(texture))
+        })
     }
 
     /// Creates a map that interpolates between colours at the given positions. Returns an error
@@ -94,20 +116,26 @@ impl Colormap {
             return texture;
         }
         let index = BUILT_IN.iter().position(|(_, map, _)| map == self).unwrap_or_default();
-        TEXTURES[index].get_or_init(|| {
-            let stop = |&(entry, rgb): &(u8, u32)| (f32::from(entry) / 255.0, Color::hex(rgb));
-            texture_from_stops(&BUILT_IN[index].2.iter().map(stop).collect::<Vec<_>>())
-        })
+        TEXTURES[index].get_or_init(|| texture_from_entries(BUILT_IN[index].2))
     }
 }
 
+fn texture_from_entries(stops: Stops) -> Texture {
+    let stop = |&(entry, rgb): &(u8, u32)| (f32::from(entry) / 255.0, Color::hex(rgb));
+    texture_from_stops(&Vec::from_iter(stops.iter().map(stop)))
+}
+
 fn texture_from_stops(stops: &[(f32, Color)]) -> Texture {
-    let image = Image::from_fn([256, 1], |entry, _| {
+    table(|entry| {
         let position = entry as f32 / 255.0;
         let next = stops.partition_point(|stop| stop.0 < position).clamp(1, stops.len() - 1);
         let ((from, first), (to, second)) = (stops[next - 1], stops[next]);
         first.mix(second, ((position - from) / (to - from).max(1e-6)).clamp(0.0, 1.0))
-    });
+    })
+}
+
+fn table(color: impl Fn(u32) -> Color) -> Texture {
+    let image = Image::from_fn([256, 1], |entry, _| color(entry));
     Texture::new(image).with_filter(Filter::Nearest).with_wrap(Wrap::Clamp)
 }
 
@@ -115,11 +143,12 @@ impl FromStr for Colormap {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let wanted = name.trim().to_lowercase().replace("grey", "gray");
-        let found = BUILT_IN.into_iter().find(|(known, ..)| *known == wanted);
-        found.map(|(_, map, _)| map).ok_or_else(|| {
+        let (wanted, is_reversed) = name.trim().strip_suffix("_r").map_or((name.trim(), false), |it| (it, true));
+        let wanted = if wanted.eq_ignore_ascii_case("grey") { "gray" } else { wanted };
+        let found = Self::names().iter().position(|known| known.eq_ignore_ascii_case(wanted));
+        found.map(|index| Self::numbered(index, is_reversed).clone()).ok_or_else(|| {
             let known = Self::names().join(", ");
-            Error::argument("colormap", format!("unknown name {name:?}; choose from {known}"))
+            Error::argument("colormap", format!("unknown name {name:?}; choose from {known}, with _r to reverse"))
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Colour scales, which map values to colours for marks, fields, meshes and colour bars.
 
 mod colormap;
+mod named;
 mod stops;
 
 pub use colormap::{Colormap, Ramp};

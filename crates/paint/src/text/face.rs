@@ -116,13 +116,39 @@ impl Face {
         &self.file.bytes
     }
 
+    /// Returns the name of its family.
+    pub fn family(&self) -> String {
+        self.file.family()
+    }
+
+    /// Returns its weight from 1 to 1000, and whether it is italic.
+    pub fn style(&self) -> (u16, bool) {
+        (self.style.weight.unwrap_or(Weight::NORMAL).0.clamp(1, 1000), self.style.italic == Some(true))
+    }
+
+    /// Returns its ascent and descent, in ems.
+    pub fn extent(&self) -> [f32; 2] {
+        [self.ascent, self.descent]
+    }
+
+    /// Returns a glyph's advance, in ems.
+    pub fn advance(&self, glyph: u16) -> f32 {
+        self.instance.glyph_metrics().h_advance(glyph.into()) * self.unit
+    }
+
+    /// Returns a character's glyph, before any shaping.
+    pub fn glyph(&self, character: char) -> Option<u16> {
+        let glyph = self.instance.charmap().map_unicode(character)?;
+        Some(glyph.to_u32() as u16).filter(|&glyph| glyph != 0)
+    }
+
     /// The height of that many lines, in ems.
     pub(super) fn height(&self, lines: usize) -> f32 {
         self.ascent + self.descent + self.line_height * (lines - 1) as f32
     }
 
     pub(super) fn has(&self, character: char) -> bool {
-        self.instance.charmap().map_unicode(character).is_some_and(|glyph| glyph.to_u32() != 0)
+        self.glyph(character).is_some()
     }
 
     /// Whether it can show a grapheme: part by part, or a letter and its mark as one.

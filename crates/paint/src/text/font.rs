@@ -1,7 +1,7 @@
 //! [`Font`], which users load, style and measure with.
 
 use super::face::{Face, FaceFile};
-use super::layout::Layouter;
+use super::layout::{Layouter, TextCache};
 use super::system;
 use super::weight::{Style, Weight};
 use crate::{Error, Result, Scalar};
@@ -35,6 +35,7 @@ pub(super) struct FontData {
     styles: Mutex<Vec<(Style, Font)>>,
     /// For measuring. Each canvas has its own for drawing, which needs no lock.
     layouter: OnceLock<Mutex<Layouter>>,
+    pub math_lines: Mutex<TextCache<Arc<super::math::Block>>>,
 }
 
 #[derive(Clone)]
@@ -70,8 +71,8 @@ impl Recipe {
         let fallbacks = self.fallbacks.iter().map(|font| font.styled(self.style));
         let faces = |font: Font| [vec![font.0.face.clone()], font.0.fallbacks.clone()].concat();
         let fallbacks = fallbacks.flat_map(faces).collect();
-        let (styles, layouter) = Default::default();
-        Font(Arc::new(FontData { recipe: self, face, fallbacks, styles, layouter }))
+        let (styles, layouter, math_lines) = Default::default();
+        Font(Arc::new(FontData { recipe: self, face, fallbacks, styles, layouter, math_lines }))
     }
 
     /// The face that suits the style best, if another may.
@@ -233,9 +234,14 @@ impl Font {
         lock(self.0.layouter.get_or_init(|| Layouter::new(self).into()))
     }
 
-    /// Returns the width and height of `text`, which may have several lines, at a font size of
+    /// Returns the width and height of `text`, which may have several lines and formulas, at a font size of
     /// `size`. The result is in the same unit as `size`.
     pub fn measure(&self, text: &str, size: impl Scalar) -> DVec2 {
+        if super::math::has_formula(text) {
+            let (lines, height) = self.math_lines(text);
+            let width = lines.iter().map(|(line, _)| line.width).fold(0.0, f64::max);
+            return dvec2(width, height) * size.to_f64();
+        }
         let (mut layouter, mut width, mut lines) = (self.layouter(), 0f32, 0);
         for line in text.split('\n') {
             (width, lines) = (width.max(layouter.width(line)), lines + 1);

@@ -7,6 +7,7 @@ mod face;
 mod fallback;
 mod font;
 mod layout;
+mod math;
 mod outline;
 mod pairs;
 mod record;
@@ -108,6 +109,13 @@ impl<'a> TextCall<'a> {
         self
     }
 
+    /// Sets whether TeX between dollar signs, as in `$\omega_z$`, is a formula. By default it is. A
+    /// price such as `$5 to $9` stays as typed either way.
+    pub fn math(&mut self, math: bool) -> &mut Self {
+        self.options.math = math;
+        self
+    }
+
     /// Breaks lines that would be wider than `width`, as [`Font::wrap`] does.
     pub fn wrap(&mut self, width: impl Into<Size>) -> &mut Self {
         self.options.wrap = Some(width.into());
@@ -155,6 +163,7 @@ impl Canvas {
             align: Default::default(),
             angle: 0.0,
             wrap: None,
+            math: true,
         };
         let mut copy = std::mem::take(&mut self.spare_text);
         text.clone_into(&mut copy);

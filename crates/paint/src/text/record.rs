@@ -19,6 +19,7 @@ pub(super) struct TextOptions<'a> {
     pub align: (Align, VAlign),
     pub angle: f64,
     pub wrap: Option<Size>,
+    pub math: bool,
 }
 
 impl TextOptions<'_> {
@@ -75,6 +76,9 @@ impl Canvas {
         if !(size >= 0.25 && sum.cmplt(DVec2::INFINITY).all()) {
             return;
         }
+        if options.math && super::math::has_formula(text) {
+            return self.record_math(text, options, axes, size);
+        }
         let (align, clip) = (0.5 * f32::from(options.align.0 as u8), self.state.clip_rect());
         let placement = Placement { position, axes, size, align, clip };
         let (mut baseline, mut rest) = (options.first_baseline(text), Some(text));
@@ -85,7 +89,7 @@ impl Canvas {
                     let glyphs = first..self.list.glyphs.len();
                     match placement.origin(width, baseline) {
                         Some(origin) => {
-                            let run = GlyphRun { face: 0, glyphs, origin, axes, size, color };
+                            let run = GlyphRun { face: 0, glyphs, origin, axes, size, color, text: 0..0 };
                             self.add_glyph_run(&font.0.face, run);
                         }
                         None => self.list.glyphs.truncate(first),
@@ -107,7 +111,10 @@ impl Canvas {
         let mut lines = SCRATCH.take();
         let ems = self.state.size_in_pixels(width) / self.state.size_in_pixels(options.size);
         lines.clear();
-        self.layouters.get(font).wrap(text, ems, &mut lines);
+        match options.math && super::math::has_formula(text) {
+            true => font.wrap_math(text, ems, &mut lines),
+            false => self.layouters.get(font).wrap(text, ems, &mut lines),
+        }
         self.record_text(&lines, &plain);
         SCRATCH.set(lines);
     }
@@ -127,6 +134,8 @@ impl Canvas {
             (std::mem::take(&mut self.layouters), placement);
         let line = layouters.get(options.font).shaped(text);
         if let Some(start) = placement.origin(line.width, baseline) {
+            let source = self.list.text.len() as u32;
+            self.list.text.push_str(if text.len() <= u16::MAX.into() { text } else { "" });
             for part in &line.runs {
                 let first = self.list.glyphs.len();
                 self.list.glyphs.extend_from_slice(&line.glyphs[part.glyphs.clone()]);
@@ -134,7 +143,8 @@ impl Canvas {
                 // A mark keeps its distance from the baseline when that is snapped to a pixel.
                 let offset = (f64::from(part.y) * size).round();
                 let origin = start + axes.y_axis * offset;
-                let mut run = GlyphRun { face: 0, glyphs, origin, axes, size, color };
+                let text = source..self.list.text.len() as u32;
+let mut run = GlyphRun { face: 0, glyphs, origin, axes, size, color, text };
                 if part.face.has_color {
                     self.take_color_glyphs(&part.face, &mut run);
                 }

@@ -138,6 +138,7 @@ impl Shaper {
             let index = line.glyphs.len();
             line.glyphs.push(Glyph {
                 id: info.glyph_id as u16,
+                cluster: byte as u16,
                 character: text[byte..].chars().next().unwrap_or_default(),
                 x: at(units + i64::from(position.x_offset)) as f32,
             });

@@ -28,8 +28,31 @@ impl Font {
     /// ```
     pub fn wrap(&self, text: &str, size: impl Scalar, width: impl Scalar) -> String {
         let mut lines = String::new();
-        self.layouter().wrap(text, width.to_f64() / size.to_f64(), &mut lines);
+        let ems = width.to_f64() / size.to_f64();
+        match super::math::has_formula(text) {
+            true => self.wrap_math(text, ems, &mut lines),
+            false => self.layouter().wrap(text, ems, &mut lines),
+        }
         lines
+    }
+
+    /// Breaks lines only at the spaces outside formulas. `width` is in ems.
+    pub(super) fn wrap_math(&self, text: &str, width: f64, lines: &mut String) {
+        for paragraph in text.split('\n') {
+            let formulas = Vec::from_iter(super::math::formulas(paragraph));
+            let is_outside = |at: &usize| formulas.get(formulas.partition_point(|it| it.end <= *at)).is_none_or(|it| it.start > *at);
+            let spaces = paragraph.match_indices(' ').map(|(at, _)| at).filter(is_outside);
+            let (mut start, mut end) = (0, 0);
+            for next in spaces.chain([paragraph.len()]) {
+                if end > start && self.math_line(&paragraph[start..next]).width > width + 1e-4 {
+                    lines.extend([&paragraph[start..end], "\n"]);
+                    start = end + 1;
+                }
+                end = next;
+            }
+            lines.extend([&paragraph[start..], "\n"]);
+        }
+        lines.pop();
     }
 }
 

@@ -3,18 +3,19 @@
 //! On a logarithmic axis, every coordinate in this file is the log10 of the data value.
 
 use super::decimate::{Decimator, PixelColumns};
-use super::series::{SampleStore, Series};
+use super::series::{Kind, SampleStore, Series};
+use super::legend::Legend;
+use crate::layout::Layout;
 use crate::axes::{AxesStyle, view_limits};
-use crate::axis::{Axis, Side};
+use crate::axis::{Axis, TickLabels};
 use crate::numbers::{TASK_NUMBERS, check_at_least, min_max, ordered, parallel_min_max};
 use crate::scratch::{Scratch, resize_stale, scratch};
-use crate::theme::snap_to_pixels;
 use crate::ticks::TickSequence;
 use glam::{DVec2, dvec2};
 use glisk_core::{parallel, recycle};
-use glisk_paint::{Align, Camera2D, Canvas, Error, Rect, Result, VAlign, convert};
+use glisk_paint::{Camera2D, Canvas, Error, Rect, Result, convert};
 use smallvec::SmallVec;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// A chart's data and options, as [`ChartCall`](crate::ChartCall) collects them.
 pub(super) struct Chart<'a> {
@@ -33,7 +34,7 @@ pub(super) struct Chart<'a> {
 impl<'a> Chart<'a> {
     pub fn new(canvas: &'a mut Canvas, rect: Rect) -> Self {
         Self {
-            style: AxesStyle { grid: true, ..AxesStyle::new(canvas) },
+            style: AxesStyle::filling(canvas, rect),
             canvas,
             rect,
             series: SmallVec::new(),
@@ -56,49 +57,124 @@ impl<'a> Chart<'a> {
         if self.rect.is_empty() || !self.rect.size().is_finite() {
             return Ok(());
         }
-        let x_limits = x_limits.unwrap_or_else(|| self.auto_x_limits());
+        self.place_bars();
+        let x_limits = x_limits.or_else(|| self.category_limits(0)).unwrap_or_else(|| self.auto_x_limits());
         let (left, right) = ordered(x_limits[0]..=x_limits[1]);
         let mut points = scratch!(Vec<Vec<DVec2>>);
         self.collect_points([left, right], &mut points);
-
-        let mut plot = self.plot_area(x_limits);
-        let y_limits = y_limits.unwrap_or_else(|| {
-            let y_range = |low: f64, high: f64| {
-                let series_limits = points.iter().flat_map(|points| {
-                    let heights = |part: Range<usize>| {
-                        let inside = points[part].iter().filter(|it| (low..=high).contains(&it.x));
-                        inside.map(|point| point.y)
-                    };
-                    parallel_min_max(points.len(), heights, false)
-                });
-                min_max(series_limits, false)
-            };
-            let in_view = Some(y_range(left, right)).filter(|limits| !limits[0].is_nan());
-            self.nice_y_limits(in_view.unwrap_or_else(|| y_range(f64::MIN, f64::MAX)), plot)
+        let y_limits = y_limits.or_else(|| self.category_limits(1)).unwrap_or_else(|| {
+            let in_view = Some(self.y_range(&points, left..=right)).filter(|it| !it[0].is_nan());
+            self.nice_y_limits(in_view.unwrap_or_else(|| self.y_range(&points, f64::MIN..=f64::MAX)))
         });
-        plot = self.camera.map_or_else(|| self.inset_for_y_labels(plot, y_limits), |c| c.viewport);
+
+        let (style, limits, series) = (self.style, [x_limits, y_limits], &self.series[..]);
+        let plot_for = |legend: f64| match self.camera {
+            Some(camera) => camera.viewport,
+            None => Layout { legend, ..Layout::new(self.rect, limits) }.plot(self.canvas, &style),
+        };
+        let mut plot = plot_for(0.0);
+        // The y axis's note shares the legend's last row.
+        let note = style.theme.text_width(style.build_axes(plot, limits)[1].note());
+        let indent = if note > 0.0 { note + style.theme.font_size } else { 0.0 };
+        let legend = Legend { series, theme: style.theme, width: self.rect.max.x - plot.min.x - indent };
+        if legend.height() > 0.0 {
+            plot = plot_for(legend.height());
+        }
         if plot.is_empty() {
             return Ok(());
         }
-        let axes = self.style.build_axes(plot, [x_limits, y_limits]);
-        self.layout_header(Some(plot.min.x));
-        self.style.draw_grid(self.canvas, &axes);
-        self.style.draw_frame(self.canvas, plot, &axes);
+        let (axes, gap) = (style.build_axes(plot, limits), AxesStyle::HEADER_GAP * style.theme.font_size);
+        legend.draw(self.canvas, plot.min + dvec2(indent, -gap - legend.height()));
+        style.draw_grid(self.canvas, &axes);
+        style.draw_frame(self.canvas, plot, &axes, legend.height());
+        self.draw_data(plot, limits, &mut points);
+        Ok(())
+    }
 
-        // Map the points to pixels. Halving first keeps the differences from overflowing.
+    fn draw_data(&mut self, plot: Rect, [x_limits, y_limits]: [[f64; 2]; 2], points: &mut [Vec<DVec2>]) {
+        // Halving first keeps the differences from overflowing.
         let [start, end] = [0, 1].map(|end| dvec2(x_limits[end], y_limits[end]) / 2.0);
-        let to_pixels = |point: &mut DVec2| {
-            let t = (*point / 2.0 - start) / (end - start);
-            *point = dvec2(plot.min.x, plot.max.y) + t * plot.size() * dvec2(1.0, -1.0);
+        let to_pixels = |point: DVec2| {
+            let t = (point / 2.0 - start) / (end - start);
+            dvec2(plot.min.x, plot.max.y) + t * plot.size() * dvec2(1.0, -1.0)
         };
-        let mut inside = self.canvas.scope();
+        let (log, below_view) = (self.style.log, 2.0 * (start.min(end) - (end - start).abs()));
+        let data_to_pixels = |point: DVec2| {
+            let scaled = |axis: usize| match point[axis] {
+                value if !log[axis] => value,
+                ..=0.0 => below_view[axis],
+                value => value.log10(),
+            };
+            to_pixels(dvec2(scaled(0), scaled(1)))
+        };
+        let (mut inside, all) = (self.canvas.scope(), || self.series.iter().zip(&*self.stores));
         inside.clip(plot.inset(-1));
-        for (series, points) in self.series.iter().zip(points.iter_mut()) {
+        for (series, store) in all() {
+            series.draw_area(inside.scope().clip(plot), &store.samples, &data_to_pixels, self.series.len() == 1);
+        }
+        for ((series, store), points) in all().zip(points) {
             let length = parallel::part_length(points.len(), TASK_NUMBERS);
-            parallel::for_each(points.chunks_mut(length), |it| it.iter_mut().for_each(to_pixels));
+            parallel::for_each(points.chunks_mut(length), |part| part.iter_mut().for_each(|it| *it = to_pixels(*it)));
+            series.draw_errors(&mut inside, &store.samples, &data_to_pixels, self.style.theme.color);
             series.draw(&mut inside, points);
         }
-        Ok(())
+    }
+
+    /// Gives bars their widths, and moves those of several series apart.
+    fn place_bars(&mut self) {
+        /// The share of the distance between neighbouring places that their bars fill.
+        const FILL: f64 = 0.8;
+        for axis in 0..2 {
+            let is_bars = |series: &Series| matches!(series.kind, Kind::Bars { axis: own, .. } if own == axis);
+            let mut bars = Vec::from_iter(self.series.iter_mut().zip(&mut *self.stores).filter(|it| is_bars(it.0)));
+            let places = bars.iter().flat_map(|(_, store)| &store.samples).map(|sample| sample[axis]);
+            let mut places = Vec::from_iter(places.filter(|place| place.is_finite()));
+            places.sort_unstable_by(f64::total_cmp);
+            let gaps = places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
+            let pitch = match self.style.ticks[axis] {
+                TickLabels::Categories(_) => 1.0,
+                _ => gaps.reduce(f64::min).unwrap_or(1.0),
+            };
+            // Gaps of under a pixel would show as false stripes.
+            let span = places.last().zip(places.first()).map_or(0.0, |(last, first)| last - first);
+            let is_dense = pitch / span * self.rect.size()[axis] * self.canvas.scale_factor() < 5.0;
+            let count = bars.len() as f64;
+            let width = pitch / count * if is_dense { 1.0 } else { FILL };
+            for (index, (series, store)) in bars.iter_mut().enumerate() {
+                series.kind = Kind::Bars { axis, width };
+                store.samples.iter_mut().for_each(|it| it[axis] += (index as f64 + 0.5 - count / 2.0) * width);
+            }
+        }
+    }
+
+    /// Categories fill their axis. Upright, they are read from the top.
+    fn category_limits(&self, axis: usize) -> Option<[f64; 2]> {
+        let TickLabels::Categories(names @ [_, ..]) = self.style.ticks[axis] else { return None };
+        let [first, last] = [-0.6, names.len() as f64 - 0.4];
+        Some(if axis == 0 { [first, last] } else { [last, first] })
+    }
+
+    /// Calls `visit` with the ends of every bar, band and error bar, as data values.
+    fn for_each_extreme(&self, mut visit: impl FnMut(DVec2)) {
+        for (series, store) in self.series.iter().zip(&*self.stores) {
+            series.for_each_extreme(&store.samples, &mut visit);
+        }
+    }
+
+    /// Returns the least and greatest y of what lies in a range of x.
+    fn y_range(&self, points: &[Vec<DVec2>], xs: RangeInclusive<f64>) -> [f64; 2] {
+        let series_limits = points.iter().flat_map(|points| {
+            let heights = |part: Range<usize>| points[part].iter().filter(|it| xs.contains(&it.x)).map(|it| it.y);
+            parallel_min_max(points.len(), heights, false)
+        });
+        let mut limits = min_max(series_limits, false);
+        self.for_each_extreme(|point| {
+            let [x, y] = [0, 1].map(|axis| if self.style.log[axis] { point[axis].log10() } else { point[axis] });
+            if xs.contains(&x) && y.is_finite() {
+                limits = [limits[0].min(y), limits[1].max(y)];
+            }
+        });
+        limits
     }
 
     /// Validates and returns the range that the user set for an axis, if any.
@@ -122,16 +198,20 @@ impl<'a> Chart<'a> {
         let log = self.style.log[0];
         let series_limits = self.series.iter().zip(&*self.stores).flat_map(|(series, store)| {
             let mut limits = [f64::INFINITY, f64::NEG_INFINITY];
+            let mut include = |DVec2 { x, .. }| {
+                if x.is_finite() && (!log || x > 0.0) {
+                    limits = [limits[0].min(x), limits[1].max(x)];
+                }
+            };
+            series.for_each_extreme(&store.samples, &mut include);
             series.source(store).for_each_sample(
                 |block| {
                     let [first, last] = block.x_range.map(DVec2::splat);
-                    (!log || first.x > 0.0).then_some([first, first, last, last])
+                    // Bars have moved since their blocks were summarised.
+                    let is_current = !matches!(series.kind, Kind::Bars { .. });
+                    (is_current && (!log || first.x > 0.0)).then_some([first, first, last, last])
                 },
-                |DVec2 { x, .. }| {
-                    if x.is_finite() && (!log || x > 0.0) {
-                        limits = [limits[0].min(x), limits[1].max(x)];
-                    }
-                },
+                include,
             );
             limits
         });
@@ -141,9 +221,10 @@ impl<'a> Chart<'a> {
             high = low + span;
         }
         let [low, high] = nonsingular([low, high].map(|end| if log { end.log10() } else { end }));
-        let has_scatter = self.series.iter().any(|series| series.is_scatter);
-        let margin = if has_scatter { high * 0.03 - low * 0.03 } else { 0.0 };
-        [low - margin, high + margin]
+        let are_lines = self.series.iter().all(|it| it.kind == Kind::Line && it.errors[1].is_empty());
+        let margin = if are_lines { 0.0 } else { high * 0.03 - low * 0.03 };
+        let starts_bars = low == 0.0 && self.series.iter().any(|it| matches!(it.kind, Kind::Bars { axis: 1, .. }));
+        [if starts_bars { low } else { low - margin }, high + margin]
     }
 
     /// Fills `points` with the points to draw for each series. Lines are decimated.
@@ -157,7 +238,7 @@ impl<'a> Chart<'a> {
         points.resize_with(points.len().max(self.series.len()), Vec::new);
         points[self.series.len()..].iter_mut().for_each(recycle);
         for ((series, store), points) in self.series.iter().zip(&*self.stores).zip(points) {
-            if series.is_scatter {
+            if series.kind != Kind::Line {
                 resize_stale(points, store.samples.len());
                 parallel::for_each(convert::parts(&store.samples, points), |(samples, points)| {
                     points.iter_mut().zip(samples).for_each(|(to, &it)| *to = to_axis_space(it));
@@ -183,13 +264,17 @@ impl<'a> Chart<'a> {
 
     /// Returns round y limits that contain `limits`, and so stay the same while the data changes a
     /// little.
-    fn nice_y_limits(&self, limits: [f64; 2], plot: Rect) -> [f64; 2] {
-        let [low, high] = nonsingular(limits);
+    fn nice_y_limits(&self, limits: [f64; 2]) -> [f64; 2] {
+        let [mut low, high] = nonsingular(limits);
+        // On a log axis, the lowest bar needs some length.
+        if self.style.log[1] && self.series.iter().any(|it| matches!(it.kind, Kind::Bars { .. } | Kind::Histogram)) {
+            low -= 0.1;
+        }
         if self.style.log[1] && high - low >= 1.0 {
             return [low.floor(), high.ceil().min(308.0)];
         }
-        let max_steps =
-            Axis::max_steps(plot.height(), Axis::LABEL_PITCH * self.style.theme.font_size);
+        let em = self.style.theme.font_size;
+        let max_steps = Axis::max_steps(self.rect.height() - 4.0 * em, Axis::LABEL_PITCH * em);
         let steps = TickSequence::new(low..=high, max_steps);
         // A peak that touched the frame would look cut off.
         let margin = high * 0.01 - low * 0.01;
@@ -198,68 +283,6 @@ impl<'a> Chart<'a> {
         [((low / half).floor() * half).max(f64::MIN), ((high / half).ceil() * half).min(f64::MAX)]
     }
 
-    /// Returns the chart's rectangle, less the space for the header and the x axis.
-    fn plot_area(&mut self, x_limits: [f64; 2]) -> Rect {
-        let AxesStyle { theme, labels, log, .. } = self.style;
-        let (size, ticks) =
-            (theme.font_size, Axis::new(self.rect, Side::Bottom, x_limits, log[0], theme).ticks);
-        let below = if labels[0].is_empty() && ticks.note().is_empty() { 1.9 } else { 3.2 };
-        let Rect { min, max } = self.rect;
-        Rect {
-            min: min + dvec2(0.0, self.layout_header(None) + size * 0.6),
-            max: max - dvec2(1.5, below) * size,
-        }
-    }
-
-    /// Returns `plot`, less the space for the y axis's labels and note.
-    fn inset_for_y_labels(&self, mut plot: Rect, y_limits: [f64; 2]) -> Rect {
-        let (theme, style) = (self.style.theme, &self.style);
-        let ticks = Axis::new(plot, Side::Left, y_limits, style.log[1], theme).ticks;
-        // Round the labels' width up in coarse steps, so that the plot stays still as they change.
-        let labels =
-            ((theme.max_label_width(&ticks) / theme.font_size - 2.5).max(0.0) / 1.3).ceil() * 1.3
-                + 2.5;
-        let title = if style.labels[1].is_empty() { 0.2 } else { 1.7 };
-        plot.min.x += (labels + Axis::LABEL_GAP + title) * theme.font_size;
-        if !ticks.note().is_empty() {
-            plot.min.y += 1.2 * theme.font_size;
-        }
-        snap_to_pixels(self.canvas, plot)
-    }
-
-    /// Lays out the title and legend in rows above the plot, where they hide no data, and returns
-    /// their height. It also draws them if `plot_left` is given.
-    fn layout_header(&mut self, plot_left: Option<f64>) -> f64 {
-        let (theme, title, rect) = (self.style.theme, self.style.title, self.rect);
-        let (row_height, handle_length) = (theme.font_size * 1.5, theme.font_size * 1.6);
-        // The width does not depend on `plot_left`, so that measuring and drawing wrap alike.
-        let width = rect.width() - theme.font_size * 8.0;
-        let corner = dvec2(plot_left.unwrap_or(0.0), rect.min.y + row_height / 2.0);
-        let mut pen = DVec2::ZERO;
-        if !title.is_empty() {
-            let theme = self.style.title_theme();
-            pen.x = theme.text_width(title) + theme.font_size * 1.5;
-            if plot_left.is_some() {
-                theme.draw_text(self.canvas, title, corner, Align::Left, VAlign::Middle);
-            }
-        }
-        for series in self.series.iter().filter(|series| !series.name.is_empty()) {
-            let length = handle_length + theme.font_size * 0.5 + theme.text_width(series.name);
-            if pen.x > 0.0 && pen.x + length > width {
-                pen = dvec2(0.0, pen.y + row_height);
-            }
-            if plot_left.is_some() {
-                let along = |distance: f64| (corner + pen).round() + dvec2(distance, 0.0);
-                let sample = [along(handle_length / 2.0), along(0.0), along(handle_length)];
-                series
-                    .draw(self.canvas, if series.is_scatter { &sample[..1] } else { &sample[1..] });
-                let at = along(handle_length + theme.font_size * 0.5);
-                theme.draw_text(self.canvas, series.name, at, Align::Left, VAlign::Middle);
-            }
-            pen.x += length + theme.font_size * 1.2;
-        }
-        if pen.x > 0.0 { pen.y + row_height } else { 0.0 }
-    }
 }
 
 /// Inlined, it would be computed for every sample of a linear axis too, and then discarded.

@@ -1,22 +1,26 @@
-//! Line charts, scatter plots and strip charts. This file collects the options and data, and `draw`
+//! Charts of lines, dots and bars. This file collects the options and data, and `draw`
 //! lays them out.
 
 mod block;
 mod decimate;
 mod draw;
+mod fills;
+mod histogram;
 mod history;
+mod legend;
 mod series;
 #[cfg(test)]
 mod tests;
 
+pub use histogram::Bins;
 pub use history::History;
 
 use crate::axes::axes_options;
 use draw::Chart;
-use glam::DVec2;
+use glam::{DVec2, dvec2};
 use glisk_core::{check_length, check_memory};
 use glisk_paint::{Camera2D, Canvas, Color, Error, Rect, Result, Scalar, xy};
-use series::{SampleStore, Series};
+use series::{Kind, SampleStore, Series};
 use std::ops::{Range, RangeInclusive};
 
 /// The series' colours on dark backgrounds and on light ones. Most colour-blind readers can tell
@@ -57,7 +61,63 @@ impl<'a> ChartCall<'a> {
 
     /// Adds a dot at each of the points of `xs` and `ys`.
     pub fn points<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
-        self.line(name, xs, ys).style_last(|series| (series.is_scatter, series.width) = (true, 5.0))
+        self.line(name, xs, ys).style_last(|series| (series.kind, series.width) = (Kind::Points, 5.0))
+    }
+
+    /// Adds a bar from zero to each of `ys`, at each of `xs`. The bars of several series stand side by
+    /// side.
+    pub fn bars<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
+        self.line(name, xs, ys).style_last(|series| series.kind = Kind::Bars { axis: 0, width: 0.0 })
+    }
+
+    /// Adds a bar from zero to each of `xs`, at each of `ys`.
+    pub fn horizontal_bars<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
+        self.line(name, xs, ys).style_last(|series| series.kind = Kind::Bars { axis: 1, width: 0.0 })
+    }
+
+    /// Adds a histogram of `values`. `bins` is how many there are, or a list of their edges.
+    pub fn histogram<'b, T: Scalar>(&mut self, name: &'a str, values: &[T], bins: impl Into<Bins<'b>>) -> &mut Self {
+        let counted = histogram::count(values, bins.into());
+        let (edges, counts) = counted.map_err(|error| self.record_error(Err(error))).unwrap_or_default();
+        // Each edge has two corners: at the height of the bin before it, and of the one after.
+        let height = |corner: usize| counts.get(corner.wrapping_sub(1) / 2).map_or(0.0, |&it| it as f64);
+        let corner = |corner: usize| dvec2(edges[corner / 2], height(corner));
+        self.add_copied(name, 2 * edges.len(), |part| part.map(corner));
+        self.style_last(|series| series.kind = Kind::Histogram)
+    }
+
+    /// Shades a band around the series added last, from `low` to `high` at each of its points.
+    pub fn band<T: Scalar>(&mut self, low: &[T], high: &[T]) -> &mut Self {
+        let pairs = self.pairs("chart: band", low, high);
+        self.style_last(|series| series.band = pairs)
+    }
+
+    /// Adds error bars to the series added last. They reach `below` and `above` each of its points.
+    pub fn y_errors<T: Scalar>(&mut self, below: &[T], above: &[T]) -> &mut Self {
+        self.errors(1, below, above)
+    }
+
+    /// As [`y_errors`](Self::y_errors), to the left and the right.
+    pub fn x_errors<T: Scalar>(&mut self, below: &[T], above: &[T]) -> &mut Self {
+        self.errors(0, below, above)
+    }
+
+    fn errors<T: Scalar>(&mut self, axis: usize, below: &[T], above: &[T]) -> &mut Self {
+        let pairs = self.pairs("chart: errors", below, above);
+        if let Some(bad) = pairs.as_flattened().iter().find(|error| **error < 0.0) {
+            let problem = format!("are distances from the points, so cannot be negative; got {bad}");
+            self.record_error(Err(Error::argument("chart: errors", problem)));
+        }
+        self.style_last(|series| series.errors[axis] = pairs)
+    }
+
+    /// Returns a pair of numbers for each sample of the series added last.
+    fn pairs<T: Scalar>(&mut self, name: &str, first: &[T], second: &[T]) -> Vec<[f64; 2]> {
+        let store = self.chart.series.len().checked_sub(1).map(|last| &self.chart.stores[last]);
+        let count = store.map_or(first.len(), |store| store.samples.len());
+        let fits = |numbers: &[T]| check_length(name, numbers.len(), count, "points");
+        self.record_error(fits(first).and(fits(second)));
+        first.iter().zip(second).map(|(first, second)| [first.to_f64(), second.to_f64()]).collect()
     }
 
     /// Adds a line through the samples of `history`.
@@ -135,7 +195,8 @@ impl<'a> ChartCall<'a> {
         let color = Color::hex(palette[index % palette.len()]);
         // When the colours run out, dashes tell series apart.
         let dash = [None, Some([6.0, 4.0]), Some([2.0, 3.0])][index / palette.len() % 3];
-        let series = Series { name, history, color, width: 1.5, is_scatter: false, dash };
+        let (kind, (band, errors)) = (Kind::Line, Default::default());
+let series = Series { name, history, color, width: 1.5, kind, dash, band, errors };
         self.chart.series.push(series);
         if self.chart.stores.len() == index {
             self.chart.stores.push(SampleStore::default());
@@ -147,7 +208,7 @@ impl<'a> ChartCall<'a> {
         match self.chart.series.last_mut() {
             Some(series) => change(series),
             None => {
-                let problem = "color, width and dashed style the last series; add one first";
+                let problem = "that option is for the last series; add one first";
                 self.record_error(Err(Error::argument("chart", problem)));
             }
         }

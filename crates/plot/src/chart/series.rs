@@ -68,6 +68,16 @@ impl Source<'_> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Line,
+    Points,
+    /// They stand side by side along `axis`, and `width` is in its units.
+    Bars { axis: usize, width: f64 },
+    /// Its samples are the corners of its outline.
+    Histogram,
+}
+
 pub(super) struct Series<'a> {
     pub name: &'a str,
     /// Without one, its samples are in the chart's store with the same index as the series.
@@ -75,8 +85,12 @@ pub(super) struct Series<'a> {
     pub color: Color,
     /// The line's width or the dots' diameter, in pixels.
     pub width: f64,
-    pub is_scatter: bool,
+    pub kind: Kind,
     pub dash: Option<[f64; 2]>,
+    /// The lower and upper y of a band at each sample. It is empty if there is none.
+    pub band: Vec<[f64; 2]>,
+    /// The same for the errors along x and along y, as distances below and above each sample.
+    pub errors: [Vec<[f64; 2]>; 2],
 }
 
 impl<'a> Series<'a> {
@@ -84,10 +98,11 @@ impl<'a> Series<'a> {
         self.history.map_or(Source::Copied(store), Source::History)
     }
 
+    /// Draws its line or its dots.
     pub fn draw(&self, canvas: &mut Canvas, pixels: &[DVec2]) {
-        if self.is_scatter {
+        if self.kind == Kind::Points {
             canvas.points(pixels).radius(self.width / 2.0).color(self.color);
-        } else {
+        } else if self.kind == Kind::Line {
             let cap = if self.dash.is_some() { Cap::Butt } else { Cap::Round };
             let stroke = Stroke::new(self.width, self.color).join(Join::Bevel).cap(cap);
             canvas.polyline(pixels, Stroke { dash: self.dash, ..stroke });

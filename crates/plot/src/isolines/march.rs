@@ -23,7 +23,7 @@ pub struct Marcher<'a, T> {
 impl<T: Scalar> Marcher<'_, T> {
     /// Adds the segments in some `rows` of cells, of a grid with `columns` points in a row. `runs`
     /// is scratch memory.
-    pub fn march_rows(
+    pub(super) fn march_rows(
         &self,
         columns: usize,
         rows: Range<usize>,
@@ -66,7 +66,7 @@ impl<T: Scalar> Marcher<'_, T> {
     }
 
     /// Adds the segments in `triangles`. `bands` has the band of every value.
-    pub fn march_triangles(
+    pub(super) fn march_triangles(
         &self,
         triangles: &[[u32; 3]],
         bands: &[u32],
@@ -75,13 +75,16 @@ impl<T: Scalar> Marcher<'_, T> {
         for &[a, b, c] in triangles {
             let [a, b, c] = [a as usize, b as usize, c as usize];
             if bands[a] != bands[b] || bands[a] != bands[c] {
-                let [first, second, third] = [a, b, c].map(self.position);
-                let clockwise = (second - first).perp_dot(third - first) < 0.0;
-                let corners = if clockwise { [c, b, a] } else { [a, b, c] };
+                let corners = self.counterclockwise([a, b, c]);
                 self.march_cell(corners, corners.map(|corner| bands[corner]), segments)?;
             }
         }
         Ok(())
+    }
+
+    pub(super) fn counterclockwise(&self, [a, b, c]: [usize; 3]) -> [usize; 3] {
+        let [first, second, third] = [a, b, c].map(self.position);
+        if (second - first).perp_dot(third - first) < 0.0 { [c, b, a] } else { [a, b, c] }
     }
 
     #[inline(always)]

@@ -7,8 +7,9 @@
 mod bands;
 mod link;
 mod march;
+mod outline;
 
-use crate::cells::{MaskedValues, Topology};
+use crate::cells::Topology;
 use crate::polylines::Polylines;
 use crate::scratch::resize_stale;
 use crate::simplify::simplify;
@@ -17,7 +18,7 @@ use glam::{DMat2, DVec2};
 use glisk_core::{check_memory, parallel, recycle, reserve};
 use glisk_paint::{Result, Scalar};
 use link::{Ends, Linker, least};
-use march::Marcher;
+pub(crate) use march::Marcher;
 use std::ops::Range;
 
 /// The fewest cells for a task to search.
@@ -60,19 +61,15 @@ struct Line {
 }
 
 impl Isolines {
-    /// Finds the [`lines`](Self::lines). `levels` must be in increasing order. With `to_pixels`,
-    /// the lines are simplified for the screen.
+    /// Finds the [`lines`](Self::lines). With `to_pixels`, they are simplified for the screen.
     pub fn trace<T: Scalar>(
         &mut self,
-        values: MaskedValues<T>,
+        marcher: &Marcher<T>,
         topology: Topology,
-        position: &(dyn Fn(usize) -> DVec2 + Sync),
-        levels: &[f64],
         to_pixels: Option<DMat2>,
     ) -> Result<()> {
-        let marcher = Marcher { values, position, levels };
-        self.find_segments(&marcher, topology).inspect_err(|_| *self = Self::default())?;
-        parallel::for_each(self.tasks.iter_mut(), |task| task.link_segments(&marcher));
+        self.find_segments(marcher, topology).inspect_err(|_| *self = Self::default())?;
+        parallel::for_each(self.tasks.iter_mut(), |task| task.link_segments(marcher));
         self.link_pieces();
         self.assemble_lines(to_pixels);
         Ok(())

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 /// Shows part of a 2D world, with y up, in a rectangle of the canvas; see `Canvas.view`. Create one
 /// with `fit` or `stretch`. Its center, scale and viewport can be set.
 #[pyclass(name = "Camera2D", module = "glisk")]
-pub struct PyCamera2D(Camera2D);
+pub struct PyCamera2D(pub Camera2D);
 wrapped!(PyCamera2D: Camera2D);
 
 getters!(PyCamera2D, |camera| {

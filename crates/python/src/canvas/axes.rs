@@ -2,12 +2,13 @@
 
 use super::PyCanvas;
 use crate::class::getters;
-use crate::convert::{Keywords, Object, Text, apply, args, options, parse, wrong_value};
+use crate::convert::{AxisData, Convert, Keywords, Object, Text, apply, args, options, parse, wrong_value};
 use crate::error::raise;
 use crate::geometry::PyRect;
 use crate::scale::PyColorScale;
-use glisk::{Camera2D, Color, Figure, Plot, Rect, Tick, Ticks, glam::DVec2};
+use glisk::{Camera2D, Color, Figure, Plot, Rect, Tick, TickLabels, Ticks, glam::DVec2};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use std::ops::RangeInclusive;
 
 /// Lays out a plot and an optional colour bar in `area`, with margins for their labels.
@@ -73,10 +74,12 @@ impl PyTicks {
 }
 
 options! {
-    pub struct AxesOptions {
+    pub struct AxesOptions<'py> {
         title: Text,
         xlabel: Text,
         ylabel: Text,
+        xticks: Object<'py>,
+        yticks: Object<'py>,
         grid: bool,
         logx: bool,
         logy: bool,
@@ -90,15 +93,84 @@ options! {
     struct ColorBarOptions { label: Text, ink: Color, text_size: f64, font: glisk::Font }
 }
 
-/// Applies `AxesOptions` to an axes or chart call. It is a macro because the two have methods of
-/// the same names but share no trait.
+/// The options of a plot's axes, with what its data say of them.
+pub struct Axes<'py> {
+    pub options: AxesOptions<'py>,
+    data: [AxisData; 2],
+    /// The user's own ticks.
+    given: [Option<Vec<(f64, String)>>; 2],
+}
+
+impl<'py> AxesOptions<'py> {
+    pub fn resolve(self, [mut across, mut up]: [AxisData; 2]) -> PyResult<Axes<'py>> {
+        let x = self.xticks.as_ref().map(|it| own_ticks(it, &mut across, "xticks")).transpose()?;
+        let y = self.yticks.as_ref().map(|it| own_ticks(it, &mut up, "yticks")).transpose()?;
+        Ok(Axes { options: self, data: [across, up], given: [x, y] })
+    }
+}
+
+/// Accepts a list of places, or a dict of each place's label.
+fn own_ticks(ticks: &Object, data: &mut AxisData, name: &str) -> PyResult<Vec<(f64, String)>> {
+    const MAX_TICKS: usize = 10_000;
+    if !ticks.len().is_ok_and(|count| count <= MAX_TICKS) {
+        return Err(wrong_value(name, format!("a list or a dict of at most {MAX_TICKS} places"), ticks));
+    }
+    let labeled = ticks.cast::<PyDict>().ok();
+    let listed = labeled.map_or(ticks.clone(), |ticks| ticks.keys().into_any());
+    let (kind, places) = data.read(&listed, name)?;
+    let labels = labeled.map_or(listed, |ticks| ticks.values().into_any());
+    let label = |(place, label): (f64, PyResult<Object>)| match labeled {
+        // Rounding to a float's digits hides the errors of arithmetic such as 3 * 0.1.
+        None if kind == "numbers" => Ok((place, (place as f32).to_string().replace('-', "\u{2212}"))),
+        None => Ok((place, label?.str()?.to_string())),
+        Some(_) => Ok((place, String::convert(&label?, name)?)),
+    };
+    places.0.to_vec(name)?.into_iter().zip(labels.try_iter()?).map(label).collect()
+}
+
+/// What [`TickLabels`] borrows for one axis.
+pub struct TickLists<'a> {
+    data: &'a AxisData,
+    names: Vec<&'a str>,
+    given: Option<Vec<(f64, &'a str)>>,
+}
+
+impl TickLists<'_> {
+    pub fn labels(&self) -> TickLabels<'_> {
+        match (&self.given, &*self.data.kind) {
+            (Some(given), _) => TickLabels::At(given),
+            (_, "dates") => TickLabels::Dates,
+            (_, "durations") => TickLabels::Durations,
+            (_, "categories") => TickLabels::Categories(&self.names),
+            _ => TickLabels::Numbers,
+        }
+    }
+}
+
+impl Axes<'_> {
+    pub fn label(&self, axis: usize) -> &str {
+        let given = [&self.options.xlabel, &self.options.ylabel][axis];
+        given.as_deref().or(self.data[axis].label.as_deref()).unwrap_or_default()
+    }
+
+    pub fn ticks(&self) -> [TickLists<'_>; 2] {
+        [0, 1].map(|axis| TickLists {
+            data: &self.data[axis],
+            names: self.data[axis].categories.iter().map(String::as_str).collect(),
+            given: self.given[axis].as_ref().map(|all| all.iter().map(|it| (it.0, &*it.1)).collect()),
+        })
+    }
+}
+
+/// Applies [`Axes`] and their ticks to a call. It is a macro because the calls have methods of the
+/// same names but share no trait.
 macro_rules! apply_axes {
-    ($call:ident, $axes:ident) => {
-        apply!($call, $axes; grid, ink, text_size; &title, font);
-        $axes.xlabel.as_ref().map(|label| $call.x_label(label));
-        $axes.ylabel.as_ref().map(|label| $call.y_label(label));
-        ($axes.logx == Some(true)).then(|| $call.log_x());
-        ($axes.logy == Some(true)).then(|| $call.log_y());
+    ($call:ident, $axes:ident, $ticks:ident) => {
+        apply!($call, $axes.options; grid, ink, text_size; &title, font);
+        $call.x_label($axes.label(0)).y_label($axes.label(1));
+        $call.x_ticks($ticks[0].labels()).y_ticks($ticks[1].labels());
+        ($axes.options.logx == Some(true)).then(|| $call.log_x());
+        ($axes.options.logy == Some(true)).then(|| $call.log_y());
     };
 }
 pub(super) use apply_axes;
@@ -108,15 +180,18 @@ impl PyCanvas {
     /// Draws a frame, ticks and labels around a Camera2D's viewport. Call it outside the
     /// `with canvas.view(camera)` block.
     ///
-    /// Options: title, xlabel, ylabel, grid, logx and logy (the camera's coordinate is then the
+    /// Options: title, xlabel, ylabel, xticks and yticks (a list of places, or a dict of their
+    /// labels), grid, logx and logy (the camera's coordinate is then the
     /// log10 of the value), ink (the colour of text and lines), text_size and font.
     #[pyo3(signature = (camera, **options))]
     fn axes(&self, camera: &Object, options: Option<&Keywords>) -> PyResult<()> {
         let axes: AxesOptions = parse("axes", options)?;
         args!(camera: Camera2D);
+        let axes = axes.resolve(Default::default())?;
+        let ticks = axes.ticks();
         self.draw(|canvas| {
             let mut call = canvas.axes(&camera);
-            apply_axes!(call, axes);
+            apply_axes!(call, axes, ticks);
         })
     }
 

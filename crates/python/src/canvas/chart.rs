@@ -1,23 +1,19 @@
-//! Charts and their series.
+//! Charts, and histories of samples for them.
 
 use super::PyCanvas;
 use super::axes::{AxesOptions, apply_axes};
 use super::contours::{PointArray, point_array};
 use crate::convert::{
-    Convert, Floats, Keywords, Object, Values, apply, args, either, options, parse,
+    AxisData, Convert, Floats, Keywords, Object, Values, apply, args, either, options, parse,
 };
-use crate::error::raise;
-use glisk::{Camera2D, ChartCall, Color, History, Plot, Rect};
-use glisk_core::check_length;
-use pyo3::exceptions::PyTypeError;
+use glisk::{Camera2D, History, Plot, Rect};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use std::ops::RangeInclusive;
 
 /// A ring buffer of the latest `capacity` samples of a signal, for a chart. Even a million samples
 /// draw quickly, and no spike is lost.
 #[pyclass(name = "History", module = "glisk")]
-pub struct PyHistory(History);
+pub struct PyHistory(pub History);
 
 #[pymethods]
 impl PyHistory {
@@ -60,86 +56,9 @@ impl PyHistory {
 }
 
 options! {
-    #[derive(Clone)]
-    struct SeriesStyle { label: String, color: Color, width: f64, dash: [f64; 2], dots: bool }
-}
-
-/// One line of a chart: `Series(y)`, `Series(x, y)` or `Series(history)`. The data are read when
-/// the chart is drawn.
-///
-/// Options: label (for the legend), color, width, dash, and dots (True draws dots, not a line).
-#[pyclass(module = "glisk", frozen)]
-pub struct Series {
-    x: Option<Py<PyAny>>,
-    y: Py<PyAny>,
-    style: SeriesStyle,
-}
-
-#[pymethods]
-impl Series {
-    #[new]
-    #[pyo3(signature = (first, second=None, /, **options))]
-    fn new(
-        first: Py<PyAny>,
-        second: Option<Py<PyAny>>,
-        options: Option<&Keywords>,
-    ) -> PyResult<Self> {
-        let style: SeriesStyle = parse("Series", options)?;
-        match second {
-            Some(y) => Ok(Self { x: Some(first), y, style }),
-            None if style.dots == Some(true) => {
-                Err(PyTypeError::new_err("dots: needs both x and y"))
-            }
-            None => Ok(Self { x: None, y: first, style }),
-        }
-    }
-}
-
-enum SeriesData<'py> {
-    History(PyRef<'py, PyHistory>),
-    Arrays(Option<Values<'py>>, Values<'py>),
-}
-
-/// A chart's series, with its data converted for one call.
-struct ConvertedSeries<'py>(SeriesData<'py>, SeriesStyle);
-
-impl<'py> Convert<'py> for ConvertedSeries<'py> {
-    fn convert(value: &Object<'py>, name: &str) -> PyResult<Self> {
-        let (py, series) = (value.py(), value.cast::<Series>().ok().map(Bound::get));
-        let style = series.map(|series| series.style.clone()).unwrap_or_default();
-        let x = series.and_then(|series| series.x.as_ref()).map(|x| x.bind(py));
-        let (y, name) = series.map_or((value, name), |series| (series.y.bind(py), "y"));
-        if x.is_none() && y.is_instance_of::<PyHistory>() {
-            return Ok(Self(SeriesData::History(PyRef::convert(y, name)?), style));
-        }
-        let y = Values::convert(y, name)?;
-        args!(x: Values);
-        let count = x.as_ref().unwrap_or(&y).count();
-        check_length("y", y.count(), count, "values of x").map_err(raise)?;
-        Ok(Self(SeriesData::Arrays(x, y), style))
-    }
-}
-
-impl ConvertedSeries<'_> {
-    fn add<'a>(&'a self, chart: &mut ChartCall<'a>) {
-        let Self(data, style) = self;
-        let name = style.label.as_deref().unwrap_or_default();
-        match data {
-            SeriesData::History(history) => chart.history(name, &history.0),
-            SeriesData::Arrays(None, y) => either!(y.get(), y => chart.values(name, y)),
-            SeriesData::Arrays(Some(x), y) => either!(x.get(), x => either!(y.get(), y => {
-                if style.dots == Some(true) { chart.points(name, x, y) } else { chart.line(name, x, y) }
-            })),
-        };
-        apply!(chart, style; color, width);
-        style.dash.map(|[dash, gap]| chart.dashed(dash, gap));
-    }
-}
-
-options! {
-    struct ChartOptions {
-        xlim: RangeInclusive<f64>,
-        ylim: RangeInclusive<f64>,
+    struct ChartOptions<'py> {
+        xlim: Object<'py>,
+        ylim: Object<'py>,
         span: f64,
         camera: Camera2D,
     }
@@ -148,7 +67,7 @@ options! {
 #[pymethods]
 impl PyCanvas {
     /// Draws a chart that fills `rect`, with axes and a legend. Each of `series` is a Series, a
-    /// History or an array of y values.
+    /// History, a pandas Series or DataFrame, or a DataArray. One plain array is y, and two are x and y.
     ///
     /// Options: those of `axes`; xlim and ylim; span (shows only the latest x range of this width);
     /// and camera (a Camera2D that sets the plot's rectangle and limits, for panning and zooming).
@@ -160,14 +79,18 @@ impl PyCanvas {
         options: Option<&Keywords>,
     ) -> PyResult<()> {
         let (axes, chart_options): (AxesOptions, ChartOptions) = parse("chart", options)?;
-        let series = series.as_any();
-        args!(rect: Rect, series: Vec<ConvertedSeries>);
+        args!(rect: Rect);
+        let mut data = <[AxisData; 2]>::default();
+        let series = super::series::convert_all(series.iter().collect(), &mut data)?;
+        let (xlim, ylim) = (data[0].range(&chart_options.xlim, "xlim")?, data[1].range(&chart_options.ylim, "ylim")?);
+        let axes = axes.resolve(data)?;
+        let ticks = axes.ticks();
         self.draw(|canvas| {
             let mut call = canvas.chart(rect);
-            apply_axes!(call, axes);
+            apply_axes!(call, axes, ticks);
             apply!(call, chart_options; span; &camera);
-            chart_options.xlim.map(|range| call.x_range(range));
-            chart_options.ylim.map(|range| call.y_range(range));
+            xlim.map(|range| call.x_range(range));
+            ylim.map(|range| call.y_range(range));
             series.iter().for_each(|series| series.add(&mut call));
         })
     }

@@ -18,6 +18,7 @@ options! {
         width: Size,
         dash: [f64; 2],
         mask: Mask<'py>,
+        filled: bool,
     }
 }
 
@@ -36,6 +37,15 @@ impl Convert<'_> for Levels {
     }
 }
 
+impl Levels {
+    pub fn bins(&self) -> glisk::Bins<'_> {
+        match self {
+            Self::Count(count) => (*count).into(),
+            Self::At(levels) => levels[..].into(),
+        }
+    }
+}
+
 impl ContourOptions<'_> {
     pub fn apply<'a, C: Cells>(
         &self,
@@ -43,7 +53,7 @@ impl ContourOptions<'_> {
         mask: Option<&'a [bool]>,
         scale: &'a Option<ColorScale>,
     ) {
-        apply!(call, self; color, width);
+        apply!(call, self; color, width, filled);
         self.levels.as_ref().map(|levels| match levels {
             Levels::Count(count) => call.count(*count),
             Levels::At(levels) => call.levels(levels),
@@ -91,7 +101,8 @@ impl PyCanvas {
 impl PyCanvas {
     /// Draws contour lines of `grid`, which covers `rect` as it does in `field`.
     ///
-    /// Options: levels (a list, or an approximate count), color, width, dash, mask and origin.
+    /// Options: levels (a list, or an approximate count), color, width, dash, mask, origin, and
+    /// filled (True fills the bands between the levels).
     /// Giving any of cmap, vmin, vmax, log and symmetric colours each line by its level.
     #[pyo3(signature = (grid, rect, **options))]
     fn contours(&self, grid: &Object, rect: &Object, options: Option<&Keywords>) -> PyResult<()> {

@@ -6,12 +6,16 @@ mod contours;
 mod field;
 mod image;
 mod mesh_field;
+mod panels;
+mod series;
 mod shapes;
 mod text;
 mod vectors;
 
+pub use panels::Aspect;
+pub use series::Series;
 pub use axes::{PyFigure, PyTicks};
-pub use chart::{PyHistory, Series};
+pub use chart::{PyHistory};
 pub use image::placement;
 pub use shapes::PyGradient;
 pub use text::TextStyle;

@@ -7,7 +7,7 @@ use glisk::{Align, Color, Font, Size, TextCall, VAlign, Weight};
 use pyo3::prelude::*;
 
 options! {
-    struct TextOptions { font: Font, weight: Weight, italic: bool, align: Align, valign: VAlign, rotation: f64, wrap: Size }
+    struct TextOptions { font: Font, weight: Weight, italic: bool, align: Align, valign: VAlign, rotation: f64, wrap: Size, math: bool }
 }
 
 /// The parsed options of `Canvas.text` and `Scene.label`.
@@ -31,7 +31,7 @@ impl TextStyle {
 
     pub fn apply<'a>(&'a self, mut call: TextCall<'a>, align: Align, valign: VAlign) {
         apply!(call, self; size, color);
-        apply!(call, self.options; rotation, wrap, weight, italic; &font);
+        apply!(call, self.options; rotation, wrap, weight, italic, math; &font);
         call.align(self.options.align.unwrap_or(align), self.options.valign.unwrap_or(valign));
     }
 }
@@ -43,7 +43,8 @@ impl PyCanvas {
     ///
     /// Options: font, weight ("bold", "light" and so on, or 1 to 1000), italic,
     /// align ("left", "center", "right"), valign ("top", "middle", "baseline",
-    /// "bottom"), rotation (radians) and wrap (the width at which lines break).
+    /// "bottom"), rotation (radians), wrap (the width at which lines break) and math (False shows
+    /// a formula such as "$x^2$" as it was typed).
     #[pyo3(signature = (text, position, size=None, color=None, **options))]
     fn text(
         &self,

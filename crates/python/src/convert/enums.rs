@@ -2,6 +2,7 @@
 
 use super::{Convert, Object, wrong_type, wrong_value};
 use crate::error::raise;
+use crate::canvas::Aspect;
 use glisk::*;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -41,6 +42,8 @@ string_enums! {
     }
     Wrap { "repeat" => Self::Repeat, "mirror" => Self::Mirror, "clamp" => Self::Clamp }
     VolumeMode { "blend" => Self::Blend, "max" => Self::Max }
+    Unit { "mm" => Self::Millimeter, "in" => Self::Inch }
+    Aspect { "equal" => Self::Equal, "auto" => Self::Auto }
     Origin { "upper" => Self::Upper, "lower" => Self::Lower }
     Cull { "none" => Self::None, "back" => Self::Back, "front" => Self::Front }
     Span { "vertical" => Self::Vertical, "horizontal" => Self::Horizontal, "shorter" => Self::Shorter }

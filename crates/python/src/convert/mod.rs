@@ -11,8 +11,10 @@ mod ids;
 mod numbers;
 mod options;
 mod pixels;
+mod table;
 
 pub(crate) use array::either;
+pub use table::{AxisData, coordinates_of, label_of, tables};
 pub use array::{Array2D, Either, Floats, Indices, Mask, Rows, Values, default_filter, numpy};
 pub use color::{Rgba, rgba};
 pub use geometry::{

@@ -6,7 +6,7 @@ mod gpu;
 mod layout;
 
 use super::Canvas;
-use crate::list::{Action, FieldColors, FieldDraw, Mapping, ScaleSnapshot};
+use crate::list::{Action, DrawList, FieldColors, FieldDraw, Mapping, ScaleSnapshot};
 use crate::{Color, ColorScale, Error, Extent, Filter, GpuArray, Point, Rect, Result, Scalar, xy};
 pub(crate) use cells::Cells;
 use glam::{DAffine2, DVec2};
@@ -157,41 +157,69 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
         let cells = Cells::new(self.grid, self.mask.map(|mask| mask.0), crop, scale.mapping());
         let placement = placement * DAffine2::from_translation(crop.min);
         let mask_color = self.mask.map_or(Color::TRANSPARENT, |mask| mask.1);
-        let (layout, list) =
-            (Layout::new(cells.size, placement, clip, self.filter), &mut self.canvas.list);
-        let (size, filter, inline_floats) = (cells.size, self.filter, list.floats.len());
+        let (list, filter) = (&mut self.canvas.list, self.filter);
+        let source = Source { cells, scale, mask_color, filter };
+        let field = source.describe(list, placement, clip)?;
+        let is_averaged = field.averaging.is_some() || matches!(field.colors, FieldColors::Averaged { .. });
+        if is_averaged && list.limits.print_scale > 1.0 {
+            let magnify = DAffine2::from_scale(DVec2::splat(list.limits.print_scale));
+            let detailed = source.describe(list, magnify * placement, clip.transformed(magnify))?;
+            list.print_fields.push((list.fields.len(), detailed));
+        }
+        self.canvas.add_field(field);
+        Ok(())
+    }
+}
+
+/// A field's visible cells, and how they are coloured.
+struct Source<'a, T> {
+    cells: Cells<'a, T>,
+    scale: ColorScale,
+    mask_color: Color,
+    filter: Filter,
+}
+
+impl<T: Scalar> Source<'_, T> {
+    /// Stores the cells in `list`, or their averages if they are finer than the pixels.
+    fn describe(&self, list: &mut DrawList, placement: DAffine2, clip: Rect) -> Result<FieldDraw> {
+        let Self { ref cells, ref scale, mask_color, filter } = *self;
+        let (size, inline_floats) = (cells.size, list.floats.len());
+        let layout = Layout::new(size, placement, clip, filter);
         let max_steps = layout.max_sampling_steps(&scale.map);
         let deferred = layout.deferred_averaging(list.limits.fine_field);
         if max_steps.is_some() || deferred.is_some() {
             let write = |floats: &mut [f32]| cells.write_all(floats, max_steps, deferred.is_some());
             let (cells, summary) = list.add_array("field: grid", size[0] * size[1], write)?;
             if summary.is_smooth || deferred.is_some() {
-                let scale = ScaleSnapshot::new(&scale, Mapping::IDENTITY);
+                let scale = ScaleSnapshot::new(scale, Mapping::IDENTITY);
                 let colors = FieldColors::Mapped { scale, mask_color, has_gaps: summary.has_gaps };
                 let averaging = deferred.filter(|_| !summary.is_smooth);
-                self.canvas.add_field(FieldDraw {
-                    cells,
-                    size,
-                    placement,
-                    filter,
-                    colors,
-                    averaging,
-                });
-                return Ok(());
+                return Ok(FieldDraw { cells, size, placement, filter, colors, averaging });
             }
             list.floats.truncate(inline_floats);
         }
         let averaging = layout.averaging();
         // Averaging needs a few rows of colours, which matters only for a very long row.
         check_memory("field: grid", size[0], 32)?;
-        let palette = average::palette(&scale, mask_color);
-        self.canvas.add_averaged_field(
-            averaging.size(),
-            averaging.placement,
-            averaging.filter,
-            |texels| average::average(&cells, averaging.bins, filter, &palette, texels),
-        )
+        let palette = average::palette(scale, mask_color);
+        averaged_field(list, averaging.size(), averaging.placement, averaging.filter, |texels| {
+            average::average(cells, averaging.bins, filter, &palette, texels)
+        })
     }
+}
+
+/// See [`Canvas::add_averaged_field`].
+fn averaged_field(
+    list: &mut DrawList,
+    size: [usize; 2],
+    placement: DAffine2,
+    filter: Filter,
+    fill: impl FnOnce(&mut [[u8; 4]]) -> bool,
+) -> Result<FieldDraw> {
+    let fill = |floats: &mut [f32]| fill(bytemuck::cast_slice_mut(floats));
+    let (cells, opaque) = list.add_array("field: grid", size[0].saturating_mul(size[1]), fill)?;
+    let colors = FieldColors::Averaged { opaque };
+    Ok(FieldDraw { cells, size, placement, filter, colors, averaging: None })
 }
 
 impl<T: Scalar> Drop for FieldCall<'_, T> {
@@ -226,12 +254,7 @@ impl Canvas {
         filter: Filter,
         fill: impl FnOnce(&mut [[u8; 4]]) -> bool,
     ) -> Result<()> {
-        let fill = |floats: &mut [f32]| fill(bytemuck::cast_slice_mut(floats));
-        let (cells, opaque) =
-            self.list.add_array("field: grid", size[0].saturating_mul(size[1]), fill)?;
-        let colors = FieldColors::Averaged { opaque };
-        self.add_field(FieldDraw { cells, size, placement, filter, colors, averaging: None });
-        Ok(())
+        averaged_field(&mut self.list, size, placement, filter, fill).map(|it| self.add_field(it))
     }
 
     fn add_field(&mut self, field: FieldDraw) {

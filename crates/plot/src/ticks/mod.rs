@@ -3,6 +3,8 @@
 //! A tick is an integer mantissa times a power of ten. Its label is formatted from the integer, so
 //! floating-point error never shows.
 
+mod time;
+
 use crate::numbers::ordered;
 use arrayvec::{ArrayString, ArrayVec};
 use std::fmt::Write;
@@ -169,6 +171,11 @@ impl TickSequence {
 
     pub fn step(self) -> f64 {
         times_power_of_ten(self.stride, self.exponent)
+    }
+
+    fn labeled(self) -> impl Iterator<Item = Tick> {
+        let label = move |index| format_decimal(index * self.stride, self.exponent);
+        self.values().zip((self.first..).map(label)).map(|(value, label)| Tick { value, label })
     }
 
     pub fn values(self) -> impl Iterator<Item = f64> {
