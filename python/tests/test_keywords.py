@@ -50,6 +50,7 @@ CAMERA, EYE = glisk.Camera2D.stretch((1, 1, 2, 2), BOX), glisk.Orbit((0, 0, 0), 
 SCALE = {"cmap": "jet", "vmin": 1, "vmax": 2, "log": True, "symmetric": True}
 INK = {"ink": "red", "text_size": 16, "font": glisk.Font().weight("bold")}
 AXES = {"title": "t", "xlabel": "x", "ylabel": "y", "logx": True, "logy": True, **INK}
+AXES |= {"grid": True, "xticks": [1.5], "yticks": {1.5: "a"}}
 VECTORS = {
     "spacing": 9,
     "width": 3,
@@ -130,7 +131,7 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     "contours": (
         lambda c, **o: c.contours(X * Y, BOX, **o),
         {"levels": 3, "color": "red", "width": 3, "dash": (4, 4), "mask": X > 2}
-        | {"origin": "lower", "cmap": "jet"},
+        | {"origin": "lower", "cmap": "jet", "filled": True},
     ),
     "mesh_field": (
         lambda c, **o: c.mesh_field(X * Y, x=X * 50, y=Y * 50, **o),
@@ -146,14 +147,25 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
         lambda c, **o: c.color_bar(glisk.ColorScale("hot", 0, 1), (20, 20, 12, 120), **o),
         {"label": "p", **INK},
     ),
-    "axes": (lambda c, **o: c.axes(CAMERA, **o), {"grid": True, **AXES}),
+    "axes": (lambda c, **o: c.axes(CAMERA, **o), AXES),
     "chart": (
         lambda c, **o: c.chart(c.area, glisk.Series([1, 2, 30], [1, 50, 4]), **o),
-        {"xlim": (0, 9), "ylim": (0, 9), "span": 5, "camera": CAMERA, "grid": False, **AXES},
+        {"xlim": (0, 9), "ylim": (0, 9), "span": 5, "camera": CAMERA, **AXES},
     ),
     "Series": (
         lambda c, **o: c.chart(c.area, glisk.Series([1, 2], [1, 5], **o)),
-        {"label": "a", "color": "red", "width": 5, "dash": (3, 3), "dots": True},
+        {"label": "a", "color": "red", "width": 5, "dash": (3, 3), "dots": True}
+        | {"bars": True, "band": (0, 3), "xerr": 0.1, "yerr": [1, 2]},
+    ),
+    "heatmap": (
+        lambda c, **o: c.heatmap(X * Y, c.area, **{"x": X[0], "y": Y[:, 0], **o}),
+        {"x": (1, 9), "y": (1, 9), "levels": 5, "label": "p", "aspect": "auto", "origin": "upper"}
+        | {"interpolation": "nearest", **SCALE, **AXES},
+    ),
+    "density": (
+        lambda c, **o: c.density(X.ravel() ** Y.ravel(), Y.ravel(), c.area, **o),
+        {"xlim": (1, 9), "ylim": (1, 2), "bin_size": 9, "label": "n", "aspect": "equal", **AXES}
+        | {"cmap": "jet", "vmax": 9, "log": False},
     ),
     "cube": (
         lambda c, **o: c.scene(EYE).cube((0, 0, 0), 1, **{"instances": [(0, 0, 0)], **o}),

@@ -42,7 +42,8 @@ impl Paper {
 
 /// Whether `path` names a PDF or an SVG.
 pub(crate) fn is_document(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pdf") || it.eq_ignore_ascii_case("svg"))
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("pdf") || it.eq_ignore_ascii_case("svg"))
 }
 
 /// Returns the uncommitted file of the picture that `lists` drew. That must be the renderer's own,
@@ -57,11 +58,11 @@ pub(crate) fn document(
     use glisk_paint::{Image, Rect};
     use std::io::Write;
 
-    struct Gl<'a>(&'a mut Renderer, bool);
+    struct Gl<'a>(&'a mut Renderer);
 
     impl glisk_vector::Rasterizer for Gl<'_> {
         fn render(&mut self, lists: &[DrawList], area: Rect) -> Result<Image> {
-            self.0.render_apart(lists, area, self.1)
+            self.0.render_apart(lists, area)
         }
 
         fn picture(&mut self) -> Result<Image> {
@@ -71,9 +72,8 @@ pub(crate) fn document(
     }
 
     let mut file = PendingFile::create(path)?;
-    // Shrinking a magnified image antialiases it anyway.
     let (scale, inches) = (paper.print_scale(), paper.inches);
-    let page = glisk_vector::Page::new(lists, paper.pixels, inches, scale, &mut Gl(renderer, scale < 2.0))?;
+    let page = glisk_vector::Page::new(lists, paper.pixels, inches, scale, &mut Gl(renderer))?;
     let is_pdf = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pdf"));
     let bytes = if is_pdf { page.to_pdf() } else { page.to_svg().into_bytes() };
     file.write_all(&bytes).map_err(|error| Error::io(path, error))?;
@@ -81,6 +81,11 @@ pub(crate) fn document(
 }
 
 #[cfg(not(feature = "pdf"))]
-pub(crate) fn document(path: &Path, _: &[DrawList], _: Paper, _: &mut Renderer) -> Result<PendingFile> {
+pub(crate) fn document(
+    path: &Path,
+    _: &[DrawList],
+    _: Paper,
+    _: &mut Renderer,
+) -> Result<PendingFile> {
     Err(Error::format(path, "saving PDF or SVG needs Glisk's `pdf` feature"))
 }

@@ -50,7 +50,10 @@ pub use glisk_plot::{
     MeshFieldCall, PlacedGrid, Plot, QuiverCall, Sampling, StreamlinesCall, StretchedGrid, Tick,
     Ticks, Topology, TriangleMesh, VectorGrid,
 };
-pub use glisk_plot::{Bins, BoxAxesCall, DensityCall, HeatmapCall, Quiver3Call, ScenePlot, Streamlines3Call, TickLabels};
+pub use glisk_plot::{
+    Bins, BoxAxesCall, DensityCall, HeatmapCall, Quiver3Call, ScenePlot, Streamlines3Call,
+    TickLabels,
+};
 pub use guest::Guest;
 pub use offscreen::{Offscreen, OffscreenOptions, Unit};
 pub use record::Recorder;

@@ -12,6 +12,7 @@ pages!(
     Readme = "README.md",
     Canvas = "docs/canvas.md",
     DepthAndIds = "docs/depth-and-ids.md",
+    Figures = "docs/figures.md",
     #[cfg(feature = "cuda")]
     GpuArrays = "docs/gpu-arrays.md",
     Models = "docs/models.md",

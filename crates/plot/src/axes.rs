@@ -22,20 +22,28 @@ impl<'a> AxesStyle<'a> {
     pub const HEADER_GAP: f64 = 0.35;
 
     pub fn new(canvas: &Canvas) -> Self {
-        Self { theme: Theme::new(canvas), title: "", labels: [""; 2], log: [false; 2], ticks: Default::default(), grid: false }
+        Self {
+            theme: Theme::new(canvas),
+            title: "",
+            labels: [""; 2],
+            log: [false; 2],
+            ticks: Default::default(),
+            grid: false,
+        }
     }
 
     /// For a plot whose labels must fit in `rect` with it. In a narrow one they are smaller.
     pub fn filling(canvas: &Canvas, rect: Rect) -> Self {
         let mut style = Self::new(canvas);
-        style.theme.font_size = (rect.width() / 20.0).floor().max(9.0).min(style.theme.font_size);
+        style.theme.font_size = (rect.width() / 20.0).floor().max(8.0).min(style.theme.font_size);
         style
     }
 
     /// Builds the x and y axes of `rect`. `limits` holds `[left, right]` and `[bottom, top]`.
     pub fn build_axes(&self, rect: Rect, limits: [[f64; 2]; 2]) -> [Axis<'a>; 2] {
-        [(0, Side::Bottom), (1, Side::Left)]
-            .map(|(i, side)| Axis::new(rect, side, limits[i], self.log[i], self.ticks[i], self.theme))
+        [(0, Side::Bottom), (1, Side::Left)].map(|(i, side)| {
+            Axis::new(rect, side, limits[i], self.log[i], self.ticks[i], self.theme)
+        })
     }
 
     pub fn draw_grid(&self, canvas: &mut Canvas, axes: &[Axis; 2]) {
@@ -47,8 +55,15 @@ impl<'a> AxesStyle<'a> {
         // The title is centred, unless it would overlap the y axis's note in the top left corner.
         let theme = self.title_theme();
         let note = if legend == 0.0 { theme.text_width(axes[1].note()) } else { 0.0 };
-        let after_note = if note > 0.0 { rect.min.x + note + theme.text_width(self.title) / 2.0 } else { f64::MIN };
-        let at = dvec2(rect.center().x.max(after_note), rect.min.y - Self::HEADER_GAP * self.theme.font_size - legend);
+        let after_note = if note > 0.0 {
+            rect.min.x + note + theme.text_width(self.title) / 2.0
+        } else {
+            f64::MIN
+        };
+        let at = dvec2(
+            rect.center().x.max(after_note),
+            rect.min.y - Self::HEADER_GAP * self.theme.font_size - legend,
+        );
         theme.draw_text(canvas, self.title, at, Align::Center, VAlign::Bottom);
         self.theme.draw_frame(canvas, rect);
         axes.iter().zip(self.labels).for_each(|(axis, label)| axis.draw(canvas, label));
@@ -63,7 +78,8 @@ impl<'a> AxesStyle<'a> {
 
     /// The margin above the plot, for the title, a `legend` of that height, and any axis's note.
     pub fn header_height(&self, legend: f64, has_note: bool) -> f64 {
-        let title = if self.title.is_empty() { 0.0 } else { self.title_theme().text_height(self.title) };
+        let title =
+            if self.title.is_empty() { 0.0 } else { self.title_theme().text_height(self.title) };
         let em = self.theme.font_size;
         (Self::HEADER_GAP * em + legend + title).max(if has_note { 1.6 * em } else { 0.6 * em })
     }

@@ -4,8 +4,8 @@ use crate::numbers::ordered;
 use crate::theme::{Theme, hairline_width, snap_to_pixels};
 use crate::ticks::{Ticks, log_multiples, times_power_of_ten};
 use glam::{DVec2, dvec2};
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 use glisk_paint::{Align, Canvas, Color, Rect, VAlign};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
 /// The side of the plot's rectangle on which an axis lies.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +54,14 @@ impl<'a> Axis<'a> {
     /// The minimum distance between labels on a vertical axis, as a multiple of the font size.
     pub const LABEL_PITCH: f64 = 2.2;
 
-    pub fn new(rect: Rect, side: Side, limits: [f64; 2], log: bool, given: TickLabels<'a>, theme: Theme<'a>) -> Self {
+    pub fn new(
+        rect: Rect,
+        side: Side,
+        limits: [f64; 2],
+        log: bool,
+        given: TickLabels<'a>,
+        theme: Theme<'a>,
+    ) -> Self {
         let (em, range) = (theme.font_size, limits[0]..=limits[1]);
         let ticks_for = |length: f64, pitch: f64| match (Self::max_steps(length, pitch), given) {
             (_, TickLabels::Categories(_) | TickLabels::At(_)) => Ticks::default(),
@@ -69,7 +76,15 @@ impl<'a> Axis<'a> {
                 .unwrap_or_else(|| ticks_for(rect.width(), 5.6 * em)),
             _ => ticks_for(rect.height(), Self::LABEL_PITCH * em),
         };
-        let mut axis = Self { rect, side, limits, log, theme, ticks, given, stride: 1, is_slanted: false };
+        // Two ticks say little, so a short axis packs its labels closer.
+        let denser = (side == Side::Bottom && ticks.iter().len() < 3).then(|| {
+            [2.0, 3.6].into_iter().map(|pitch| ticks_for(rect.width(), pitch * em)).find(|ticks| {
+                ticks.iter().len() as f64 * (theme.max_label_width(ticks) + 1.2 * em) < rect.width()
+            })
+        });
+        let ticks = denser.flatten().unwrap_or(ticks);
+        let mut axis =
+            Self { rect, side, limits, log, theme, ticks, given, stride: 1, is_slanted: false };
         if matches!(given, TickLabels::Categories(_) | TickLabels::At(_)) {
             axis.make_room_for_given();
         }
@@ -81,9 +96,14 @@ impl<'a> Axis<'a> {
         let (em, theme) = (self.theme.font_size, self.theme);
         if let TickLabels::Categories(_) = self.given {
             let pitch = (self.to_pixel(1.0) - self.to_pixel(0.0)).abs();
-            self.stride = (if self.side == Side::Bottom { 1.4 } else { 1.1 } * em / pitch).ceil().clamp(1.0, 1e9) as usize;
+            self.stride = (if self.side == Side::Bottom { 1.4 } else { 1.1 } * em / pitch)
+                .ceil()
+                .clamp(1.0, 1e9) as usize;
         }
-        let spans = || self.labels().map(|(value, label)| (self.to_pixel(value), theme.text_width(label) / 2.0));
+        let spans = || {
+            self.labels()
+                .map(|(value, label)| (self.to_pixel(value), theme.text_width(label) / 2.0))
+        };
         let touch = |(a, b): ((f64, f64), (f64, f64))| (a.0 - b.0).abs() < a.1 + b.1 + 0.3 * em;
         self.is_slanted = self.side == Side::Bottom && spans().zip(spans().skip(1)).any(touch);
     }
@@ -95,10 +115,15 @@ impl<'a> Axis<'a> {
             TickLabels::At(placed) => (&[], placed),
             _ => (&[], &[]),
         };
-        let names = names.iter().enumerate().step_by(self.stride).map(|(index, &name)| (index as f64, name));
+        let names = names
+            .iter()
+            .enumerate()
+            .step_by(self.stride)
+            .map(|(index, &name)| (index as f64, name));
         let (axis, edges) = (usize::from(self.side != Side::Bottom), self.rect.inset(-0.01));
         let given = names.chain(placed.iter().copied());
-        let shown = given.filter(move |it| (edges.min[axis]..=edges.max[axis]).contains(&self.to_pixel(it.0)));
+        let shown = given
+            .filter(move |it| (edges.min[axis]..=edges.max[axis]).contains(&self.to_pixel(it.0)));
         self.ticks.iter().map(|tick| (tick.value, tick.label())).chain(shown)
     }
 
@@ -114,8 +139,12 @@ impl<'a> Axis<'a> {
     /// How far the tick labels reach from where they start, away from the plot.
     pub fn label_extent(&self) -> f64 {
         match self.side {
-            Side::Bottom if self.is_slanted => (self.label_width() + 1.4 * self.theme.font_size) * FRAC_1_SQRT_2,
-            Side::Bottom => self.labels().map(|(_, label)| self.theme.text_height(label)).fold(0.0, f64::max),
+            Side::Bottom if self.is_slanted => {
+                (self.label_width() + 1.4 * self.theme.font_size) * FRAC_1_SQRT_2
+            }
+            Side::Bottom => {
+                self.labels().map(|(_, label)| self.theme.text_height(label)).fold(0.0, f64::max)
+            }
             _ => self.label_width(),
         }
     }
@@ -128,14 +157,17 @@ impl<'a> Axis<'a> {
     /// The margin that it needs, with tick labels of that `extent` and its own `label`.
     pub fn thickness(&self, extent: f64, label: &str) -> f64 {
         let has_row = !label.is_empty() || (self.side == Side::Bottom && !self.note().is_empty());
-        self.gap() + extent + if has_row { 0.2 * self.theme.font_size + self.theme.text_height(label) } else { 0.0 }
+        self.gap()
+            + extent
+            + if has_row { 0.2 * self.theme.font_size + self.theme.text_height(label) } else { 0.0 }
     }
 
     /// How far a bottom axis's labels reach beyond the plot's left and right edges.
     pub fn overhang(&self) -> [f64; 2] {
         self.labels().fold([0.0; 2], |[left, right], (value, label)| {
             let (x, width) = (self.to_pixel(value), self.theme.text_width(label));
-            let [before, after] = if self.is_slanted { [width * FRAC_1_SQRT_2, 0.0] } else { [width / 2.0; 2] };
+            let [before, after] =
+                if self.is_slanted { [width * FRAC_1_SQRT_2, 0.0] } else { [width / 2.0; 2] };
             [left.max(self.rect.min.x - x + before), right.max(x + after - self.rect.max.x)]
         })
     }
@@ -196,7 +228,8 @@ impl<'a> Axis<'a> {
         for (value, label) in self.labels() {
             self.draw_mark(canvas, value, [start, gap * 0.6], theme.color_with_opacity(0.6));
             if self.is_slanted {
-                let mut call = canvas.text(label, self.point(value, self.gap() + 0.3 * theme.font_size));
+                let mut call =
+                    canvas.text(label, self.point(value, self.gap() + 0.3 * theme.font_size));
                 call.font(theme.font).size(theme.font_size).color(theme.color);
                 call.align(Align::Right, VAlign::Middle).rotation(-FRAC_PI_4);
             } else {

@@ -75,7 +75,8 @@ impl<'a> Bar<'a> {
         if rect.is_empty() {
             return;
         }
-        let (side, size) = if is_upright { (Side::Right, [1, SHADES]) } else { (Side::Bottom, [SHADES, 1]) };
+        let (side, size) =
+            if is_upright { (Side::Right, [1, SHADES]) } else { (Side::Bottom, [SHADES, 1]) };
         let axis = self.axis_on(rect, side);
         if self.levels.is_empty() {
             let shades: [f32; SHADES] = std::array::from_fn(|shade| shade as f32 + 0.5);

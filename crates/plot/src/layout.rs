@@ -29,7 +29,13 @@ impl<'a> Layout<'a> {
         let (Self { rect, .. }, em) = (*self, style.theme.font_size);
         // Where there is room, margins change in coarse steps, so that a live plot stays still.
         let is_roomy = rect.width() > 26.0 * em;
-        let steady = |width: f64| if is_roomy { ((width / em - 2.5).max(0.0) / 1.3).ceil() * 1.3 * em + 2.5 * em } else { width };
+        let steady = |width: f64| {
+            if is_roomy {
+                ((width / em - 2.5).max(0.0) / 1.3).ceil() * 1.3 * em + 2.5 * em
+            } else {
+                width
+            }
+        };
         let (mut plot, mut margins) = (rect.inset(2.0 * em), [DVec2::ZERO; 2]);
         // The ticks depend on the plot's size, and the margins on the ticks.
         for _ in 0..2 {
@@ -38,13 +44,20 @@ impl<'a> Layout<'a> {
             let [overhang_left, overhang_right] = x.overhang();
             let left = (y.thickness(steady(y.label_extent()), style.labels[1])).max(overhang_left);
             let right = match &bar {
-                Some((axis, label)) => bar_rect(plot, em).max.x - plot.max.x + axis.thickness(steady(axis.label_extent()), label),
+                Some((axis, label)) => {
+                    bar_rect(plot, em).max.x - plot.max.x
+                        + axis.thickness(steady(axis.label_extent()), label)
+                }
                 None if is_roomy => (1.5 * em).max(steady(x.label_width()) / 2.0),
                 None => 0.3 * em,
             };
-            let has_note = !y.note().is_empty() || bar.is_some_and(|(axis, _)| !axis.note().is_empty());
+            let has_note =
+                !y.note().is_empty() || bar.is_some_and(|(axis, _)| !axis.note().is_empty());
             let top = style.header_height(self.legend, has_note);
-            let needed = [dvec2(left, top), dvec2(right.max(overhang_right), x.thickness(x.label_extent(), style.labels[0]))];
+            let needed = [
+                dvec2(left, top),
+                dvec2(right.max(overhang_right), x.thickness(x.label_extent(), style.labels[0])),
+            ];
             margins = [0, 1].map(|side| margins[side].max(needed[side] + 0.1 * em));
             plot = Rect { min: rect.min + margins[0], max: rect.max - margins[1] };
             if plot.is_empty() {

@@ -39,13 +39,24 @@ pub trait Plot: AsMut<Canvas> {
     /// canvas.heatmap(grid, canvas.area(), &scale).x_label("column").label(r"$\omega_z$");
     /// # assert!(canvas.take_error().is_none());
     /// ```
-    fn heatmap<'a, T: Scalar>(&'a mut self, grid: Grid<'a, T>, rect: impl Into<Rect>, scale: &'a ColorScale) -> HeatmapCall<'a, T> {
+    fn heatmap<'a, T: Scalar>(
+        &'a mut self,
+        grid: Grid<'a, T>,
+        rect: impl Into<Rect>,
+        scale: &'a ColorScale,
+    ) -> HeatmapCall<'a, T> {
         HeatmapCall::new(self.as_mut(), grid, rect.into(), scale)
     }
 
     /// Fills `rect` with a picture of how many points fall in each pixel, with axes and a colour bar.
     /// It pans and zooms as a [`heatmap`](Self::heatmap) does. A logarithmic `scale` usually suits it.
-    fn density<'a, T: Scalar>(&'a mut self, xs: &'a [T], ys: &'a [T], rect: impl Into<Rect>, scale: &'a ColorScale) -> DensityCall<'a, T> {
+    fn density<'a, T: Scalar>(
+        &'a mut self,
+        xs: &'a [T],
+        ys: &'a [T],
+        rect: impl Into<Rect>,
+        scale: &'a ColorScale,
+    ) -> DensityCall<'a, T> {
         DensityCall::new(self.as_mut(), [xs, ys], rect.into(), scale)
     }
 

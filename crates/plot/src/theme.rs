@@ -109,7 +109,7 @@ macro_rules! theme_options {
             self
         }
 
-        /// Sets the font size of the labels. The default is 12 pixels, or down to 9 in a narrow
+        /// Sets the font size of the labels. The default is 12 pixels, or down to 8 in a narrow
         /// chart or panel.
         pub fn text_size(&mut self, pixels: impl Scalar) -> &mut Self {
             self.$($theme).+.font_size = pixels.to_f64();

@@ -69,8 +69,15 @@ impl PyOffscreen {
         let mut options = OffscreenOptions { gl: choices.gl, ..Default::default() };
         crate::class::assign!(options, choices; tuning, scale_factor, smooth);
         options.scale_factor = match (choices.dpi, choices.scale_factor) {
-            (Some(_), Some(_)) => return Err(raise(glisk::Error::argument("dpi", "give it or scale_factor, not both"))),
-            (None, None) if choices.units.is_some() => Offscreen::scale_factor_for(300).map_err(raise)?,
+            (Some(_), Some(_)) => {
+                return Err(raise(glisk::Error::argument(
+                    "dpi",
+                    "give it or scale_factor, not both",
+                )));
+            }
+            (None, None) if choices.units.is_some() => {
+                Offscreen::scale_factor_for(300).map_err(raise)?
+            }
             (Some(dpi), None) => Offscreen::scale_factor_for(dpi).map_err(raise)?,
             (None, _) => options.scale_factor,
         };

@@ -24,11 +24,20 @@ impl Convert<'_> for ColorScale {
             return Ok(scale.get().0.clone());
         }
         if let Ok(text) = value.cast::<PyString>() {
-            return text.to_str().ok().and_then(|name| name.parse().ok()).map(Self::auto).ok_or_else(|| {
-                let names = Colormap::names().join(", ");
-                let others = "or a list of colours or a matplotlib Colormap";
-                wrong_value(name, format!("one of {names} (with _r to reverse), {others}"), value)
-            });
+            return text
+                .to_str()
+                .ok()
+                .and_then(|name| name.parse().ok())
+                .map(Self::auto)
+                .ok_or_else(|| {
+                    let names = Colormap::names().join(", ");
+                    let others = "or a list of colours or a matplotlib Colormap";
+                    wrong_value(
+                        name,
+                        format!("one of {names} (with _r to reverse), {others}"),
+                        value,
+                    )
+                });
         }
         let colors = match value.is_callable() {
             true => value.call1((numpy::PyArray1::from_iter(value.py(), fractions()),))?,

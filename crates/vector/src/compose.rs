@@ -29,9 +29,12 @@ impl Page {
         print_scale: f64,
         rasterizer: &mut dyn Rasterizer,
     ) -> Result<Self> {
-        let (page, whole) = (Self { pixels: xy(pixels), inches, groups: vec![] }, Rect::between([0, 0], pixels));
+        let (page, whole) =
+            (Self { pixels: xy(pixels), inches, groups: vec![] }, Rect::between([0, 0], pixels));
         let mut composer = Composer { page, print_scale, rasterizer, pending: None };
-        let clears = |list: &DrawList, it: &Command| matches!(it.action, Action::Clear(_)) && list.covers_picture(it);
+        let clears = |list: &DrawList, it: &Command| {
+            matches!(it.action, Action::Clear(_)) && list.covers_picture(it)
+        };
         let cleared = last_place(lists, clears);
         let start = cleared.unwrap_or_default();
         if redraws_a_shown_layer(lists, start) {
@@ -60,7 +63,10 @@ fn is_on_picture(list: &DrawList, command: &Command) -> bool {
 /// The last command that draws on the picture and passes `test`.
 fn last_place(lists: &[DrawList], test: impl Fn(&DrawList, &Command) -> bool) -> Option<Place> {
     lists.iter().enumerate().rev().find_map(|(index, list)| {
-        Some((index, list.commands.iter().rposition(|it| is_on_picture(list, it) && test(list, it))?))
+        Some((
+            index,
+            list.commands.iter().rposition(|it| is_on_picture(list, it) && test(list, it))?,
+        ))
     })
 }
 
@@ -73,7 +79,9 @@ fn needs_backdrop(list: &DrawList, command: &Command) -> bool {
         Action::Primitives(run) => {
             list.primitives[run.primitives.clone()].iter().any(|it| is_special(it.blend()))
         }
-        &Action::Effect(index) => is_special(list.effects[index].params.blend.unwrap_or(command.blend)),
+        &Action::Effect(index) => {
+            is_special(list.effects[index].params.blend.unwrap_or(command.blend))
+        }
         &Action::Scene(index) => {
             let own = list.scenes[index].shaded.iter().filter_map(|(draw, _)| draw.params.blend);
             own.chain([command.blend]).any(is_special)
@@ -85,7 +93,8 @@ fn needs_backdrop(list: &DrawList, command: &Command) -> bool {
 /// Only a layer's latest pixels exist, so a picture that shows earlier ones cannot be drawn again.
 fn redraws_a_shown_layer(lists: &[DrawList], (first_list, first): Place) -> bool {
     let mut shown = rustc_hash::FxHashSet::default();
-    let commands = lists[first_list..].iter().flat_map(|list| list.commands.iter().map(move |it| (list, it)));
+    let commands =
+        lists[first_list..].iter().flat_map(|list| list.commands.iter().map(move |it| (list, it)));
     commands.skip(first).any(|(list, command)| {
         if let Some(layer) = &list.targets[command.target].layer {
             return shown.contains(&layer.id);
@@ -103,7 +112,9 @@ fn redraws_a_shown_layer(lists: &[DrawList], (first_list, first): Place) -> bool
                 let scene = &list.scenes[index];
                 let maps = scene.materials.iter().flat_map(|it| it.maps.iter().flatten());
                 shown.extend(maps.map(|map| map.texture.data.id));
-                shown.extend(scene.shaded.iter().flat_map(|(draw, _)| uniforms(&draw.params.uniforms)));
+                shown.extend(
+                    scene.shaded.iter().flat_map(|(draw, _)| uniforms(&draw.params.uniforms)),
+                );
             }
             _ => {}
         }
@@ -121,10 +132,13 @@ fn bounds(list: &DrawList, command: &Command) -> Rect {
         Action::Effect(index) => Rect::new(0, 0, 1, 1).transformed(list.effects[index].placement),
         Action::Scene(index) => list.scenes[index].viewport,
         Action::Image(index) => match &list.images[index].copies {
-            Copies::Sprites(range) => Rect::around(list.sprites[range.clone()].iter().flat_map(|it| {
-                let bounds = it.placement.bounds();
-                [bounds.center - bounds.extent, bounds.center + bounds.extent].map(|it| xy([it.x, it.y]))
-            })),
+            Copies::Sprites(range) => {
+                Rect::around(list.sprites[range.clone()].iter().flat_map(|it| {
+                    let bounds = it.placement.bounds();
+                    [bounds.center - bounds.extent, bounds.center + bounds.extent]
+                        .map(|it| xy([it.x, it.y]))
+                }))
+            }
             Copies::Array(_) => clip,
         },
         _ => clip,
@@ -151,7 +165,11 @@ impl Composer<'_> {
 
     fn fill_black(&mut self, whole: Rect) {
         let style = PathStyle::Fill(FillRule::NonZero);
-        self.items(vec![]).push(Item::Path(shapes::polygon(whole.corners()), style, Color::BLACK.into()));
+        self.items(vec![]).push(Item::Path(
+            shapes::polygon(whole.corners()),
+            style,
+            Color::BLACK.into(),
+        ));
     }
 
     fn add_image(&mut self, image: Image, rect: Rect) {
@@ -172,7 +190,8 @@ impl Composer<'_> {
 
     /// Adds the commands from `start` to `end`, inclusive, as one image.
     fn flatten(&mut self, lists: &[DrawList], start: Place, end: Place) -> Result<()> {
-        let mut parts = Vec::from_iter(lists[start.0..=end.0].iter().map(|it| it.magnified(self.print_scale)));
+        let mut parts =
+            Vec::from_iter(lists[start.0..=end.0].iter().map(|it| it.magnified(self.print_scale)));
         parts[end.0 - start.0].commands.truncate(end.1 + 1);
         parts[0].commands.drain(..start.1);
         let mut black = glisk_paint::Canvas::default();
@@ -210,7 +229,12 @@ impl Composer<'_> {
     }
 
     /// Adds a command to the next image. One that lies well apart starts an image of its own.
-    fn queue(&mut self, list: &DrawList, index: usize, magnified: &mut Option<DrawList>) -> Result<()> {
+    fn queue(
+        &mut self,
+        list: &DrawList,
+        index: usize,
+        magnified: &mut Option<DrawList>,
+    ) -> Result<()> {
         let (command, area) = (&list.commands[index], |rect: Rect| rect.size().element_product());
         let own = bounds(list, command);
         if own.is_empty() {
@@ -219,7 +243,9 @@ impl Composer<'_> {
         if let Some((commands, all)) = &mut self.pending {
             let union = Rect { min: all.min.min(own.min), max: all.max.max(own.max) };
             // Sprites are too many to have an image each.
-            if area(union) < 1.2 * (area(*all) + area(own)) || matches!(command.action, Action::Image(_)) {
+            if area(union) < 1.2 * (area(*all) + area(own))
+                || matches!(command.action, Action::Image(_))
+            {
                 commands.push(index);
                 *all = union;
                 return Ok(());

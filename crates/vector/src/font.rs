@@ -27,7 +27,9 @@ impl Subset {
 
     /// Returns the glyph's id in the subset.
     pub fn add(&mut self, glyph: u16, text: &str) -> u16 {
-        let Some(next) = u16::try_from(self.glyphs.len()).ok().filter(|&it| it < u16::MAX) else { return 0 };
+        let Some(next) = u16::try_from(self.glyphs.len()).ok().filter(|&it| it < u16::MAX) else {
+            return 0;
+        };
         *self.indices.entry((glyph, text.into())).or_insert_with_key(|key| {
             self.glyphs.push(key.clone());
             next
@@ -43,9 +45,12 @@ impl Subset {
     /// A PostScript name whose six-letter prefix tells this subset from any other.
     pub fn name(&self) -> String {
         let (family, (weight, italic)) = (self.family().replace(' ', ""), self.face.style());
-        let advances = Vec::from_iter(self.glyphs.iter().map(|it| self.face.advance(it.0).to_bits()));
+        let advances =
+            Vec::from_iter(self.glyphs.iter().map(|it| self.face.advance(it.0).to_bits()));
         let hash = FxBuildHasher.hash_one((&family, weight, italic, &self.glyphs, advances));
-        let tag = String::from_iter(hash.to_le_bytes()[..6].iter().map(|byte| char::from(b'A' + byte % 26)));
+        let tag = String::from_iter(
+            hash.to_le_bytes()[..6].iter().map(|byte| char::from(b'A' + byte % 26)),
+        );
         let bold = if weight >= 600 { "-Bold" } else { "" };
         format!("{tag}+{family}{bold}{}", if italic { "-Italic" } else { "" })
     }

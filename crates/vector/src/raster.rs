@@ -31,7 +31,10 @@ impl Raster {
         bleed(&mut pixels, right - left);
         let at = |x, y| rect.min + rect.size() * xy([x, y]) / xy(image.size());
         let size = [right - left, bottom - top].map(|side| side as u32);
-        Some((Self { size, indexed: index(&pixels), pixels }, Rect { min: at(left, top), max: at(right, bottom) }))
+        Some((
+            Self { size, indexed: index(&pixels), pixels },
+            Rect { min: at(left, top), max: at(right, bottom) },
+        ))
     }
 
     fn is_opaque(&self) -> bool {
@@ -67,12 +70,16 @@ impl Raster {
 
     /// The colours, and the alphas unless it is opaque.
     pub fn to_planes(&self) -> (Plane, Option<Plane>) {
-        let plane = |kind: ColorType, bytes: &[u8]| Plane { channels: kind.samples() as i32, data: image_data(&self.encode(kind, bytes)) };
+        let plane = |kind: ColorType, bytes: &[u8]| Plane {
+            channels: kind.samples() as i32,
+            data: image_data(&self.encode(kind, bytes)),
+        };
         let colors = match &self.indexed {
             Some((_, indices)) => plane(ColorType::Grayscale, indices),
             None => plane(ColorType::Rgb, &rgb(&self.pixels)),
         };
-        let alphas = || plane(ColorType::Grayscale, &Vec::from_iter(self.pixels.iter().map(|it| it.a)));
+        let alphas =
+            || plane(ColorType::Grayscale, &Vec::from_iter(self.pixels.iter().map(|it| it.a)));
         (colors, (!self.is_opaque()).then(alphas))
     }
 }
@@ -97,8 +104,10 @@ fn image_data(file: &[u8]) -> Vec<u8> {
 fn bleed(pixels: &mut [Color], width: usize) {
     for index in 0..pixels.len() {
         if pixels[index].a == 0 {
-            let neighbors = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
-            let shown = neighbors.into_iter().filter_map(|it| pixels.get(it).copied()).find(|it| it.a > 0);
+            let neighbors =
+                [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
+            let shown =
+                neighbors.into_iter().filter_map(|it| pixels.get(it).copied()).find(|it| it.a > 0);
             pixels[index] = Color { a: 0, ..shown.unwrap_or(Color::TRANSPARENT) };
         }
     }
@@ -114,7 +123,11 @@ fn index(pixels: &[Color]) -> Option<(Vec<Color>, Vec<u8>)> {
         (palette.len() <= 256).then_some(())?;
     }
     let distance = |a: Color, b: Color| -> u32 {
-        a.to_array().into_iter().zip(b.to_array()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+        a.to_array()
+            .into_iter()
+            .zip(b.to_array())
+            .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
+            .sum()
     };
     // It starts at an end of the map, which is far from any other colour.
     let mut last = *palette.iter().max_by_key(|&&it| distance(it, palette[0]))?;

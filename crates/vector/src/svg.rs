@@ -27,7 +27,9 @@ impl Page {
             let Item::Text(line) = item else { continue };
             for (run, letters) in line.runs.iter().zip(as_letters(line).unwrap_or_default()) {
                 let subset = Subset::find(&mut writer.subsets, &run.face);
-                letters.iter().for_each(|it| _ = writer.subsets[subset].add(it.glyph, &it.character.to_string()));
+                letters.iter().for_each(|it| {
+                    _ = writer.subsets[subset].add(it.glyph, &it.character.to_string())
+                });
             }
         }
         writer.families = writer.subsets.iter().map(Subset::name).collect();
@@ -48,8 +50,12 @@ impl Page {
         );
         put!(file, "<defs>\n<style>");
         for (subset, name) in writer.subsets.iter().zip(&writer.families) {
-            let ((weight, style), data) = (font_style(subset), BASE64_STANDARD.encode(subset.to_truetype().0));
-            put!(file, "@font-face {{ font-family: '{name}'; font-weight: {weight}; font-style: {style}; src: url(data:font/ttf;base64,{data}); }}");
+            let ((weight, style), data) =
+                (font_style(subset), BASE64_STANDARD.encode(subset.to_truetype().0));
+            put!(
+                file,
+                "@font-face {{ font-family: '{name}'; font-weight: {weight}; font-style: {style}; src: url(data:font/ttf;base64,{data}); }}"
+            );
         }
         put!(file, "</style>\n{}</defs>\n{}</svg>", writer.definitions, writer.body);
         file
@@ -83,15 +89,22 @@ impl Writer {
             None => hex(paint.color),
             Some(Gradient { ends, stops }) => {
                 let [[x1, y1], [x2, y2]] = ends.map(|end| end.to_array().map(round));
-                let stop = |&(offset, color): &(f32, Color)| format!(r#"<stop offset="{offset}" stop-color="{}"/>"#, hex(color));
+                let stop = |&(offset, color): &(f32, Color)| {
+                    format!(r#"<stop offset="{offset}" stop-color="{}"/>"#, hex(color))
+                };
                 let stops = String::from_iter(stops.iter().map(stop));
-                let rest = format!(r#" gradientUnits="userSpaceOnUse" x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}">{stops}"#);
+                let rest = format!(
+                    r#" gradientUnits="userSpaceOnUse" x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}">{stops}"#
+                );
                 format!("url(#{})", self.define("linearGradient", &rest))
             }
         };
         match paint.color.a {
             255 => format!(r#"{property}="{value}""#),
-            alpha => format!(r#"{property}="{value}" {property}-opacity="{:.3}""#, f32::from(alpha) / 255.0),
+            alpha => format!(
+                r#"{property}="{value}" {property}-opacity="{:.3}""#,
+                f32::from(alpha) / 255.0
+            ),
         }
     }
 
@@ -99,12 +112,14 @@ impl Writer {
         match item {
             Item::Path(path, style, paint) => self.add_path(path, *style, paint),
             &Item::Circle { center, radius, color } => {
-                let ([x, y, radius], fill) = ([center.x, center.y, radius].map(round), self.paint("fill", &color.into()));
+                let ([x, y, radius], fill) =
+                    ([center.x, center.y, radius].map(round), self.paint("fill", &color.into()));
                 put!(self.body, r#"<circle cx="{x}" cy="{y}" r="{radius}" {fill}/>"#);
             }
             Item::Text(line) => self.add_text(line),
             Item::Image(raster, rect) => {
-                let [x, y, width, height] = [rect.min.x, rect.min.y, rect.width(), rect.height()].map(round);
+                let [x, y, width, height] =
+                    [rect.min.x, rect.min.y, rect.width(), rect.height()].map(round);
                 let data = BASE64_STANDARD.encode(raster.to_png());
                 put!(
                     self.body,
@@ -117,7 +132,9 @@ impl Writer {
     fn add_path(&mut self, path: &BezPath, style: PathStyle, paint: &Paint) {
         let attributes = match style {
             PathStyle::Fill(FillRule::NonZero) => self.paint("fill", paint),
-            PathStyle::Fill(FillRule::EvenOdd) => self.paint("fill", paint) + r#" fill-rule="evenodd""#,
+            PathStyle::Fill(FillRule::EvenOdd) => {
+                self.paint("fill", paint) + r#" fill-rule="evenodd""#
+            }
             PathStyle::Stroke(StrokeStyle { width, join, cap, dash }) => {
                 let join = match join {
                     Join::Miter => "miter",
@@ -129,10 +146,15 @@ impl Writer {
                     Cap::Round => "round",
                     Cap::Square => "square",
                 };
-                let dash = dash.filter(|[_, gap]| *gap > 0.0).map(|it| it.map(|length| length as f32));
-                let dash = dash.map_or(String::new(), |[dash, gap]| format!(r#" stroke-dasharray="{dash} {gap}""#));
+                let dash =
+                    dash.filter(|[_, gap]| *gap > 0.0).map(|it| it.map(|length| length as f32));
+                let dash = dash.map_or(String::new(), |[dash, gap]| {
+                    format!(r#" stroke-dasharray="{dash} {gap}""#)
+                });
                 let (stroke, width) = (self.paint("stroke", paint), width as f32);
-                format!(r#"fill="none" {stroke} stroke-width="{width}" stroke-linejoin="{join}" stroke-linecap="{cap}"{dash}"#)
+                format!(
+                    r#"fill="none" {stroke} stroke-width="{width}" stroke-linejoin="{join}" stroke-linecap="{cap}"{dash}"#
+                )
             }
         };
         put!(self.body, r#"<path d="{}" {attributes}/>"#, path_data(path));
@@ -144,9 +166,15 @@ impl Writer {
             let index = Subset::find(&mut self.subsets, &run.face);
             let (name, family) = (&self.families[index], self.subsets[index].family());
             let (weight, style) = font_style(&self.subsets[index]);
-            let font = format!(r#"font-family="'{name}', '{family}', sans-serif" font-weight="{weight}" font-style="{style}""#);
-            let xs = Vec::from_iter(letters.iter().map(|it| round(f64::from(it.x) * line.size).to_string())).join(" ");
-            let attributes = format!(r#"x="{xs}" {font} {}"#, self.paint("fill", &line.color.into()));
+            let font = format!(
+                r#"font-family="'{name}', '{family}', sans-serif" font-weight="{weight}" font-style="{style}""#
+            );
+            let xs = Vec::from_iter(
+                letters.iter().map(|it| round(f64::from(it.x) * line.size).to_string()),
+            )
+            .join(" ");
+            let attributes =
+                format!(r#"x="{xs}" {font} {}"#, self.paint("fill", &line.color.into()));
             self.add_text_element(line, run, &attributes, letters.iter().map(|it| it.character));
         }
     }
@@ -159,19 +187,32 @@ impl Writer {
             let scaler = Scaler::new(&run.face, line.size as f32, false);
             for (glyph, _) in &run.glyphs {
                 let along = Affine::translate((f64::from(glyph.x) * line.size, 0.0));
-                path.extend(affine(run.placement) * along * Affine::FLIP_Y * outline(&scaler, glyph.id));
+                path.extend(
+                    affine(run.placement) * along * Affine::FLIP_Y * outline(&scaler, glyph.id),
+                );
                 width = width.max(glyph.x + run.face.advance(glyph.id));
             }
         }
         self.add_path(&path, PathStyle::Fill(FillRule::NonZero), &line.color.into());
         let width = round(f64::from(width) * line.size);
-        let attributes = format!(r#"textLength="{width}" lengthAdjust="spacingAndGlyphs" font-family="sans-serif" fill-opacity="0""#);
+        let attributes = format!(
+            r#"textLength="{width}" lengthAdjust="spacingAndGlyphs" font-family="sans-serif" fill-opacity="0""#
+        );
         self.add_text_element(line, &line.runs[0], &attributes, line.text.chars());
     }
 
-    fn add_text_element(&mut self, line: &TextLine, run: &Run, attributes: &str, text: impl Iterator<Item = char>) {
+    fn add_text_element(
+        &mut self,
+        line: &TextLine,
+        run: &Run,
+        attributes: &str,
+        text: impl Iterator<Item = char>,
+    ) {
         let DAffine2 { matrix2, translation } = run.placement;
-        let ([x, y], [a, b, c, d]) = (translation.to_array().map(round), matrix2.to_cols_array().map(|it| (it * 1e5).round() / 1e5));
+        let ([x, y], [a, b, c, d]) = (
+            translation.to_array().map(round),
+            matrix2.to_cols_array().map(|it| (it * 1e5).round() / 1e5),
+        );
         let transform = match matrix2 == DMat2::IDENTITY {
             true => format!("translate({x} {y})"),
             false => format!("matrix({a} {b} {c} {d} {x} {y})"),
@@ -188,7 +229,10 @@ impl Writer {
             }
         }
         let size = round(line.size);
-        put!(self.body, r#"<text transform="{transform}" font-size="{size}" {attributes} xml:space="preserve">{escaped}</text>"#);
+        put!(
+            self.body,
+            r#"<text transform="{transform}" font-size="{size}" {attributes} xml:space="preserve">{escaped}</text>"#
+        );
     }
 }
 
@@ -210,7 +254,10 @@ fn as_letters(line: &TextLine) -> Option<Vec<Vec<Letter>>> {
             (!text.is_empty() && (is_latin || !is_ligature)).then_some(())?;
             for character in text.chars() {
                 let stands_alone = matches!(character, ' '..='\u{2ff}' | '\u{370}'..='\u{58f}' | '\u{1d00}'..='\u{faff}');
-                let own = run.face.glyph(character).filter(|&own| stands_alone && (is_ligature || own == glyph.id))?;
+                let own = run
+                    .face
+                    .glyph(character)
+                    .filter(|&own| stands_alone && (is_ligature || own == glyph.id))?;
                 letters.push(Letter { character, glyph: own, x });
                 x += run.face.advance(own);
             }

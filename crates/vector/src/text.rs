@@ -31,10 +31,12 @@ pub(crate) fn add_run(list: &DrawList, first: usize, items: &mut Vec<Item>) {
     if all[..first].last().is_some_and(is_same_line) {
         return;
     }
-    let runs = &all[first..=first + all[first + 1..].iter().take_while(|it| is_same_line(it)).count()];
+    let runs =
+        &all[first..=first + all[first + 1..].iter().take_while(|it| is_same_line(it)).count()];
     let glyphs = |run: &GlyphRun| list.glyphs[run.glyphs.clone()].iter().copied();
     let source = &list.text[start.text.start as usize..start.text.end as usize];
-    let mut clusters = Vec::from_iter(runs.iter().flat_map(glyphs).map(|it| usize::from(it.cluster)));
+    let mut clusters =
+        Vec::from_iter(runs.iter().flat_map(glyphs).map(|it| usize::from(it.cluster)));
     clusters.sort_unstable();
     let mut previous = None;
     let mut characters = |glyph: Glyph| {
@@ -48,7 +50,7 @@ pub(crate) fn add_run(list: &DrawList, first: usize, items: &mut Vec<Item>) {
     };
     let runs = Vec::from_iter(runs.iter().map(|run| Run {
         face: list.faces[run.face].clone(),
-        placement: DAffine2::from_mat2_translation(run.axes, run.origin),
+        placement: DAffine2::from_mat2_translation(run.axes, run.snapped_origin()),
         glyphs: glyphs(run).map(|glyph| (glyph, characters(glyph))).collect(),
     }));
     let text = match source {

@@ -31,7 +31,9 @@ fn contours(path: &BezPath) -> (Vec<[i32; 3]>, Vec<i32>) {
         let mut add = |at: Point, is_on| points.push([unit(at.x), unit(at.y), is_on]);
         match step {
             PathEl::MoveTo(to) | PathEl::LineTo(to) => add(to, 1),
-            PathEl::QuadTo(control, to) => [(control, 0), (to, 1)].into_iter().for_each(|it| add(it.0, it.1)),
+            PathEl::QuadTo(control, to) => {
+                [(control, 0), (to, 1)].into_iter().for_each(|it| add(it.0, it.1))
+            }
             PathEl::CurveTo(first, second, to) => {
                 for (_, _, quad) in CubicBez::new(pen, first, second, to).to_quads(1.0) {
                     add(quad.p1, 0);
@@ -48,7 +50,8 @@ fn contours(path: &BezPath) -> (Vec<[i32; 3]>, Vec<i32>) {
 
 impl Subset {
     pub fn advance(&self, index: usize) -> i32 {
-        ((self.face.advance(self.glyphs[index].0) * UNITS_PER_EM as f32).round() as i32).clamp(0, 32_000)
+        ((self.face.advance(self.glyphs[index].0) * UNITS_PER_EM as f32).round() as i32)
+            .clamp(0, 32_000)
     }
 
     /// Returns the file, and the left, bottom, right and top of all its glyphs.
@@ -59,14 +62,20 @@ impl Subset {
         for (index, &(glyph, _)) in self.glyphs.iter().enumerate() {
             let (points, ends) = contours(&outline(&scaler, glyph));
             let axis = |axis: usize| points.iter().map(move |point| point[axis]);
-            let bounds = [axis(0).min(), axis(1).min(), axis(0).max(), axis(1).max()].map(|it| it.unwrap_or(0));
-            all = std::array::from_fn(|i| if i < 2 { all[i].min(bounds[i]) } else { all[i].max(bounds[i]) });
-            (max_points, max_contours) = (max_points.max(points.len() as i32), max_contours.max(ends.len() as i32));
+            let bounds = [axis(0).min(), axis(1).min(), axis(0).max(), axis(1).max()]
+                .map(|it| it.unwrap_or(0));
+            all = std::array::from_fn(|i| {
+                if i < 2 { all[i].min(bounds[i]) } else { all[i].max(bounds[i]) }
+            });
+            (max_points, max_contours) =
+                (max_points.max(points.len() as i32), max_contours.max(ends.len() as i32));
             if !points.is_empty() {
                 glyf.extend(shorts([&[ends.len() as i32][..], &bounds, &ends, &[0]].concat()));
                 glyf.extend(axis(2).map(|is_on| is_on as u8));
                 for values in [axis(0), axis(1)] {
-                    glyf.extend(shorts(values.scan(0, |last, next| Some(next - std::mem::replace(last, next)))));
+                    glyf.extend(shorts(
+                        values.scan(0, |last, next| Some(next - std::mem::replace(last, next))),
+                    ));
                 }
                 glyf.resize(glyf.len().next_multiple_of(4), 0);
             }
@@ -76,8 +85,14 @@ impl Subset {
         let (count, (weight, _)) = (self.glyphs.len() as i32, self.face.style());
         let [ascent, descent] = self.face.extent().map(|ems| (ems * UNITS_PER_EM as f32) as i32);
         let widest = metrics.iter().step_by(2).copied().max().unwrap_or(0);
-        let head = [&[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 3, UNITS_PER_EM][..], &[0; 8], &all, &[0, 8, 2, 1, 0]];
-        let hhea = [&[1, 0, ascent, -descent, 0, widest, all[0], 0, all[2], 1][..], &[0; 7], &[count]];
+        let head = [
+            &[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 3, UNITS_PER_EM][..],
+            &[0; 8],
+            &all,
+            &[0, 8, 2, 1, 0],
+        ];
+        let hhea =
+            [&[1, 0, ascent, -descent, 0, widest, all[0], 0, all[2], 1][..], &[0; 7], &[count]];
         let maxp = [&[1, 0, count, max_points, max_contours, 0, 0, 1][..], &[0; 8]];
         let os2 = [
             &[1, UNITS_PER_EM / 2, weight.into(), 5][..],
@@ -103,10 +118,21 @@ impl Subset {
 
     /// One subtable of format 12, for the glyphs that stand for one character.
     fn cmap(&self) -> Vec<u8> {
-        let singles = self.glyphs.iter().zip(0..).filter_map(|((_, text), id)| Some((text.parse::<char>().ok()?, id)));
-        let groups = BTreeMap::from_iter(singles).into_iter().map(|(code, id)| [code.into(), code.into(), id]);
+        let singles = self
+            .glyphs
+            .iter()
+            .zip(0..)
+            .filter_map(|((_, text), id)| Some((text.parse::<char>().ok()?, id)));
+        let groups = BTreeMap::from_iter(singles)
+            .into_iter()
+            .map(|(code, id)| [code.into(), code.into(), id]);
         let count = groups.len() as u32;
-        [shorts([0, 1, 3, 10, 0, 12, 12, 0]), longs([16 + 12 * count, 0, count]), longs(groups.flatten())].concat()
+        [
+            shorts([0, 1, 3, 10, 0, 12, 12, 0]),
+            longs([16 + 12 * count, 0, count]),
+            longs(groups.flatten()),
+        ]
+        .concat()
     }
 }
 

@@ -76,7 +76,12 @@ impl ContactSheet {
             }
             let label = ellipsize(&job.name.to_string_lossy(), cell.x);
             let center = [rect.center().x, rect.max.y + LABEL_HEIGHT / 2.0];
-            canvas.text(&label, center).math(false).size(LABEL_SIZE).color(options.ink()).centered();
+            canvas
+                .text(&label, center)
+                .math(false)
+                .size(LABEL_SIZE)
+                .color(options.ink())
+                .centered();
         }
         canvas.pixels()
     }

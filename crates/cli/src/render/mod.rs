@@ -92,7 +92,9 @@ impl Render {
                 picture if is_picture(picture) || Offscreen::is_document(picture) => {
                     Ok(render_one(input, output, extension, &options_for(picture, PICTURE_SIZE))?)
                 }
-                _ => usage("-o must end in .png, .jpg, .pdf, .svg, .gif, .apng or .mp4, or name a folder"),
+                _ => usage(
+                    "-o must end in .png, .jpg, .pdf, .svg, .gif, .apng or .mp4, or name a folder",
+                ),
             };
         }
 

@@ -27,7 +27,8 @@ pub fn status(canvas: &mut Canvas, text: &str, ink: Color) {
     let corner = canvas.size() - MARGIN;
     let ink = ink.alpha(0.8);
     canvas
-        .text(text, [MARGIN, corner.y]).math(false)
+        .text(text, [MARGIN, corner.y])
+        .math(false)
         .size(TEXT_SIZE)
         .color(ink)
         .align(Align::Left, VAlign::Bottom);
@@ -58,7 +59,8 @@ pub fn notice(canvas: &mut Canvas, text: &str, color: Color) {
     let size = TEXT_SIZE * ((width - 2.0 * MARGIN) / needed).clamp(0.6, 1.0);
     canvas.rect(Rect::new(0, 0, width, NOTICE_HEIGHT), Color::BLACK.alpha(0.75));
     canvas
-        .text(text, [MARGIN, NOTICE_HEIGHT / 2.0]).math(false)
+        .text(text, [MARGIN, NOTICE_HEIGHT / 2.0])
+        .math(false)
         .size(size)
         .color(color)
         .align(Align::Left, VAlign::Middle);

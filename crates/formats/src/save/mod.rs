@@ -30,7 +30,8 @@ impl PendingFile {
             Ok(ImageFormat::Png) => write_png,
             Ok(ImageFormat::Jpeg) => write_jpeg,
             _ => {
-                let problem = "a picture's name must end in .png or .jpg; a canvas also saves .pdf and .svg";
+                let problem =
+                    "a picture's name must end in .png or .jpg; a canvas also saves .pdf and .svg";
                 return Err(Error::format(path, problem));
             }
         };
@@ -50,7 +51,8 @@ impl Save for Image {
 
     fn to_png(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        write_png(self, None, &mut bytes).map_err(|error| Error::argument("image", error.to_string()))?;
+        write_png(self, None, &mut bytes)
+            .map_err(|error| Error::argument("image", error.to_string()))?;
         Ok(bytes)
     }
 }
@@ -61,7 +63,11 @@ fn write_png(image: &Image, dpi: Option<f64>, file: &mut dyn Write) -> io::Resul
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
     let per_meter = dpi.map(|dpi| (dpi / 0.0254).round() as u32);
-    encoder.set_pixel_dims(per_meter.map(|it| png::PixelDimensions { xppu: it, yppu: it, unit: png::Unit::Meter }));
+    encoder.set_pixel_dims(per_meter.map(|it| png::PixelDimensions {
+        xppu: it,
+        yppu: it,
+        unit: png::Unit::Meter,
+    }));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(image.bytes())?;
     Ok(writer.finish()?)

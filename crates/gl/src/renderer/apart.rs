@@ -11,8 +11,8 @@ use std::mem::{replace, take};
 
 impl Renderer {
     /// Draws `lists`, one over another, on transparency, and returns `area` of the result. That must
-    /// be whole pixels. `smooth` is as in [`Output`].
-    pub fn render_apart(&mut self, lists: &[DrawList], area: Rect, smooth: bool) -> Result<Image> {
+    /// be whole pixels.
+    pub fn render_apart(&mut self, lists: &[DrawList], area: Rect) -> Result<Image> {
         let size = area.size().as_uvec2().to_array();
         check_memory("size", size[0] as usize * size[1] as usize, 4 * size_of::<Color>())?;
         let turn = self.take_turn();
@@ -27,7 +27,8 @@ impl Renderer {
         let own = (replace(&mut self.tiles, tiles), self.size, self.is_opaque);
         let drawn = lists.iter().enumerate().try_for_each(|(index, list)| {
             self.size = list.size;
-            let output = Output { smooth, keep: index > 0, transparent: true, ..Output::default() };
+            let output =
+                Output { smooth: true, keep: index > 0, transparent: true, ..Output::default() };
             self.render_with_pool(list, output, None)
         });
         let mut tiles = take(&mut self.tiles);

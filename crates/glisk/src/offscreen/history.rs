@@ -3,7 +3,7 @@
 
 use glisk_gl::{DepthAndIds, Renderer};
 use glisk_paint::list::DrawList;
-use glisk_paint::{Canvas, Color, Image, Result, Texture};
+use glisk_paint::{Canvas, Color, Filter, Image, Result, Texture};
 
 /// Beyond either of these, the lists are replaced by what they drew. The newest does not count.
 const MAX_BYTES: usize = 32 << 20;
@@ -78,7 +78,8 @@ impl History {
         for list in &self.lists[first..] {
             let matters = if self.has_ids { list.changes_depth() } else { list.has_depth() };
             if matters && renderer.check_ids().is_ok() {
-                renderer.render_ids(&list.showing_ids()?, std::mem::replace(&mut self.has_ids, true))?;
+                renderer
+                    .render_ids(&list.showing_ids()?, std::mem::replace(&mut self.has_ids, true))?;
             }
         }
         Ok(())
@@ -107,11 +108,12 @@ impl History {
 /// Returns a list that draws the renderer's picture as one image.
 fn snapshot(renderer: &mut Renderer, size: [u32; 2]) -> Result<DrawList> {
     glisk_core::check_memory("size", size[0] as usize * size[1] as usize, size_of::<Color>())?;
-    let (mut pixels, mut canvas, mut list) = (Image::default(), Canvas::default(), DrawList::default());
+    let (mut pixels, mut canvas, mut list) =
+        (Image::default(), Canvas::default(), DrawList::default());
     renderer.read_pixels(&mut pixels)?;
     canvas.begin_frame(size, 1.0);
     canvas.clear(Color::TRANSPARENT);
-    canvas.image(&Texture::new(pixels), [0, 0]);
+    canvas.image(&Texture::new(pixels), [0, 0]).filter(Filter::Nearest);
     canvas.swap_list(&mut list);
     Ok(list)
 }

@@ -108,8 +108,11 @@ impl Capture {
                 return Err(error);
             }
         }
-        let saved = (screenshots.drain(..)).try_for_each(|path| picture_file(&path, presenter, canvas.finish())?.commit());
-        if let Self::LastFrame(path, list) = self && export::is_document(path) {
+        let saved = (screenshots.drain(..))
+            .try_for_each(|path| picture_file(&path, presenter, canvas.finish())?.commit());
+        if let Self::LastFrame(path, list) = self
+            && export::is_document(path)
+        {
             list.recycle();
             canvas.swap_list(list);
         }

@@ -354,3 +354,27 @@ fn a_resize_keeps_the_zoom_and_all_of_a_fitted_world() {
     camera.set_viewport(tall);
     assert_eq!(camera.visible(), Rect::new(0, 0, 8, 6));
 }
+
+#[test]
+fn a_heatmap_zooms_and_pans_within_its_data() {
+    let (mut canvas, mut input) = (Canvas::new([400.0, 200.0], 1.0), Input::new([400, 200]));
+    let mut frame = |events: &[Event]| {
+        input.begin_frame(0.0);
+        events.iter().for_each(|event| input.push(event.clone()));
+        canvas.begin_frame([400, 200], 1.0);
+        canvas.update_views(&input);
+        let (grid, scale) = (Grid::new(&[0; 16], [4, 4]), ColorScale::default());
+        [0, 200].map(|x| {
+            canvas.heatmap(grid, [x, 0, 200, 200], &scale).xs(&[0, 1]).ys(&[0, 1]).camera()
+        })
+    };
+    let whole = frame(&[]);
+    let pointer = whole[1].to_screen([0.25, 0.75]);
+    let [left, zoomed] = frame(&[Event::PointerMoved(pointer), Event::Zoom(4.0)]);
+    assert_eq!(left, whole[0]);
+    assert!(zoomed.visible().min.abs_diff_eq(dvec2(0.1875, 0.5625), 1e-9));
+    frame(&[Event::ButtonDown(Button::Left)]);
+    let [_, dragged] = frame(&[Event::PointerMoved(pointer + dvec2(900.0, 0.0))]);
+    assert!(dragged.visible().min.abs_diff_eq(dvec2(0.0, 0.5625), 1e-9));
+    assert_eq!(frame(&[Event::PointerMoved(pointer), Event::Zoom(0.01)]), whole);
+}

@@ -155,7 +155,8 @@ impl Canvas {
     pub fn swap_list(&mut self, empty: &mut DrawList) {
         self.end_run();
         let DrawList { size, scale_factor, limits, ref pool, .. } = self.list;
-        (empty.size, empty.scale_factor, empty.limits, empty.pool) = (size, scale_factor, limits, pool.clone());
+        (empty.size, empty.scale_factor, empty.limits, empty.pool) =
+            (size, scale_factor, limits, pool.clone());
         std::mem::swap(&mut self.list, empty);
         self.start_list();
     }

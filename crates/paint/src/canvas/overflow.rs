@@ -53,7 +53,11 @@ impl Canvas {
     /// Has `render` called, on this thread, whenever the list grows large. The list is then emptied.
     /// `erased` is called as soon as a clear has made all earlier lists obsolete.
     #[doc(hidden)]
-    pub fn on_overflow(&mut self, render: impl Fn(&mut Canvas) + Send + Sync + 'static, erased: impl Fn() + Send + Sync + 'static) {
+    pub fn on_overflow(
+        &mut self,
+        render: impl Fn(&mut Canvas) + Send + Sync + 'static,
+        erased: impl Fn() + Send + Sync + 'static,
+    ) {
         self.overflow = Some(Box::new(Overflow {
             render: Box::new(render),
             erased: Box::new(erased),

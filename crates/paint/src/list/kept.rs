@@ -42,7 +42,8 @@ impl DrawList {
         let whole = Rect::between([0, 0], self.size);
         self.depth_commands().filter(|it| self.covers_picture(it)).any(|it| match it.action {
             Action::Scene(index) => {
-                self.scenes[index].has_background && self.scenes[index].viewport.intersection(whole) == whole
+                self.scenes[index].has_background
+                    && self.scenes[index].viewport.intersection(whole) == whole
             }
             _ => true,
         })

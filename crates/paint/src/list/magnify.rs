@@ -12,7 +12,10 @@ impl DrawList {
         list.size = list.size.map(|side| (f64::from(side) * factor).round() as u32);
         list.scale_factor *= factor;
         for clip in list.targets.iter_mut().map(|target| &mut target.clip) {
-            clip.rect = Rect { min: (clip.rect.min * factor).round(), max: (clip.rect.max * factor).round() };
+            clip.rect = Rect {
+                min: (clip.rect.min * factor).round(),
+                max: (clip.rect.max * factor).round(),
+            };
             for band in clip.bands.as_flattened_mut() {
                 (band.offset, band.half_width) = (band.offset * single, band.half_width * single);
             }
@@ -37,11 +40,13 @@ impl DrawList {
         }
         list.gradients.iter_mut().for_each(|gradient| gradient.slope /= single);
         for run in &mut list.glyph_runs {
-            (run.origin, run.size) = (run.origin * factor, run.size * factor);
+            (run.origin, run.size) = (run.snapped_origin() * factor, run.size * factor);
         }
         list.images.iter_mut().for_each(|image| image.min_extent *= factor);
         list.sprites.iter_mut().for_each(|it| it.placement = it.placement.magnified(single));
-        list.sprite_arrays.iter_mut().for_each(|it| it.layout.to_pixels = scale * it.layout.to_pixels);
+        list.sprite_arrays
+            .iter_mut()
+            .for_each(|it| it.layout.to_pixels = scale * it.layout.to_pixels);
         for (marks, to_pixels) in &mut list.marks {
             *to_pixels = DAffine3::from_scale(DVec3::splat(factor)) * *to_pixels;
             if let Some(Size::Pixels(size) | Size::World(size)) = &mut marks.size {
@@ -80,20 +85,28 @@ impl StrokeStyle {
 
 impl Parallelogram {
     fn magnified(self, factor: f32) -> Self {
-        Self { center: self.center * factor, x_axis: self.x_axis * factor, y_axis: self.y_axis * factor }
+        Self {
+            center: self.center * factor,
+            x_axis: self.x_axis * factor,
+            y_axis: self.y_axis * factor,
+        }
     }
 }
 
 impl Shape {
     fn magnified(mut self, factor: f32) -> Self {
         match &mut self {
-            Self::Disc { center, radius } => (*center, *radius) = (*center * factor, *radius * factor),
+            Self::Disc { center, radius } => {
+                (*center, *radius) = (*center * factor, *radius * factor)
+            }
             Self::Parallelogram(rect) | Self::Ellipse(rect) => *rect = rect.magnified(factor),
             Self::Line { center, to_end, half_width } => {
-                (*center, *to_end, *half_width) = (*center * factor, *to_end * factor, *half_width * factor)
+                (*center, *to_end, *half_width) =
+                    (*center * factor, *to_end * factor, *half_width * factor)
             }
             Self::RoundedRect { rect, radius, border } => {
-                (*rect, *radius, *border) = (rect.magnified(factor), *radius * factor, *border * factor)
+                (*rect, *radius, *border) =
+                    (rect.magnified(factor), *radius * factor, *border * factor)
             }
             Self::Triangle(corners) => corners.iter_mut().for_each(|corner| *corner *= factor),
             Self::Sector { center, outer_radius: outer, inner_radius: inner, .. } => {

@@ -30,7 +30,9 @@ impl ScaleSnapshot {
     pub fn color(&self, value: f32) -> Color {
         match self.mapping.fraction(value.into()) {
             fraction if fraction.is_nan() || value == NAN_VALUE => self.nan_color,
-            fraction => self.colormap.data.with_pixels(|map| map[usize::from((fraction * 256.0) as u8)]),
+            fraction => {
+                self.colormap.data.with_pixels(|map| map[usize::from((fraction * 256.0) as u8)])
+            }
         }
     }
 }

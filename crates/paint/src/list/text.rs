@@ -24,6 +24,20 @@ pub struct GlyphRun {
     pub text: Range<u32>,
 }
 
+impl GlyphRun {
+    /// Its origin with the baseline on a whole pixel, if that runs along a row or a column. This is
+    /// where a renderer that hints glyphs puts it.
+    pub fn snapped_origin(&self) -> DVec2 {
+        let across = self.axes.y_axis.abs().round();
+        let is_aligned = super::is_axis_aligned(self.axes) && across.element_sum() == 1.0;
+        if is_aligned {
+            self.origin + (self.origin.round() - self.origin) * across
+        } else {
+            self.origin
+        }
+    }
+}
+
 /// A glyph, and its position in its run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Glyph {

@@ -47,21 +47,29 @@ const NAME_COUNT: usize = BUILT_IN.len() + NAMED.len();
 impl Colormap {
     /// Returns the names that parse as maps. The suffix `_r` reverses any of them.
     pub fn names() -> [&'static str; NAME_COUNT] {
-        let name = |index: usize| BUILT_IN.get(index).map_or_else(|| NAMED[index - BUILT_IN.len()].0, |it| it.0);
+        let name = |index: usize| {
+            BUILT_IN.get(index).map_or_else(|| NAMED[index - BUILT_IN.len()].0, |it| it.0)
+        };
         std::array::from_fn(name)
     }
 
     /// The map with that index in [`names`](Self::names). Each is made once, since it is a texture.
     fn numbered(index: usize, is_reversed: bool) -> &'static Self {
-        static MAPS: [[OnceLock<Colormap>; 2]; NAME_COUNT] = [const { [const { OnceLock::new() }; 2] }; NAME_COUNT];
+        static MAPS: [[OnceLock<Colormap>; 2]; NAME_COUNT] =
+            [const { [const { OnceLock::new() }; 2] }; NAME_COUNT];
         MAPS[index][usize::from(is_reversed)].get_or_init(|| {
             let texture = match index.checked_sub(BUILT_IN.len()).map(|index| &NAMED[index].1) {
-                _ if is_reversed => table(|entry| Self::numbered(index, false).color(1.0 - f64::from(entry) / 255.0)),
+                _ if is_reversed => table(|entry| {
+                    Self::numbered(index, false).color(1.0 - f64::from(entry) / 255.0)
+                }),
                 None => return BUILT_IN[index].1.clone(),
                 Some(Definition::Stops(stops)) => texture_from_entries(stops),
-                Some(Definition::Classes(all)) => table(|entry| Color::hex(all[(2 * entry as usize + 1) * all.len() / 512])),
+                Some(Definition::Classes(all)) => {
+                    table(|entry| Color::hex(all[(2 * entry as usize + 1) * all.len() / 512]))
+                }
                 Some(Definition::Even(all)) => {
-                    let stop = |(index, &rgb)| (index as f32 / (all.len() - 1) as f32, Color::hex(rgb));
+                    let stop =
+                        |(index, &rgb)| (index as f32 / (all.len() - 1) as f32, Color::hex(rgb));
                     texture_from_stops(&Vec::from_iter(all.iter().enumerate().map(stop)))
                 }
             };
@@ -143,12 +151,16 @@ impl FromStr for Colormap {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let (wanted, is_reversed) = name.trim().strip_suffix("_r").map_or((name.trim(), false), |it| (it, true));
+        let (wanted, is_reversed) =
+            name.trim().strip_suffix("_r").map_or((name.trim(), false), |it| (it, true));
         let wanted = if wanted.eq_ignore_ascii_case("grey") { "gray" } else { wanted };
         let found = Self::names().iter().position(|known| known.eq_ignore_ascii_case(wanted));
         found.map(|index| Self::numbered(index, is_reversed).clone()).ok_or_else(|| {
             let known = Self::names().join(", ");
-            Error::argument("colormap", format!("unknown name {name:?}; choose from {known}, with _r to reverse"))
+            Error::argument(
+                "colormap",
+                format!("unknown name {name:?}; choose from {known}, with _r to reverse"),
+            )
         })
     }
 }

@@ -123,7 +123,10 @@ impl Face {
 
     /// Returns its weight from 1 to 1000, and whether it is italic.
     pub fn style(&self) -> (u16, bool) {
-        (self.style.weight.unwrap_or(Weight::NORMAL).0.clamp(1, 1000), self.style.italic == Some(true))
+        (
+            self.style.weight.unwrap_or(Weight::NORMAL).0.clamp(1, 1000),
+            self.style.italic == Some(true),
+        )
     }
 
     /// Returns its ascent and descent, in ems.

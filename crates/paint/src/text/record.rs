@@ -89,7 +89,8 @@ impl Canvas {
                     let glyphs = first..self.list.glyphs.len();
                     match placement.origin(width, baseline) {
                         Some(origin) => {
-                            let run = GlyphRun { face: 0, glyphs, origin, axes, size, color, text: 0..0 };
+                            let run =
+                                GlyphRun { face: 0, glyphs, origin, axes, size, color, text: 0..0 };
                             self.add_glyph_run(&font.0.face, run);
                         }
                         None => self.list.glyphs.truncate(first),
@@ -144,7 +145,7 @@ impl Canvas {
                 let offset = (f64::from(part.y) * size).round();
                 let origin = start + axes.y_axis * offset;
                 let text = source..self.list.text.len() as u32;
-let mut run = GlyphRun { face: 0, glyphs, origin, axes, size, color, text };
+                let mut run = GlyphRun { face: 0, glyphs, origin, axes, size, color, text };
                 if part.face.has_color {
                     self.take_color_glyphs(&part.face, &mut run);
                 }

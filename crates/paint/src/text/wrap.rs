@@ -40,7 +40,11 @@ impl Font {
     pub(super) fn wrap_math(&self, text: &str, width: f64, lines: &mut String) {
         for paragraph in text.split('\n') {
             let formulas = Vec::from_iter(super::math::formulas(paragraph));
-            let is_outside = |at: &usize| formulas.get(formulas.partition_point(|it| it.end <= *at)).is_none_or(|it| it.start > *at);
+            let is_outside = |at: &usize| {
+                formulas
+                    .get(formulas.partition_point(|it| it.end <= *at))
+                    .is_none_or(|it| it.start > *at)
+            };
             let spaces = paragraph.match_indices(' ').map(|(at, _)| at).filter(is_outside);
             let (mut start, mut end) = (0, 0);
             for next in spaces.chain([paragraph.len()]) {

@@ -3,11 +3,11 @@
 //! On a logarithmic axis, every coordinate in this file is the log10 of the data value.
 
 use super::decimate::{Decimator, PixelColumns};
-use super::series::{Kind, SampleStore, Series};
 use super::legend::Legend;
-use crate::layout::Layout;
+use super::series::{Kind, SampleStore, Series};
 use crate::axes::{AxesStyle, view_limits};
 use crate::axis::{Axis, TickLabels};
+use crate::layout::Layout;
 use crate::numbers::{TASK_NUMBERS, check_at_least, min_max, ordered, parallel_min_max};
 use crate::scratch::{Scratch, resize_stale, scratch};
 use crate::ticks::TickSequence;
@@ -58,13 +58,16 @@ impl<'a> Chart<'a> {
             return Ok(());
         }
         self.place_bars();
-        let x_limits = x_limits.or_else(|| self.category_limits(0)).unwrap_or_else(|| self.auto_x_limits());
+        let x_limits =
+            x_limits.or_else(|| self.category_limits(0)).unwrap_or_else(|| self.auto_x_limits());
         let (left, right) = ordered(x_limits[0]..=x_limits[1]);
         let mut points = scratch!(Vec<Vec<DVec2>>);
         self.collect_points([left, right], &mut points);
         let y_limits = y_limits.or_else(|| self.category_limits(1)).unwrap_or_else(|| {
             let in_view = Some(self.y_range(&points, left..=right)).filter(|it| !it[0].is_nan());
-            self.nice_y_limits(in_view.unwrap_or_else(|| self.y_range(&points, f64::MIN..=f64::MAX)))
+            self.nice_y_limits(
+                in_view.unwrap_or_else(|| self.y_range(&points, f64::MIN..=f64::MAX)),
+            )
         });
 
         let (style, limits, series) = (self.style, [x_limits, y_limits], &self.series[..]);
@@ -76,14 +79,16 @@ impl<'a> Chart<'a> {
         // The y axis's note shares the legend's last row.
         let note = style.theme.text_width(style.build_axes(plot, limits)[1].note());
         let indent = if note > 0.0 { note + style.theme.font_size } else { 0.0 };
-        let legend = Legend { series, theme: style.theme, width: self.rect.max.x - plot.min.x - indent };
+        let legend =
+            Legend { series, theme: style.theme, width: self.rect.max.x - plot.min.x - indent };
         if legend.height() > 0.0 {
             plot = plot_for(legend.height());
         }
         if plot.is_empty() {
             return Ok(());
         }
-        let (axes, gap) = (style.build_axes(plot, limits), AxesStyle::HEADER_GAP * style.theme.font_size);
+        let (axes, gap) =
+            (style.build_axes(plot, limits), AxesStyle::HEADER_GAP * style.theme.font_size);
         legend.draw(self.canvas, plot.min + dvec2(indent, -gap - legend.height()));
         style.draw_grid(self.canvas, &axes);
         style.draw_frame(self.canvas, plot, &axes, legend.height());
@@ -91,7 +96,12 @@ impl<'a> Chart<'a> {
         Ok(())
     }
 
-    fn draw_data(&mut self, plot: Rect, [x_limits, y_limits]: [[f64; 2]; 2], points: &mut [Vec<DVec2>]) {
+    fn draw_data(
+        &mut self,
+        plot: Rect,
+        [x_limits, y_limits]: [[f64; 2]; 2],
+        points: &mut [Vec<DVec2>],
+    ) {
         // Halving first keeps the differences from overflowing.
         let [start, end] = [0, 1].map(|end| dvec2(x_limits[end], y_limits[end]) / 2.0);
         let to_pixels = |point: DVec2| {
@@ -110,12 +120,24 @@ impl<'a> Chart<'a> {
         let (mut inside, all) = (self.canvas.scope(), || self.series.iter().zip(&*self.stores));
         inside.clip(plot.inset(-1));
         for (series, store) in all() {
-            series.draw_area(inside.scope().clip(plot), &store.samples, &data_to_pixels, self.series.len() == 1);
+            series.draw_area(
+                inside.scope().clip(plot),
+                &store.samples,
+                &data_to_pixels,
+                self.series.len() == 1,
+            );
         }
         for ((series, store), points) in all().zip(points) {
             let length = parallel::part_length(points.len(), TASK_NUMBERS);
-            parallel::for_each(points.chunks_mut(length), |part| part.iter_mut().for_each(|it| *it = to_pixels(*it)));
-            series.draw_errors(&mut inside, &store.samples, &data_to_pixels, self.style.theme.color);
+            parallel::for_each(points.chunks_mut(length), |part| {
+                part.iter_mut().for_each(|it| *it = to_pixels(*it))
+            });
+            series.draw_errors(
+                &mut inside,
+                &store.samples,
+                &data_to_pixels,
+                self.style.theme.color,
+            );
             series.draw(&mut inside, points);
         }
     }
@@ -126,8 +148,11 @@ impl<'a> Chart<'a> {
         const FILL: f64 = 0.8;
         for axis in 0..2 {
             let is_bars = |series: &Series| matches!(series.kind, Kind::Bars { axis: own, .. } if own == axis);
-            let mut bars = Vec::from_iter(self.series.iter_mut().zip(&mut *self.stores).filter(|it| is_bars(it.0)));
-            let places = bars.iter().flat_map(|(_, store)| &store.samples).map(|sample| sample[axis]);
+            let mut bars = Vec::from_iter(
+                self.series.iter_mut().zip(&mut *self.stores).filter(|it| is_bars(it.0)),
+            );
+            let places =
+                bars.iter().flat_map(|(_, store)| &store.samples).map(|sample| sample[axis]);
             let mut places = Vec::from_iter(places.filter(|place| place.is_finite()));
             places.sort_unstable_by(f64::total_cmp);
             let gaps = places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
@@ -137,12 +162,18 @@ impl<'a> Chart<'a> {
             };
             // Gaps of under a pixel would show as false stripes.
             let span = places.last().zip(places.first()).map_or(0.0, |(last, first)| last - first);
-            let is_dense = pitch / span * self.rect.size()[axis] * self.canvas.scale_factor() < 5.0;
+            let is_dense = pitch / span
+                * self.camera.map_or(self.rect, |it| it.viewport).size()[axis]
+                * self.canvas.scale_factor()
+                < 5.0;
             let count = bars.len() as f64;
             let width = pitch / count * if is_dense { 1.0 } else { FILL };
             for (index, (series, store)) in bars.iter_mut().enumerate() {
                 series.kind = Kind::Bars { axis, width };
-                store.samples.iter_mut().for_each(|it| it[axis] += (index as f64 + 0.5 - count / 2.0) * width);
+                store
+                    .samples
+                    .iter_mut()
+                    .for_each(|it| it[axis] += (index as f64 + 0.5 - count / 2.0) * width);
             }
         }
     }
@@ -164,12 +195,15 @@ impl<'a> Chart<'a> {
     /// Returns the least and greatest y of what lies in a range of x.
     fn y_range(&self, points: &[Vec<DVec2>], xs: RangeInclusive<f64>) -> [f64; 2] {
         let series_limits = points.iter().flat_map(|points| {
-            let heights = |part: Range<usize>| points[part].iter().filter(|it| xs.contains(&it.x)).map(|it| it.y);
+            let heights = |part: Range<usize>| {
+                points[part].iter().filter(|it| xs.contains(&it.x)).map(|it| it.y)
+            };
             parallel_min_max(points.len(), heights, false)
         });
         let mut limits = min_max(series_limits, false);
         self.for_each_extreme(|point| {
-            let [x, y] = [0, 1].map(|axis| if self.style.log[axis] { point[axis].log10() } else { point[axis] });
+            let [x, y] = [0, 1]
+                .map(|axis| if self.style.log[axis] { point[axis].log10() } else { point[axis] });
             if xs.contains(&x) && y.is_finite() {
                 limits = [limits[0].min(y), limits[1].max(y)];
             }
@@ -221,9 +255,11 @@ impl<'a> Chart<'a> {
             high = low + span;
         }
         let [low, high] = nonsingular([low, high].map(|end| if log { end.log10() } else { end }));
-        let are_lines = self.series.iter().all(|it| it.kind == Kind::Line && it.errors[1].is_empty());
+        let are_lines =
+            self.series.iter().all(|it| it.kind == Kind::Line && it.errors[1].is_empty());
         let margin = if are_lines { 0.0 } else { high * 0.03 - low * 0.03 };
-        let starts_bars = low == 0.0 && self.series.iter().any(|it| matches!(it.kind, Kind::Bars { axis: 1, .. }));
+        let starts_bars = low == 0.0
+            && self.series.iter().any(|it| matches!(it.kind, Kind::Bars { axis: 1, .. }));
         [if starts_bars { low } else { low - margin }, high + margin]
     }
 
@@ -267,7 +303,9 @@ impl<'a> Chart<'a> {
     fn nice_y_limits(&self, limits: [f64; 2]) -> [f64; 2] {
         let [mut low, high] = nonsingular(limits);
         // On a log axis, the lowest bar needs some length.
-        if self.style.log[1] && self.series.iter().any(|it| matches!(it.kind, Kind::Bars { .. } | Kind::Histogram)) {
+        if self.style.log[1]
+            && self.series.iter().any(|it| matches!(it.kind, Kind::Bars { .. } | Kind::Histogram))
+        {
             low -= 0.1;
         }
         if self.style.log[1] && high - low >= 1.0 {
@@ -282,7 +320,6 @@ impl<'a> Chart<'a> {
         let half = steps.map_or(1.0, TickSequence::step) / 2.0;
         [((low / half).floor() * half).max(f64::MIN), ((high / half).ceil() * half).min(f64::MAX)]
     }
-
 }
 
 /// Inlined, it would be computed for every sample of a linear axis too, and then discarded.

@@ -25,12 +25,22 @@ pub(super) fn with(mut point: DVec2, axis: usize, value: f64) -> DVec2 {
 
 impl Series<'_> {
     /// `is_alone` is whether it is its chart's only series.
-    pub fn draw_area(&self, canvas: &mut Canvas, samples: &[DVec2], to_pixels: ToPixels, is_alone: bool) {
+    pub fn draw_area(
+        &self,
+        canvas: &mut Canvas,
+        samples: &[DVec2],
+        to_pixels: ToPixels,
+        is_alone: bool,
+    ) {
         match self.kind {
             Kind::Bars { axis, width } => {
-                let (half, thinnest) = (with(DVec2::ZERO, axis, width / 2.0), 1.0 / canvas.scale_factor());
+                let (half, thinnest) =
+                    (with(DVec2::ZERO, axis, width / 2.0), 1.0 / canvas.scale_factor());
                 for &top in samples.iter().filter(|sample| sample.is_finite()) {
-                    let bar = Rect::between(to_pixels(with(top, 1 - axis, 0.0) - half), to_pixels(top + half));
+                    let bar = Rect::between(
+                        to_pixels(with(top, 1 - axis, 0.0) - half),
+                        to_pixels(top + half),
+                    );
                     // On whole pixels, bars that touch leave no seam.
                     let mut bar = snap_to_pixels(canvas, bar);
                     bar.max[axis] = bar.max[axis].max(bar.min[axis] + thinnest);
@@ -39,27 +49,43 @@ impl Series<'_> {
             }
             Kind::Histogram => {
                 let outline = Vec::from_iter(samples.iter().map(|&corner| to_pixels(corner)));
-                canvas.polygon(&outline, if is_alone { self.color } else { faded(self.color, OVERLAP_OPACITY) });
+                canvas.polygon(
+                    &outline,
+                    if is_alone { self.color } else { faded(self.color, OVERLAP_OPACITY) },
+                );
                 if !is_alone {
-                    canvas.polyline(&outline, Stroke::new(hairline_width(canvas), self.color).join(Join::Miter));
+                    canvas.polyline(
+                        &outline,
+                        Stroke::new(hairline_width(canvas), self.color).join(Join::Miter),
+                    );
                 }
             }
             Kind::Line | Kind::Points => {}
         }
-        let columns = samples.iter().zip(&self.band).map(|(it, ends)| ends.map(|end| to_pixels(dvec2(it.x, end))));
+        let columns = samples
+            .iter()
+            .zip(&self.band)
+            .map(|(it, ends)| ends.map(|end| to_pixels(dvec2(it.x, end))));
         let mut run: Vec<[DVec2; 2]> = Vec::new();
         for column @ [low, high] in columns.chain([[DVec2::NAN; 2]]) {
             let column_of = |point: DVec2| (point.x * 2.0 * canvas.scale_factor()).floor();
             match run.last_mut() {
                 _ if !(low + high).is_finite() => {
-                    let outline = run.iter().map(|it| it[0]).chain(run.iter().rev().map(|it| it[1]));
-                    (run.len() > 1).then(|| canvas.polygon(&Vec::from_iter(outline), faded(self.color, BAND_OPACITY)));
+                    let outline =
+                        run.iter().map(|it| it[0]).chain(run.iter().rev().map(|it| it[1]));
+                    (run.len() > 1).then(|| {
+                        canvas.polygon(&Vec::from_iter(outline), faded(self.color, BAND_OPACITY))
+                    });
                     run.clear();
                 }
                 // Within half a pixel, only the extremes show.
                 Some([last_low, last_high]) if column_of(*last_low) == column_of(low) => {
                     let all = Rect::around([*last_low, *last_high, low, high]);
-                    (last_low.y, last_high.y) = if low.y >= high.y { (all.max.y, all.min.y) } else { (all.min.y, all.max.y) };
+                    (last_low.y, last_high.y) = if low.y >= high.y {
+                        (all.max.y, all.min.y)
+                    } else {
+                        (all.min.y, all.max.y)
+                    };
                 }
                 _ => run.push(column),
             }
@@ -67,14 +93,21 @@ impl Series<'_> {
     }
 
     /// `ink` is their colour on bars, which would hide the series' own.
-    pub fn draw_errors(&self, canvas: &mut Canvas, samples: &[DVec2], to_pixels: ToPixels, ink: Color) {
+    pub fn draw_errors(
+        &self,
+        canvas: &mut Canvas,
+        samples: &[DVec2],
+        to_pixels: ToPixels,
+        ink: Color,
+    ) {
         /// Half the length of the line across each end, in pixels.
         const CAP: f64 = 2.5;
         let color = if matches!(self.kind, Kind::Bars { .. }) { ink } else { self.color };
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
         for (axis, errors) in self.errors.iter().enumerate() {
             for (&sample, &[below, above]) in samples.iter().zip(errors) {
-                let [low, high] = [-below, above].map(|error| to_pixels(with(sample, axis, sample[axis] + error)));
+                let [low, high] = [-below, above]
+                    .map(|error| to_pixels(with(sample, axis, sample[axis] + error)));
                 let cap = with(DVec2::splat(CAP), axis, 0.0);
                 if (low + high).is_finite() {
                     starts.extend([low, low - cap, high - cap]);
@@ -94,7 +127,8 @@ impl Series<'_> {
             _ => (!self.band.is_empty()).then(|| faded(self.color, BAND_OPACITY)),
         };
         area.into_iter().for_each(|color| canvas.rect(snap_to_pixels(canvas, rect), color));
-        let points = [rect.center(), rect.center().with_x(rect.min.x), rect.center().with_x(rect.max.x)];
+        let points =
+            [rect.center(), rect.center().with_x(rect.min.x), rect.center().with_x(rect.max.x)];
         self.draw(canvas, if self.kind == Kind::Points { &points[..1] } else { &points[1..] });
     }
 
@@ -111,7 +145,9 @@ impl Series<'_> {
         }
         for (axis, errors) in self.errors.iter().enumerate() {
             for (&sample, &[below, above]) in samples.iter().zip(errors) {
-                [-below, above].into_iter().for_each(|error| visit(with(sample, axis, sample[axis] + error)));
+                [-below, above]
+                    .into_iter()
+                    .for_each(|error| visit(with(sample, axis, sample[axis] + error)));
             }
         }
     }

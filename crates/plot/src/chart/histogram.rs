@@ -41,9 +41,15 @@ pub(super) fn count<T: Scalar>(values: &[T], bins: Bins) -> Result<(Vec<f64>, Ve
             let step = high / count as f64 - low / count as f64;
             (0..count).map(|index| low + step * index as f64).chain([high]).collect()
         }
-        Bins::Edges(edges) if edges.len() > 1 && edges.is_sorted() && edges.iter().all(|it| it.is_finite()) => edges.to_vec(),
+        Bins::Edges(edges)
+            if edges.len() > 1 && edges.is_sorted() && edges.iter().all(|it| it.is_finite()) =>
+        {
+            edges.to_vec()
+        }
         _ => {
-            let problem = format!("expected a count of 1 to {MAX_BINS}, or two or more finite edges that rise");
+            let problem = format!(
+                "expected a count of 1 to {MAX_BINS}, or two or more finite edges that rise"
+            );
             return Err(Error::argument("chart: bins", problem));
         }
     };
@@ -51,14 +57,21 @@ pub(super) fn count<T: Scalar>(values: &[T], bins: Bins) -> Result<(Vec<f64>, Ve
     let per_unit = bins as f64 / (last - first);
     let count_part = |part: &[T]| {
         let mut counts = vec![0u64; bins];
-        for value in part.iter().map(|value| value.to_f64()).filter(|it| (first..=last).contains(it)) {
+        for value in
+            part.iter().map(|value| value.to_f64()).filter(|it| (first..=last).contains(it))
+        {
             let guess = (((value - first) * per_unit) as usize).min(bins - 1);
             let is_right = edges[guess] <= value && value < edges[guess + 1];
-            counts[if is_right { guess } else { edges[1..bins].partition_point(|&edge| edge <= value) }] += 1;
+            counts[if is_right {
+                guess
+            } else {
+                edges[1..bins].partition_point(|&edge| edge <= value)
+            }] += 1;
         }
         counts
     };
-    let add = |sum: Vec<u64>, part: Vec<u64>| sum.into_iter().zip(part).map(|(a, b)| a + b).collect();
+    let add =
+        |sum: Vec<u64>, part: Vec<u64>| sum.into_iter().zip(part).map(|(a, b)| a + b).collect();
     let parts = values.chunks(parallel::part_length(values.len(), TASK_NUMBERS.max(16 * bins)));
     let counts = parallel::fold(parts, count_part, vec![0; bins], add);
     Ok((edges, counts))

@@ -61,26 +61,41 @@ impl<'a> ChartCall<'a> {
 
     /// Adds a dot at each of the points of `xs` and `ys`.
     pub fn points<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
-        self.line(name, xs, ys).style_last(|series| (series.kind, series.width) = (Kind::Points, 5.0))
+        self.line(name, xs, ys)
+            .style_last(|series| (series.kind, series.width) = (Kind::Points, 5.0))
     }
 
     /// Adds a bar from zero to each of `ys`, at each of `xs`. The bars of several series stand side by
     /// side.
     pub fn bars<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
-        self.line(name, xs, ys).style_last(|series| series.kind = Kind::Bars { axis: 0, width: 0.0 })
+        self.line(name, xs, ys)
+            .style_last(|series| series.kind = Kind::Bars { axis: 0, width: 0.0 })
     }
 
     /// Adds a bar from zero to each of `xs`, at each of `ys`.
-    pub fn horizontal_bars<X: Scalar, Y: Scalar>(&mut self, name: &'a str, xs: &[X], ys: &[Y]) -> &mut Self {
-        self.line(name, xs, ys).style_last(|series| series.kind = Kind::Bars { axis: 1, width: 0.0 })
+    pub fn horizontal_bars<X: Scalar, Y: Scalar>(
+        &mut self,
+        name: &'a str,
+        xs: &[X],
+        ys: &[Y],
+    ) -> &mut Self {
+        self.line(name, xs, ys)
+            .style_last(|series| series.kind = Kind::Bars { axis: 1, width: 0.0 })
     }
 
     /// Adds a histogram of `values`. `bins` is how many there are, or a list of their edges.
-    pub fn histogram<'b, T: Scalar>(&mut self, name: &'a str, values: &[T], bins: impl Into<Bins<'b>>) -> &mut Self {
+    pub fn histogram<'b, T: Scalar>(
+        &mut self,
+        name: &'a str,
+        values: &[T],
+        bins: impl Into<Bins<'b>>,
+    ) -> &mut Self {
         let counted = histogram::count(values, bins.into());
-        let (edges, counts) = counted.map_err(|error| self.record_error(Err(error))).unwrap_or_default();
+        let (edges, counts) =
+            counted.map_err(|error| self.record_error(Err(error))).unwrap_or_default();
         // Each edge has two corners: at the height of the bin before it, and of the one after.
-        let height = |corner: usize| counts.get(corner.wrapping_sub(1) / 2).map_or(0.0, |&it| it as f64);
+        let height =
+            |corner: usize| counts.get(corner.wrapping_sub(1) / 2).map_or(0.0, |&it| it as f64);
         let corner = |corner: usize| dvec2(edges[corner / 2], height(corner));
         self.add_copied(name, 2 * edges.len(), |part| part.map(corner));
         self.style_last(|series| series.kind = Kind::Histogram)
@@ -105,7 +120,8 @@ impl<'a> ChartCall<'a> {
     fn errors<T: Scalar>(&mut self, axis: usize, below: &[T], above: &[T]) -> &mut Self {
         let pairs = self.pairs("chart: errors", below, above);
         if let Some(bad) = pairs.as_flattened().iter().find(|error| **error < 0.0) {
-            let problem = format!("are distances from the points, so cannot be negative; got {bad}");
+            let problem =
+                format!("are distances from the points, so cannot be negative; got {bad}");
             self.record_error(Err(Error::argument("chart: errors", problem)));
         }
         self.style_last(|series| series.errors[axis] = pairs)
@@ -196,7 +212,7 @@ impl<'a> ChartCall<'a> {
         // When the colours run out, dashes tell series apart.
         let dash = [None, Some([6.0, 4.0]), Some([2.0, 3.0])][index / palette.len() % 3];
         let (kind, (band, errors)) = (Kind::Line, Default::default());
-let series = Series { name, history, color, width: 1.5, kind, dash, band, errors };
+        let series = Series { name, history, color, width: 1.5, kind, dash, band, errors };
         self.chart.series.push(series);
         if self.chart.stores.len() == index {
             self.chart.stores.push(SampleStore::default());

@@ -73,7 +73,10 @@ pub(super) enum Kind {
     Line,
     Points,
     /// They stand side by side along `axis`, and `width` is in its units.
-    Bars { axis: usize, width: f64 },
+    Bars {
+        axis: usize,
+        width: f64,
+    },
     /// Its samples are the corners of its outline.
     Histogram,
 }

@@ -4,9 +4,9 @@ mod filled;
 
 pub(crate) use filled::{band_colors, enclosing_levels};
 
+use crate::Bins;
 use crate::cells::{Cells, MaskedValues, Sampling, Topology};
 use crate::isolines::{Isolines, Marcher};
-use crate::Bins;
 use crate::scratch::{Scratch, scratch};
 use crate::simplify::device_matrix;
 use crate::theme::default_foreground;
@@ -83,7 +83,18 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
     pub(crate) fn new(canvas: &'a mut Canvas, cells: C) -> Self {
         let stroke = Stroke::new(1, default_foreground(canvas)).join(Join::Round);
         let (levels, count) = (scratch!(Vec<f64>), Some(12));
-        Self { canvas, cells, levels, count, stroke, color: None, filled: false, scale: None, mask: None, traced: false }
+        Self {
+            canvas,
+            cells,
+            levels,
+            count,
+            stroke,
+            color: None,
+            filled: false,
+            scale: None,
+            mask: None,
+            traced: false,
+        }
     }
 
     /// Sets the values at which to draw lines. They may be in any order.
@@ -173,7 +184,10 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
     }
 
     /// Leaves `levels` finite and rising. Returns the scale, fitted to the values, if there is one.
-    fn settle_levels(&mut self, choose: fn(&ColorScale, usize, &mut Vec<f64>) -> Result<()>) -> Result<Option<ColorScale>> {
+    fn settle_levels(
+        &mut self,
+        choose: fn(&ColorScale, usize, &mut Vec<f64>) -> Result<()>,
+    ) -> Result<Option<ColorScale>> {
         self.cells.layout()?;
         let values = MaskedValues::new(self.cells.values(), self.mask, "contours: mask")?;
         self.scale.map_or(Ok(()), ColorScale::validate)?;
@@ -193,7 +207,9 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
     fn fill(&mut self) -> Result<()> {
         self.settle_levels(enclosing_levels)?;
         let (levels, count) = (&mut *self.levels, self.count);
-        let Some(last) = levels.len().checked_sub(1).filter(|last| (1..MAX_AUTO_LEVELS + 3).contains(last)) else {
+        let Some(last) =
+            levels.len().checked_sub(1).filter(|last| (1..MAX_AUTO_LEVELS + 3).contains(last))
+        else {
             let problem = format!("filled contours need 2 to {MAX_AUTO_LEVELS} different levels");
             return Err(Error::argument("contours: levels", problem));
         };
@@ -213,11 +229,18 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
         match (self.cells.cell_transform(), self.cells.layout()?) {
             // A border that repeats the outer values takes the fill to the edge of the cells.
             (Some(from_cells), (Topology::Quads(size), _)) if !size.contains(&0) => {
-                let (values, mask) = (padded(self.cells.values(), size)?, self.mask.map(|it| padded(it, size)).transpose()?);
+                let (values, mask) = (
+                    padded(self.cells.values(), size)?,
+                    self.mask.map(|it| padded(it, size)).transpose()?,
+                );
                 let [columns, rows] = size.map(|side| side + 2);
-                let center = |index: usize| (xy([index % columns, index / columns]) - 0.5).clamp(DVec2::ZERO, xy(size));
+                let center = |index: usize| {
+                    (xy([index % columns, index / columns]) - 0.5).clamp(DVec2::ZERO, xy(size))
+                };
                 let values = MaskedValues { values: &values, mask: mask.as_deref() };
-                draw(values, Topology::Quads([columns, rows]), &|it| from_cells.transform_point2(center(it)))
+                draw(values, Topology::Quads([columns, rows]), &|it| {
+                    from_cells.transform_point2(center(it))
+                })
             }
             _ => with_points(&self.cells, self.mask, draw),
         }
@@ -273,7 +296,9 @@ fn padded<T: Copy>(values: &[T], [columns, rows]: [usize; 2]) -> Result<Vec<T>> 
     glisk_core::reserve("contours: grid", &mut padded, (columns + 2) * (rows + 2))?;
     for row in [0].into_iter().chain(0..rows).chain([rows - 1]) {
         let row = &values[row * columns..][..columns];
-        [&row[..1], row, &row[columns - 1..]].into_iter().for_each(|part| padded.extend_from_slice(part));
+        [&row[..1], row, &row[columns - 1..]]
+            .into_iter()
+            .for_each(|part| padded.extend_from_slice(part));
     }
     Ok(padded)
 }

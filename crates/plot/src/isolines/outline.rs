@@ -23,7 +23,9 @@ impl<T: Scalar> Marcher<'_, T> {
                     for (column, has_above) in above.iter_mut().enumerate() {
                         let at = row * columns + column;
                         let corners = [at, at + 1, at + columns, at + columns + 1];
-                        let is_cell = row + 1 < rows && column + 1 < columns && corners.into_iter().all(is_known);
+                        let is_cell = row + 1 < rows
+                            && column + 1 < columns
+                            && corners.into_iter().all(is_known);
                         let [at, right, below, _] = corners.map(|index| index as u32);
                         if is_cell != std::mem::replace(has_above, is_cell) {
                             edges.push(if is_cell { [at, right] } else { [right, at] });
@@ -38,8 +40,12 @@ impl<T: Scalar> Marcher<'_, T> {
             Topology::Quads(_) => Vec::new(),
             Topology::Triangles(triangles) => {
                 let mut open = FxHashSet::default();
-                for corners in triangles.iter().filter(|it| it.iter().all(|&index| is_known(index as usize))) {
-                    let [a, b, c] = self.counterclockwise(corners.map(|index| index as usize)).map(|it| it as u32);
+                for corners in
+                    triangles.iter().filter(|it| it.iter().all(|&index| is_known(index as usize)))
+                {
+                    let [a, b, c] = self
+                        .counterclockwise(corners.map(|index| index as usize))
+                        .map(|it| it as u32);
                     for [from, to] in [[a, b], [b, c], [c, a]] {
                         _ = open.remove(&[to, from]) || open.insert([from, to]);
                     }
@@ -59,14 +65,22 @@ impl<T: Scalar> Marcher<'_, T> {
             value if value >= limit => self.crossing(high, falling),
             _ => (self.position)(edge[side] as usize),
         };
-        (values[0].max(values[1]) >= least && values[0].min(values[1]) < limit).then(|| [end(0), end(1)])
+        (values[0].max(values[1]) >= least && values[0].min(values[1]) < limit)
+            .then(|| [end(0), end(1)])
     }
 }
 
 impl Isolines {
     /// Returns the region between two of the levels that were traced, simplified for the screen.
-    pub fn region<T: Scalar>(&self, marcher: &Marcher<T>, boundary: &[Edge], levels: [usize; 2], to_pixels: DMat2) -> Path {
-        let sides = boundary.iter().filter_map(|&edge| marcher.clip_edge(edge, levels.map(|it| it as u32)));
+    pub fn region<T: Scalar>(
+        &self,
+        marcher: &Marcher<T>,
+        boundary: &[Edge],
+        levels: [usize; 2],
+        to_pixels: DMat2,
+    ) -> Path {
+        let sides =
+            boundary.iter().filter_map(|&edge| marcher.clip_edge(edge, levels.map(|it| it as u32)));
         let sides = Vec::from_iter(sides);
         // The higher level's lines have the region on their other side, so they are walked backwards.
         let lines = self.lines().filter(|(level, _)| levels.contains(level));
@@ -77,7 +91,8 @@ impl Isolines {
             (point + 0.0).to_array().map(f64::to_bits)
         };
         let mut starting: FxHashMap<_, SmallVec<[usize; 1]>> = FxHashMap::default();
-        (0..pieces.len()).for_each(|index| starting.entry(end(pieces[index], false)).or_default().push(index));
+        (0..pieces.len())
+            .for_each(|index| starting.entry(end(pieces[index], false)).or_default().push(index));
 
         let (mut path, mut ring, mut simplified) = (Path::new(), Vec::new(), Vec::new());
         for &first in &pieces {

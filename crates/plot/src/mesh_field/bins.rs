@@ -28,7 +28,7 @@ pub struct Run {
 }
 
 #[derive(Default)]
-pub struct Bins {
+pub struct CellBins {
     parts: Vec<Part>,
     /// For each point, whether it belongs to a thick cell.
     in_thick_cell: Vec<AtomicBool>,
@@ -43,11 +43,11 @@ struct Part {
     runs: Vec<Run>,
     /// For each band, the indices of the runs that touch it.
     bands: Vec<Vec<u32>>,
-    /// Its share of [`Bins::cells_left`].
+    /// Its share of [`CellBins::cells_left`].
     cells_left: Vec<Range<usize>>,
 }
 
-impl Bins {
+impl CellBins {
     pub fn fill(&mut self, mesh: &ScreenMesh, topology: Topology) {
         let ranges = parallel::ranges(topology.cell_count(), TASK_CELLS);
         self.parts.resize_with(ranges.len(), Part::default);

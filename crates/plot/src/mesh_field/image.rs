@@ -2,7 +2,7 @@
 
 use super::average::{AreaAverager, FULL_COVERAGE, MIN_COVERAGE};
 use super::band::{Band, LANES};
-use super::bins::{BAND_HEIGHT, Bins};
+use super::bins::{BAND_HEIGHT, CellBins};
 use super::edge_tiles::{EdgeTiles, TILE_SIZE, Tile};
 use super::palette::{Palette, color_indices};
 use super::rasterizer::Rasterizer;
@@ -31,7 +31,7 @@ impl CellImage {
         &mut self,
         mesh: &ScreenMesh,
         topology: Topology,
-        bins: &Bins,
+        bins: &CellBins,
         sampled: bool,
         palette: &Palette,
     ) {

@@ -24,7 +24,7 @@ mod triangles;
 
 use crate::cells::{Cells, MaskedValues, filtered_layout};
 use crate::scratch::scratch;
-use bins::Bins;
+use bins::CellBins;
 use glam::{DAffine2, DVec2};
 use glisk_core::{check_memory, recycle};
 use glisk_paint::{Blend, Canvas, Color, ColorScale, Colormap, Filter, Rect, Result, Size};
@@ -48,7 +48,7 @@ pub struct MeshFieldCall<'a, C: Cells> {
 #[derive(Default)]
 struct Buffers {
     mesh: ScreenMesh,
-    bins: Bins,
+    bins: CellBins,
     separable: SeparableAverager,
     image: CellImage,
     triangulator: Triangulator,

@@ -1,6 +1,6 @@
 //! Draws cells as triangles, and lists their edges.
 
-use super::bins::Bins;
+use super::bins::CellBins;
 use super::edge_tiles::EdgeTiles;
 use super::screen_mesh::{Cell, MAX_FRACTION, ScreenMesh};
 use crate::cells::Topology;
@@ -33,7 +33,7 @@ impl Triangulator {
         canvas: &mut Canvas,
         mesh: &ScreenMesh,
         topology: Topology,
-        bins: &mut Bins,
+        bins: &mut CellBins,
         edge_tiles: Option<&EdgeTiles>,
         style: CellStyle,
     ) {
@@ -83,7 +83,7 @@ impl Triangulator {
     }
 
     /// Fills `edges`.
-    pub fn list_edges(&mut self, topology: Topology, bins: &Bins) {
+    pub fn list_edges(&mut self, topology: Topology, bins: &CellBins) {
         recycle(&mut self.edges);
         for run in bins.runs() {
             topology.for_each_cell(run.cells.clone(), |_, indices| {

@@ -4,7 +4,9 @@ use super::{Panel, panel_options};
 use crate::numbers::check_at_least;
 use glam::{DVec2, dvec2};
 use glisk_core::{check_length, check_memory, parallel};
-use glisk_paint::{Camera2D, Canvas, Color, ColorScale, Error, Extent, Filter, Grid, Rect, Result, Scalar};
+use glisk_paint::{
+    Camera2D, Canvas, Color, ColorScale, Error, Extent, Filter, Grid, Rect, Result, Scalar,
+};
 use std::ops::RangeInclusive;
 
 /// The options of [`Plot::density`](crate::Plot::density). It draws when dropped.
@@ -17,8 +19,19 @@ pub struct DensityCall<'a, T: Scalar> {
 }
 
 impl<'a, T: Scalar> DensityCall<'a, T> {
-    pub(crate) fn new(canvas: &'a mut Canvas, coordinates: [&'a [T]; 2], rect: Rect, scale: &'a ColorScale) -> Self {
-        Self { panel: Panel::new(canvas, rect), coordinates, scale, ranges: [None; 2], bin_size: 1.0 }
+    pub(crate) fn new(
+        canvas: &'a mut Canvas,
+        coordinates: [&'a [T]; 2],
+        rect: Rect,
+        scale: &'a ColorScale,
+    ) -> Self {
+        Self {
+            panel: Panel::new(canvas, rect),
+            coordinates,
+            scale,
+            ranges: [None; 2],
+            bin_size: 1.0,
+        }
     }
 
     /// Sets the x values at the left and right edges. The default range holds all the points.
@@ -44,12 +57,25 @@ impl<'a, T: Scalar> DensityCall<'a, T> {
     /// An axis's range, in the camera's coordinates.
     fn limits(&self, axis: usize) -> Result<[f64; 2]> {
         let log = self.panel.style.log[axis];
-        let whole = || ColorScale { log, ..Default::default() }.fit(self.coordinates[axis]).range().into_inner().into();
+        let whole = || {
+            ColorScale { log, ..Default::default() }
+                .fit(self.coordinates[axis])
+                .range()
+                .into_inner()
+                .into()
+        };
         let given: [f64; 2] = self.ranges[axis].unwrap_or_else(whole);
         let limits = given.map(|end| if log { end.log10() } else { end });
-        let problem = || format!("needs finite ends that differ, and are above zero on a log axis; got {given:?}");
+        let problem = || {
+            format!(
+                "needs finite ends that differ, and are above zero on a log axis; got {given:?}"
+            )
+        };
         let name = ["density: x_range", "density: y_range"][axis];
-        (limits[1] - limits[0]).is_normal().then_some(limits).ok_or_else(|| Error::argument(name, problem()))
+        (limits[1] - limits[0])
+            .is_normal()
+            .then_some(limits)
+            .ok_or_else(|| Error::argument(name, problem()))
     }
 
     fn render(&mut self) -> Result<Camera2D> {
@@ -67,13 +93,20 @@ impl<'a, T: Scalar> DensityCall<'a, T> {
             return Ok(camera);
         }
         let pixels = plot.size() * canvas.scale_factor();
-        let size = (pixels / (self.bin_size * canvas.scale_factor()).max(1.0)).round().clamp(DVec2::ONE, DVec2::splat(8192.0));
-        let [start, end] = [[plot.min.x, plot.max.y], [plot.max.x, plot.min.y]].map(|it| camera.to_world(it));
+        let size = (pixels / (self.bin_size * canvas.scale_factor()).max(1.0))
+            .round()
+            .clamp(DVec2::ONE, DVec2::splat(8192.0));
+        let [start, end] =
+            [[plot.min.x, plot.max.y], [plot.max.x, plot.min.y]].map(|it| camera.to_world(it));
         let binner = Binner { view: Extent { start, end }, size, log: self.panel.style.log };
         let counts = binner.count(xs, ys)?;
         let fitted = self.scale.fit(&counts);
         // With one point to a bin, the range would be made up.
-        let scale = if fitted.min == fitted.max { self.scale.fit(&[1.0, fitted.max.unwrap_or(1.0).max(2.0)]) } else { fitted };
+        let scale = if fitted.min == fitted.max {
+            self.scale.fit(&[1.0, fitted.max.unwrap_or(1.0).max(2.0)])
+        } else {
+            fitted
+        };
         let scale = ColorScale { nan_color: Color::TRANSPARENT, ..scale };
         let grid = Grid::new(&counts, size.to_array().map(|side| side as usize));
         canvas.view(&camera).field(grid, binner.view, &scale).filter(Filter::Nearest);
@@ -109,7 +142,8 @@ impl Binner {
             sum
         };
         let parts = xs.chunks(length).zip(ys.chunks(length));
-        let mut counts = parallel::fold(parts, |(xs, ys)| self.count_part(xs, ys), vec![0.0; bins], add);
+        let mut counts =
+            parallel::fold(parts, |(xs, ys)| self.count_part(xs, ys), vec![0.0; bins], add);
         counts.iter_mut().for_each(|count| *count = if *count == 0.0 { f32::NAN } else { *count });
         Ok(counts)
     }
@@ -125,12 +159,16 @@ impl Binner {
         let (Self { view, size, log }, outside) = (*self, self.size.element_product());
         let gain = (size - 2.0 * MARGIN) / view.size();
         let bin = |x: f64, y: f64| {
-            let (x, y) = ((x - view.start.x) * gain.x + (MARGIN - 0.5), (y - view.start.y) * gain.y + (MARGIN - 0.5));
+            let (x, y) = (
+                (x - view.start.x) * gain.x + (MARGIN - 0.5),
+                (y - view.start.y) * gain.y + (MARGIN - 0.5),
+            );
             let is_inside = (x > -0.5) & (x < size.x - 0.5) & (y > -0.5) & (y < size.y - 0.5);
             let index = (y + ROUNDER - ROUNDER) * size.x + (x + ROUNDER);
             (if is_inside { index } else { outside + ROUNDER }).to_bits() as u32
         };
-        let scaled = |value: T, axis: usize| if log[axis] { value.to_f64().log10() } else { value.to_f64() };
+        let scaled =
+            |value: T, axis: usize| if log[axis] { value.to_f64().log10() } else { value.to_f64() };
         let (mut counts, mut bins) = (vec![0u32; outside as usize + 1], [0u32; CHUNK]);
         for (xs, ys) in xs.chunks(CHUNK).zip(ys.chunks(CHUNK)) {
             let points = bins.iter_mut().zip(xs.iter().zip(ys));

@@ -4,7 +4,9 @@ use super::{Panel, panel_options};
 use crate::contours::{MAX_AUTO_LEVELS, enclosing_levels};
 use crate::{Bins, Plot, StretchedGrid, TickLabels};
 use glam::dvec2;
-use glisk_paint::{Camera2D, Canvas, Color, ColorScale, Error, Extent, Filter, Grid, Origin, Rect, Result, Scalar};
+use glisk_paint::{
+    Camera2D, Canvas, Color, ColorScale, Error, Extent, Filter, Grid, Origin, Rect, Result, Scalar,
+};
 
 /// The options of [`Plot::heatmap`]. It draws when dropped.
 pub struct HeatmapCall<'a, T: Scalar> {
@@ -18,7 +20,12 @@ pub struct HeatmapCall<'a, T: Scalar> {
 }
 
 impl<'a, T: Scalar> HeatmapCall<'a, T> {
-    pub(crate) fn new(canvas: &'a mut Canvas, grid: Grid<'a, T>, rect: Rect, scale: &'a ColorScale) -> Self {
+    pub(crate) fn new(
+        canvas: &'a mut Canvas,
+        grid: Grid<'a, T>,
+        rect: Rect,
+        scale: &'a ColorScale,
+    ) -> Self {
         let (panel, filter) = (Panel::new(canvas, rect), Filter::for_grid_of::<T>());
         Self { panel, grid, scale, coordinates: [None, None], origin: None, filter, levels: None }
     }
@@ -60,34 +67,49 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
     /// The edges of the columns or of the rows, in the camera's coordinates.
     fn edges(&self, axis: usize) -> Result<Vec<f64>> {
         let (count, name) = (self.grid.size[axis], ["heatmap: x", "heatmap: y"][axis]);
-        let given = self.coordinates[axis].clone().unwrap_or_else(|| (0..count).map(|it| it as f64).collect());
+        let given = self.coordinates[axis]
+            .clone()
+            .unwrap_or_else(|| (0..count).map(|it| it as f64).collect());
         let scaled = |place: f64| if self.panel.style.log[axis] { place.log10() } else { place };
         let edges: Vec<f64> = match *Vec::from_iter(given.into_iter().map(scaled)) {
             [center] if count == 1 => vec![center - 0.5, center + 0.5],
             ref centers if centers.len() == count => {
-                let beyond = |end: usize, next: usize| centers[end] + (centers[end] - centers[next]) / 2.0;
+                let beyond =
+                    |end: usize, next: usize| centers[end] + (centers[end] - centers[next]) / 2.0;
                 let between = centers.windows(2).map(|pair| pair[0].midpoint(pair[1]));
                 let is_monotonic = centers.is_sorted() || centers.iter().rev().is_sorted();
                 let first = if is_monotonic { beyond(0, 1) } else { f64::NAN };
                 [first].into_iter().chain(between).chain([beyond(count - 1, count - 2)]).collect()
             }
             ref edges if edges.len() == count + 1 => edges.into(),
-            [first, last] => (0..=count).map(|it| first + (last - first) * it as f64 / count as f64).collect(),
+            [first, last] => {
+                (0..=count).map(|it| first + (last - first) * it as f64 / count as f64).collect()
+            }
             ref other => {
-                let problem = format!("expected {count} centres, {} edges or 2 ends, got {}", count + 1, other.len());
+                let problem = format!(
+                    "expected {count} centres, {} edges or 2 ends, got {}",
+                    count + 1,
+                    other.len()
+                );
                 return Err(Error::argument(name, problem));
             }
         };
         let is_monotonic = edges.is_sorted() || edges.iter().rev().is_sorted();
         let problem = "must be finite, and only rise or only fall; on a log axis, above zero";
-        (is_monotonic && (edges[count] - edges[0]).is_normal()).then_some(edges).ok_or_else(|| Error::argument(name, problem))
+        (is_monotonic && (edges[count] - edges[0]).is_normal())
+            .then_some(edges)
+            .ok_or_else(|| Error::argument(name, problem))
     }
 
     fn contour_levels(&self, fitted: &ColorScale) -> Result<Vec<f64>> {
         let mut levels = Vec::new();
         match self.levels {
             Some(Bins::Count(count)) => enclosing_levels(fitted, count, &mut levels)?,
-            Some(Bins::Edges(given)) if (2..=MAX_AUTO_LEVELS).contains(&given.len()) && given.is_sorted() => levels.extend(given),
+            Some(Bins::Edges(given))
+                if (2..=MAX_AUTO_LEVELS).contains(&given.len()) && given.is_sorted() =>
+            {
+                levels.extend(given)
+            }
             Some(_) => {
                 let problem = format!("expected 2 to {MAX_AUTO_LEVELS} levels that rise");
                 return Err(Error::argument("heatmap: levels", problem));
@@ -106,14 +128,18 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
         }
         let [xs, ys] = [self.edges(0)?, self.edges(1)?];
         let [start, end] = [dvec2(xs[0], ys[0]), dvec2(xs[grid.size[0]], ys[grid.size[1]])];
-        let (cells, mut world) = (Extent { start, end }, Extent { start: start.min(end), end: start.max(end) });
+        let (cells, mut world) =
+            (Extent { start, end }, Extent { start: start.min(end), end: start.max(end) });
         let default = if self.coordinates[1].is_some() { Origin::LeastY } else { Origin::Upper };
         match self.origin.unwrap_or(default) {
             Origin::Upper => (world.start.y, world.end.y) = (end.y, start.y),
             Origin::Lower => (world.start.y, world.end.y) = (start.y, end.y),
             Origin::LeastY => {}
         }
-        let is_plain = |axis: usize| !style.log[axis] && !matches!(style.ticks[axis], TickLabels::Dates | TickLabels::Durations);
+        let is_plain = |axis: usize| {
+            !style.log[axis]
+                && !matches!(style.ticks[axis], TickLabels::Dates | TickLabels::Durations)
+        };
         let is_compact = (0.25..=4.0).contains(&(world.size().x / world.size().y).abs());
         self.panel.equal_aspect.get_or_insert(is_plain(0) && is_plain(1) && is_compact);
 
@@ -121,12 +147,17 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
         let levels = self.contour_levels(&fitted)?;
         let scale = if levels.is_empty() { fitted } else { self.scale.fit(&levels) };
         let camera = self.panel.camera("heatmap", world, &scale, &levels)?;
-        let (mut view, stretched) = (self.panel.canvas.view(&camera), StretchedGrid::new(grid, &xs, &ys));
+        let (mut view, stretched) =
+            (self.panel.canvas.view(&camera), StretchedGrid::new(grid, &xs, &ys));
         match (self.levels, is_even(&xs) && is_even(&ys)) {
             (None, true) => _ = view.field(grid, cells, &scale).filter(self.filter),
             (None, false) => _ = view.mesh_field(stretched, &scale),
-            (Some(levels), true) => _ = view.contours(grid, cells).bins(levels).color_by(self.scale).filled(true),
-            (Some(levels), false) => _ = view.mesh_contours(stretched).bins(levels).color_by(self.scale).filled(true),
+            (Some(levels), true) => {
+                _ = view.contours(grid, cells).bins(levels).color_by(self.scale).filled(true)
+            }
+            (Some(levels), false) => {
+                _ = view.mesh_contours(stretched).bins(levels).color_by(self.scale).filled(true)
+            }
         }
         drop(view);
         self.panel.finish(&camera, &scale, &levels);
@@ -137,7 +168,10 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
 /// Whether each edge is within a fiftieth of a cell of where even spacing would put it.
 fn is_even(edges: &[f64]) -> bool {
     let step = (edges[edges.len() - 1] - edges[0]) / (edges.len() - 1) as f64;
-    edges.iter().zip(0..).all(|(edge, index)| ((edge - edges[0]) / step - f64::from(index)).abs() < 0.02)
+    edges
+        .iter()
+        .zip(0..)
+        .all(|(edge, index)| ((edge - edges[0]) / step - f64::from(index)).abs() < 0.02)
 }
 
 impl<T: Scalar> Drop for HeatmapCall<'_, T> {

@@ -33,14 +33,21 @@ impl<'a> Panel<'a> {
 
     /// Lays the panel out, and returns the camera for the part of `world` that the user has chosen.
     /// The viewport is empty if there is no room.
-    fn camera(&mut self, call: &str, world: Extent, scale: &ColorScale, levels: &[f64]) -> Result<Camera2D> {
+    fn camera(
+        &mut self,
+        call: &str,
+        world: Extent,
+        scale: &ColorScale,
+        levels: &[f64],
+    ) -> Result<Camera2D> {
         check_at_least(&format!("{call}: text_size"), self.style.theme.font_size, 1.0)?;
         let (view, part) = self.canvas.next_view();
         let [start, end] = [part.min, part.max].map(|share| world.start + world.size() * share);
         let bar = Bar { scale, levels, label: self.label, theme: self.style.theme };
         let shape = self.equal_aspect.unwrap_or(false).then(|| world.size().abs());
         let limits = [0, 1].map(|axis| [start[axis], end[axis]]);
-        let plot = Layout { bar: Some(&bar), shape, ..Layout::new(self.rect, limits) }.plot(self.canvas, &self.style);
+        let plot = Layout { bar: Some(&bar), shape, ..Layout::new(self.rect, limits) }
+            .plot(self.canvas, &self.style);
         self.canvas.place_view(view, plot);
         let camera = Camera2D::stretch(Extent { start, end }, plot);
         camera.validate().map(|()| camera)
@@ -51,7 +58,11 @@ impl<'a> Panel<'a> {
         let (plot, theme) = (camera.viewport, self.style.theme);
         if !plot.is_empty() {
             self.style.draw_around(self.canvas, camera);
-            Bar { scale, levels, label: self.label, theme }.draw(self.canvas, bar_rect(plot, theme.font_size), true);
+            Bar { scale, levels, label: self.label, theme }.draw(
+                self.canvas,
+                bar_rect(plot, theme.font_size),
+                true,
+            );
         }
     }
 

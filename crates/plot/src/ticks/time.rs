@@ -23,7 +23,8 @@ fn round_step(seconds: f64) -> Option<(f64, i64)> {
         (DAY, &[1, 2, 4, 7, 14]),
         (MONTH, &[1, 2, 3, 6]),
     ];
-    let mut steps = steps.into_iter().flat_map(|(unit, counts)| counts.iter().map(move |&it| (unit, it)));
+    let mut steps =
+        steps.into_iter().flat_map(|(unit, counts)| counts.iter().map(move |&it| (unit, it)));
     steps.find(|&(unit, count)| unit * count as f64 >= seconds)
 }
 
@@ -51,13 +52,18 @@ impl Ticks {
     /// note has the rest of the first tick's date.
     pub(crate) fn dates(range: RangeInclusive<f64>, steps: usize) -> Self {
         let ((low, high), steps) = (ordered(range.clone()), steps.clamp(2, Self::MOST));
-        let (Some(first), Some(last)) = (to_date(low), to_date(high)) else { return Self::linear(range, steps) };
+        let (Some(first), Some(last)) = (to_date(low), to_date(high)) else {
+            return Self::linear(range, steps);
+        };
         let (mut ticks, wanted) = (Self::default(), (high - low) / steps as f64);
         let note = match round_step(wanted) {
             _ if wanted <= 0.5 => {
                 // Seconds are counted from the minute that the axis starts in.
                 let minute = (low / MINUTE).floor() * MINUTE;
-                for value in TickSequence::new(low - minute..=high - minute, steps).into_iter().flat_map(TickSequence::labeled) {
+                for value in TickSequence::new(low - minute..=high - minute, steps)
+                    .into_iter()
+                    .flat_map(TickSequence::labeled)
+                {
                     ticks.push(minute + value.value, format_args!("{} s", value.label));
                 }
                 "%Y-%m-%d %H:%M"
@@ -67,15 +73,22 @@ impl Ticks {
                 for value in multiples(low, high, step).map(|it| it as f64 * step) {
                     let clock = if unit < MINUTE { "%H:%M:%S" } else { "%H:%M" };
                     let format = if value % DAY == 0.0 { "%-d %b" } else { clock };
-                    ticks.push(value, format_args!("{}", to_date(value).unwrap_or(first).strftime(format)));
+                    ticks.push(
+                        value,
+                        format_args!("{}", to_date(value).unwrap_or(first).strftime(format)),
+                    );
                 }
                 "%Y-%m-%d"
             }
             Some((DAY, count)) => {
-                let days = first.date().series(jiff::Span::new().days(1)).take_while(|day| *day <= last.date());
+                let days = first
+                    .date()
+                    .series(jiff::Span::new().days(1))
+                    .take_while(|day| *day <= last.date());
                 for day in days.filter(|&day| to_seconds(day) >= low) {
                     // The first of the next month must not be crowded.
-                    let (since, until) = (i64::from(day.day() - 1), i64::from(day.days_in_month() - day.day() + 1));
+                    let (since, until) =
+                        (i64::from(day.day() - 1), i64::from(day.days_in_month() - day.day() + 1));
                     if since % count == 0 && 4 * until >= 3 * count {
                         ticks.push(to_seconds(day), format_args!("{}", day.strftime("%-d %b")));
                     }
@@ -83,17 +96,27 @@ impl Ticks {
                 "%Y"
             }
             step => {
-                let years = || TickSequence::new(low / YEAR..=high / YEAR, steps).map_or(1.0, TickSequence::step);
-                let months = step.map_or_else(|| 12.0 * years().max(1.0), |(_, count)| count as f64);
-                let [start, end] = [first, last].map(|it| f64::from(it.year()) * 12.0 + f64::from(it.month() - 1));
+                let years = || {
+                    TickSequence::new(low / YEAR..=high / YEAR, steps)
+                        .map_or(1.0, TickSequence::step)
+                };
+                let months =
+                    step.map_or_else(|| 12.0 * years().max(1.0), |(_, count)| count as f64);
+                let [start, end] =
+                    [first, last].map(|it| f64::from(it.year()) * 12.0 + f64::from(it.month() - 1));
                 for month in multiples(start, end, months).map(|it| it * months as i64) {
-                    let date = Date::new(month.div_euclid(12) as i16, month.rem_euclid(12) as i8 + 1, 1);
+                    let date =
+                        Date::new(month.div_euclid(12) as i16, month.rem_euclid(12) as i8 + 1, 1);
                     if let Some(date) = date.ok().filter(|&date| to_seconds(date) >= low) {
                         let format = if date.month() == 1 { "%Y" } else { "%b" };
                         ticks.push(to_seconds(date), format_args!("{}", date.strftime(format)));
                     }
                 }
-                if ticks.iter().any(|tick| tick.label.ends_with(char::is_numeric)) { "" } else { "%Y" }
+                if ticks.iter().any(|tick| tick.label.ends_with(char::is_numeric)) {
+                    ""
+                } else {
+                    "%Y"
+                }
             }
         };
         let named = ticks.iter().next().and_then(|tick| to_date(tick.value)).unwrap_or(first);
@@ -105,10 +128,17 @@ impl Ticks {
     pub(crate) fn durations(range: RangeInclusive<f64>, steps: usize) -> Self {
         let ((low, high), steps) = (ordered(range), steps.clamp(2, Self::MOST));
         let (mut ticks, wanted) = (Self::default(), (high - low) / steps as f64);
-        if let Some((unit, count)) = round_step(wanted).filter(|&(unit, _)| wanted > 10.0 && unit < DAY) {
+        if let Some((unit, count)) =
+            round_step(wanted).filter(|&(unit, _)| wanted > 10.0 && unit < DAY)
+        {
             let name = ["s", "min", "h"][usize::from(unit >= MINUTE) + usize::from(unit >= HOUR)];
-            for number in multiples(low, high, unit * count as f64).map(|it| it.saturating_mul(count)) {
-                ticks.push(number as f64 * unit, format_args!("{} {name}", format_decimal(number, 0)));
+            for number in
+                multiples(low, high, unit * count as f64).map(|it| it.saturating_mul(count))
+            {
+                ticks.push(
+                    number as f64 * unit,
+                    format_args!("{} {name}", format_decimal(number, 0)),
+                );
             }
             return ticks;
         }
@@ -121,7 +151,9 @@ impl Ticks {
             _ => (1e-9, "ns"),
         };
         let numbers = Self::linear(low / unit..=high / unit, steps);
-        numbers.iter().for_each(|tick| ticks.push(tick.value * unit, format_args!("{} {name}", tick.label)));
+        numbers
+            .iter()
+            .for_each(|tick| ticks.push(tick.value * unit, format_args!("{} {name}", tick.label)));
         Self { note: numbers.note, ..ticks }
     }
 }
@@ -149,7 +181,10 @@ mod tests {
         ] {
             assert_eq!(shown(Ticks::dates(start..=start + length, 4)), expected);
         }
-        assert_eq!(Ticks::dates(start..=start + 3.0 * DAY, 4).iter().next().unwrap().value, start + 2.0 * HOUR);
+        assert_eq!(
+            Ticks::dates(start..=start + 3.0 * DAY, 4).iter().next().unwrap().value,
+            start + 2.0 * HOUR
+        );
     }
 
     #[test]
@@ -170,9 +205,17 @@ mod tests {
         for _ in 0..3000 {
             let [start, length] = [(); 2].map(|()| 10f64.powf(random.f64() * 26.0 - 6.0));
             let (start, steps) = (if random.bool() { start } else { -start }, random.usize(..50));
-            for ticks in [Ticks::dates(start..=start + length, steps), Ticks::durations(start..=start + length, steps)] {
+            for ticks in [
+                Ticks::dates(start..=start + length, steps),
+                Ticks::durations(start..=start + length, steps),
+            ] {
                 let slack = 1e-6 * length + 1e-14 * start.abs();
-                assert!(ticks.iter().all(|it| (start - slack..=start + length + slack).contains(&it.value)), "{start} {length}");
+                assert!(
+                    ticks
+                        .iter()
+                        .all(|it| (start - slack..=start + length + slack).contains(&it.value)),
+                    "{start} {length}"
+                );
             }
         }
     }

@@ -2,7 +2,9 @@
 
 use super::PyCanvas;
 use crate::class::getters;
-use crate::convert::{AxisData, Convert, Keywords, Object, Text, apply, args, options, parse, wrong_value};
+use crate::convert::{
+    AxisData, Convert, Keywords, Object, Text, apply, args, options, parse, wrong_value,
+};
 use crate::error::raise;
 use crate::geometry::PyRect;
 use crate::scale::PyColorScale;
@@ -113,7 +115,11 @@ impl<'py> AxesOptions<'py> {
 fn own_ticks(ticks: &Object, data: &mut AxisData, name: &str) -> PyResult<Vec<(f64, String)>> {
     const MAX_TICKS: usize = 10_000;
     if !ticks.len().is_ok_and(|count| count <= MAX_TICKS) {
-        return Err(wrong_value(name, format!("a list or a dict of at most {MAX_TICKS} places"), ticks));
+        return Err(wrong_value(
+            name,
+            format!("a list or a dict of at most {MAX_TICKS} places"),
+            ticks,
+        ));
     }
     let labeled = ticks.cast::<PyDict>().ok();
     let listed = labeled.map_or(ticks.clone(), |ticks| ticks.keys().into_any());
@@ -121,7 +127,9 @@ fn own_ticks(ticks: &Object, data: &mut AxisData, name: &str) -> PyResult<Vec<(f
     let labels = labeled.map_or(listed, |ticks| ticks.values().into_any());
     let label = |(place, label): (f64, PyResult<Object>)| match labeled {
         // Rounding to a float's digits hides the errors of arithmetic such as 3 * 0.1.
-        None if kind == "numbers" => Ok((place, (place as f32).to_string().replace('-', "\u{2212}"))),
+        None if kind == "numbers" => {
+            Ok((place, (place as f32).to_string().replace('-', "\u{2212}")))
+        }
         None => Ok((place, label?.str()?.to_string())),
         Some(_) => Ok((place, String::convert(&label?, name)?)),
     };
@@ -157,7 +165,9 @@ impl Axes<'_> {
         [0, 1].map(|axis| TickLists {
             data: &self.data[axis],
             names: self.data[axis].categories.iter().map(String::as_str).collect(),
-            given: self.given[axis].as_ref().map(|all| all.iter().map(|it| (it.0, &*it.1)).collect()),
+            given: self.given[axis]
+                .as_ref()
+                .map(|all| all.iter().map(|it| (it.0, &*it.1)).collect()),
         })
     }
 }

@@ -82,7 +82,10 @@ impl PyCanvas {
         args!(rect: Rect);
         let mut data = <[AxisData; 2]>::default();
         let series = super::series::convert_all(series.iter().collect(), &mut data)?;
-        let (xlim, ylim) = (data[0].range(&chart_options.xlim, "xlim")?, data[1].range(&chart_options.ylim, "ylim")?);
+        let (xlim, ylim) = (
+            data[0].range(&chart_options.xlim, "xlim")?,
+            data[1].range(&chart_options.ylim, "ylim")?,
+        );
         let axes = axes.resolve(data)?;
         let ticks = axes.ticks();
         self.draw(|canvas| {

@@ -12,11 +12,11 @@ mod shapes;
 mod text;
 mod vectors;
 
+pub use axes::{PyFigure, PyTicks};
+pub use chart::PyHistory;
+pub use image::placement;
 pub use panels::Aspect;
 pub use series::Series;
-pub use axes::{PyFigure, PyTicks};
-pub use chart::{PyHistory};
-pub use image::placement;
 pub use shapes::PyGradient;
 pub use text::TextStyle;
 

@@ -6,7 +6,8 @@ use super::contours::Levels;
 use super::field::{FilterOption, OriginOption};
 use crate::camera::PyCamera2D;
 use crate::convert::{
-    Array2D, AxisData, Keywords, Object, Text, apply, args, coordinates_of, either, label_of, options, parse,
+    Array2D, AxisData, Keywords, Object, Text, apply, args, coordinates_of, either, label_of,
+    options, parse,
 };
 use crate::scale::ScaleOptions;
 use glisk::{Plot, Rect};
@@ -31,40 +32,54 @@ options! {
 
 #[pymethods]
 impl PyCanvas {
-    /// Fills `rect` with `grid` as a field, with axes and a colour bar. In a window it pans and
+    /// Fills `rect` with the 2D array `values` as a field, with axes and a colour bar. In a window it pans and
     /// zooms. It returns the Camera2D of the data, for drawing over it.
     ///
     /// A DataArray or a DataFrame brings its own coordinates and names. Options: x and y (the
     /// centres, the edges or the two ends of the columns and rows); levels (a count or a list, for
     /// filled contours); label (of the colour bar); aspect ("equal" or "auto"); origin,
     /// interpolation and those of the colour scale, as in `field`; and those of `axes`.
-    #[pyo3(signature = (grid, rect, cmap=None, **options))]
-    fn heatmap(&self, grid: &Object, rect: &Object, cmap: Option<&Object>, options: Option<&Keywords>) -> PyResult<PyCamera2D> {
+    #[pyo3(signature = (values, rect, cmap=None, **options))]
+    fn heatmap(
+        &self,
+        values: &Object,
+        rect: &Object,
+        cmap: Option<&Object>,
+        options: Option<&Keywords>,
+    ) -> PyResult<PyCamera2D> {
         type Look = (OriginOption, FilterOption, ScaleOptions);
-        let (axes, panel, own, (origin, filter, scale)): (AxesOptions, PanelOptions, HeatmapOptions, Look) =
-            parse("heatmap", options)?;
-        let (mut coordinates, name) = (coordinates_of(grid)?, label_of(grid)?);
-        args!(grid: Array2D, rect: Rect);
+        let (axes, panel, own, (origin, filter, scale)): (
+            AxesOptions,
+            PanelOptions,
+            HeatmapOptions,
+            Look,
+        ) = parse("heatmap", options)?;
+        let (mut coordinates, name) = (coordinates_of(values)?, label_of(values)?);
+        args!(values: Array2D, rect: Rect);
+        let grid = values;
         let (scale, mut data) = (scale.with_cmap(cmap)?.scale()?, <[AxisData; 2]>::default());
         let (x, y) = (coordinates.pop(), coordinates.pop());
         let xs = own.x.or(x).map(|x| data[0].add(&x, "x")).transpose()?;
         let ys = own.y.or(y).map(|y| data[1].add(&y, "y")).transpose()?;
         // A table's rows run downwards.
-        let origin = origin.origin.or((data[1].kind == "categories").then_some(glisk::Origin::Upper));
+        let origin =
+            origin.origin.or((data[1].kind == "categories").then_some(glisk::Origin::Upper));
         let axes = axes.resolve(data)?;
         let ticks = axes.ticks();
-        let draw = |canvas: &mut glisk::Canvas| either!(grid.get(), values => {
-            let mut call = canvas.heatmap(values, rect, &scale);
-            apply_axes!(call, axes, ticks);
-            call.label(panel.label.as_deref().unwrap_or(&name));
-            call.filter(filter.interpolation.unwrap_or(grid.0.default_filter()));
-            panel.aspect.map(|aspect| call.equal_aspect(aspect == Aspect::Equal));
-            origin.map(|origin| call.origin(origin));
-            own.levels.as_ref().map(|levels| call.levels(levels.bins()));
-            xs.as_ref().map(|xs| either!(xs.get(), xs => call.xs(xs)));
-            ys.as_ref().map(|ys| either!(ys.get(), ys => call.ys(ys)));
-            call.camera()
-        });
+        let draw = |canvas: &mut glisk::Canvas| {
+            either!(grid.get(), values => {
+                let mut call = canvas.heatmap(values, rect, &scale);
+                apply_axes!(call, axes, ticks);
+                call.label(panel.label.as_deref().unwrap_or(&name));
+                call.filter(filter.interpolation.unwrap_or(grid.0.default_filter()));
+                panel.aspect.map(|aspect| call.equal_aspect(aspect == Aspect::Equal));
+                origin.map(|origin| call.origin(origin));
+                own.levels.as_ref().map(|levels| call.levels(levels.bins()));
+                xs.as_ref().map(|xs| either!(xs.get(), xs => call.xs(xs)));
+                ys.as_ref().map(|ys| either!(ys.get(), ys => call.ys(ys)));
+                call.camera()
+            })
+        };
         self.0.draw(draw).map(PyCamera2D)
     }
 
@@ -74,8 +89,16 @@ impl PyCanvas {
     /// Options: xlim and ylim; bin_size (in pixels); label and aspect, as in `heatmap`; those of the
     /// colour scale, which is logarithmic by default; and those of `axes`.
     #[pyo3(signature = (x, y, rect, cmap=None, **options))]
-    fn density(&self, x: &Object, y: &Object, rect: &Object, cmap: Option<&Object>, options: Option<&Keywords>) -> PyResult<PyCamera2D> {
-        let (axes, panel, own, scale): (AxesOptions, PanelOptions, DensityOptions, ScaleOptions) = parse("density", options)?;
+    fn density(
+        &self,
+        x: &Object,
+        y: &Object,
+        rect: &Object,
+        cmap: Option<&Object>,
+        options: Option<&Keywords>,
+    ) -> PyResult<PyCamera2D> {
+        let (axes, panel, own, scale): (AxesOptions, PanelOptions, DensityOptions, ScaleOptions) =
+            parse("density", options)?;
         args!(rect: Rect);
         let mut scale = scale.with_cmap(cmap)?;
         if scale.vmin.or(scale.cmap.as_ref().and_then(|it| it.min)).is_none_or(|min| min > 0.0) {
@@ -83,19 +106,22 @@ impl PyCanvas {
         }
         let (scale, [mut across, mut up]) = (scale.scale()?, <[AxisData; 2]>::default());
         let (mut x, mut y) = (across.add(x, "x")?.0, up.add(y, "y")?.0);
-        let (points, xlim, ylim) = (x.unify(&mut y, "y")?, across.range(&own.xlim, "xlim")?, up.range(&own.ylim, "ylim")?);
+        let (points, xlim, ylim) =
+            (x.unify(&mut y, "y")?, across.range(&own.xlim, "xlim")?, up.range(&own.ylim, "ylim")?);
         let axes = axes.resolve([across, up])?;
         let ticks = axes.ticks();
-        let draw = |canvas: &mut glisk::Canvas| either!(points, (x, y) => {
-            let mut call = canvas.density(x, y, rect, &scale);
-            apply_axes!(call, axes, ticks);
-            apply!(call, own; bin_size);
-            call.label(panel.label.as_deref().unwrap_or("points"));
-            panel.aspect.map(|aspect| call.equal_aspect(aspect == Aspect::Equal));
-            xlim.map(|range| call.x_range(range));
-            ylim.map(|range| call.y_range(range));
-            call.camera()
-        });
+        let draw = |canvas: &mut glisk::Canvas| {
+            either!(points, (x, y) => {
+                let mut call = canvas.density(x, y, rect, &scale);
+                apply_axes!(call, axes, ticks);
+                apply!(call, own; bin_size);
+                call.label(panel.label.as_deref().unwrap_or("points"));
+                panel.aspect.map(|aspect| call.equal_aspect(aspect == Aspect::Equal));
+                xlim.map(|range| call.x_range(range));
+                ylim.map(|range| call.y_range(range));
+                call.camera()
+            })
+        };
         self.0.draw(draw).map(PyCamera2D)
     }
 }

@@ -3,7 +3,8 @@
 use super::chart::PyHistory;
 use super::contours::Levels;
 use crate::convert::{
-    AxisData, Convert, Floats, Keywords, Object, Values, apply, coordinates_of, either, label_of, numpy, options, parse, tables,
+    AxisData, Convert, Floats, Keywords, Object, Values, apply, coordinates_of, either, label_of,
+    numpy, options, parse, tables,
 };
 use crate::error::raise;
 use glisk::{ChartCall, Color, Error};
@@ -46,13 +47,23 @@ pub struct Series {
 impl Series {
     #[new]
     #[pyo3(signature = (first, second=None, /, **options))]
-    fn new(first: Py<PyAny>, second: Option<Py<PyAny>>, options: Option<&Keywords>) -> PyResult<Self> {
+    fn new(
+        first: Py<PyAny>,
+        second: Option<Py<PyAny>>,
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
         let style: Style = parse("Series", options)?;
-        let kinds = [style.dots == Some(true), style.bins.is_some(), style.bars == Some(true) && style.bins.is_none()];
+        let kinds = [
+            style.dots == Some(true),
+            style.bins.is_some(),
+            style.bars == Some(true) && style.bins.is_none(),
+        ];
         if kinds.into_iter().filter(|&it| it).count() > 1 {
             return Err(PyTypeError::new_err("dots: cannot be combined with bars or bins"));
         } else if style.bins.is_some() && second.is_some() {
-            return Err(PyTypeError::new_err("bins: counts one array of values, and got both x and y"));
+            return Err(PyTypeError::new_err(
+                "bins: counts one array of values, and got both x and y",
+            ));
         }
         let options = options.map(|options| options.clone().unbind());
         Ok(match second {
@@ -78,7 +89,10 @@ pub struct ConvertedSeries<'py> {
 }
 
 /// Converts the arguments of `chart`, and adds their columns to `axes`.
-pub fn convert_all<'py>(given: Vec<Object<'py>>, axes: &mut [AxisData; 2]) -> PyResult<Vec<ConvertedSeries<'py>>> {
+pub fn convert_all<'py>(
+    given: Vec<Object<'py>>,
+    axes: &mut [AxisData; 2],
+) -> PyResult<Vec<ConvertedSeries<'py>>> {
     let is_data = |it: &Object| !it.is_instance_of::<Series>() && !it.is_instance_of::<PyHistory>();
     let is_bare = |it: &Object| is_data(it) && coordinates_of(it).is_ok_and(|it| it.is_empty());
     match &given[..] {
@@ -96,7 +110,12 @@ pub fn convert_all<'py>(given: Vec<Object<'py>>, axes: &mut [AxisData; 2]) -> Py
         let py = item.py();
         if let Ok(Series { x, y, options }) = item.cast::<Series>().map(Bound::get) {
             let style = parse("Series", options.as_ref().map(|options| options.bind(py)))?;
-            all.push(ConvertedSeries::new(x.as_ref().map(|x| x.bind(py).clone()), y.bind(py), style, axes)?);
+            all.push(ConvertedSeries::new(
+                x.as_ref().map(|x| x.bind(py).clone()),
+                y.bind(py),
+                style,
+                axes,
+            )?);
             continue;
         }
         for column in tables("columns", item)?.try_iter()? {
@@ -111,13 +130,23 @@ fn errors(given: &Floats, count: usize, name: &str) -> PyResult<[Vec<f64>; 2]> {
     let fits = [&[][..], &[count], &[2, count], &[2, 1]].contains(&given.shape());
     given.check_shape(fits, name, &format!("(), ({count},) or (2, {count})"))?;
     let numbers = given.to_vec(name)?;
-    let (below, above) = if given.shape().len() == 2 { numbers.split_at(numbers.len() / 2) } else { (&numbers[..], &numbers[..]) };
+    let (below, above) = if given.shape().len() == 2 {
+        numbers.split_at(numbers.len() / 2)
+    } else {
+        (&numbers[..], &numbers[..])
+    };
     Ok([below, above].map(|errors| errors.iter().copied().cycle().take(count).collect()))
 }
 
 impl<'py> ConvertedSeries<'py> {
-    fn new(x: Option<Object<'py>>, y: &Object<'py>, mut style: Style<'py>, [across, up]: &mut [AxisData; 2]) -> PyResult<Self> {
-        let plain = |data, style| Self { data, style, intervals: Default::default(), is_horizontal: false };
+    fn new(
+        x: Option<Object<'py>>,
+        y: &Object<'py>,
+        mut style: Style<'py>,
+        [across, up]: &mut [AxisData; 2],
+    ) -> PyResult<Self> {
+        let plain =
+            |data, style| Self { data, style, intervals: Default::default(), is_horizontal: false };
         if x.is_none() && y.is_instance_of::<PyHistory>() {
             return Ok(plain(Data::History(PyRef::convert(y, "y")?), style));
         }
@@ -133,21 +162,34 @@ impl<'py> ConvertedSeries<'py> {
         let indices = || numpy(y.py())?.call_method1("arange", (count,));
         let x = if x.is_none() && needs_x { Some(indices()?) } else { x };
         let x = x.map(|x| across.add(&x, "x")).transpose()?;
-        check_length("y", count, x.as_ref().map_or(count, Values::count), "values of x").map_err(raise)?;
+        check_length("y", count, x.as_ref().map_or(count, Values::count), "values of x")
+            .map_err(raise)?;
 
         let mut edge = |edge: &Object| match f64::convert(edge, "band") {
             Ok(level) if edge.len().is_err() => Ok(vec![level; count]),
             _ => up.read(edge, "band")?.1.0.to_vec("band"),
         };
         let intervals = [
-            style.band.as_ref().map(|(low, high)| PyResult::Ok([edge(low)?, edge(high)?])).transpose()?,
+            style
+                .band
+                .as_ref()
+                .map(|(low, high)| PyResult::Ok([edge(low)?, edge(high)?]))
+                .transpose()?,
             style.xerr.as_ref().map(|it| errors(it, count, "xerr")).transpose()?,
             style.yerr.as_ref().map(|it| errors(it, count, "yerr")).transpose()?,
         ];
         if style.bars == Some(true) && up.kind == "categories" && across.kind == "categories" {
-            return Err(raise(Error::argument("bars", "need numbers for their lengths, and got only categories")));
+            return Err(raise(Error::argument(
+                "bars",
+                "need numbers for their lengths, and got only categories",
+            )));
         }
-        Ok(Self { data: Data::Arrays(x, values), style, intervals, is_horizontal: up.kind == "categories" })
+        Ok(Self {
+            data: Data::Arrays(x, values),
+            style,
+            intervals,
+            is_horizontal: up.kind == "categories",
+        })
     }
 
     pub fn add<'a>(&'a self, chart: &mut ChartCall<'a>) {
@@ -160,12 +202,14 @@ impl<'py> ConvertedSeries<'py> {
                 either!(values.get(), values => chart.histogram(name, values, bins))
             }
             Data::Arrays(None, y) => either!(y.get(), y => chart.values(name, y)),
-            Data::Arrays(Some(x), y) => either!(x.get(), x => either!(y.get(), y => match (style.dots, style.bars) {
-                (Some(true), _) => chart.points(name, x, y),
-                (_, Some(true)) if *is_horizontal => chart.horizontal_bars(name, x, y),
-                (_, Some(true)) => chart.bars(name, x, y),
-                _ => chart.line(name, x, y),
-            })),
+            Data::Arrays(Some(x), y) => {
+                either!(x.get(), x => either!(y.get(), y => match (style.dots, style.bars) {
+                    (Some(true), _) => chart.points(name, x, y),
+                    (_, Some(true)) if *is_horizontal => chart.horizontal_bars(name, x, y),
+                    (_, Some(true)) => chart.bars(name, x, y),
+                    _ => chart.line(name, x, y),
+                }))
+            }
         };
         apply!(chart, style; color, width);
         style.dash.map(|[dash, gap]| chart.dashed(dash, gap));

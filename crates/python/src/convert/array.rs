@@ -33,7 +33,9 @@ pub fn real_array<'py>(value: &Object<'py>, name: &str) -> PyResult<Array<'py>> 
         b'b' | b'i' | b'u' | b'f' => Ok(array),
         _ if array.ndim() == 0 => Err(wrong_type(name, expected, value)),
         // A list with None in it, or a nullable column, comes as objects.
-        b'O' => super::tables("real_numbers", &array)?.cast_into().map_err(|_| wrong_type(name, expected, &array)),
+        b'O' => super::tables("real_numbers", &array)?
+            .cast_into()
+            .map_err(|_| wrong_type(name, expected, &array)),
         _ => Err(wrong_type(name, expected, &array)),
     }
 }

@@ -1,8 +1,8 @@
 //! Converts Python strings to Rust enums.
 
 use super::{Convert, Object, wrong_type, wrong_value};
-use crate::error::raise;
 use crate::canvas::Aspect;
+use crate::error::raise;
 use glisk::*;
 use pyo3::prelude::*;
 use pyo3::types::PyString;

@@ -14,7 +14,6 @@ mod pixels;
 mod table;
 
 pub(crate) use array::either;
-pub use table::{AxisData, coordinates_of, label_of, tables};
 pub use array::{Array2D, Either, Floats, Indices, Mask, Rows, Values, default_filter, numpy};
 pub use color::{Rgba, rgba};
 pub use geometry::{
@@ -27,6 +26,7 @@ pub use ids::{Id, Ids};
 pub use options::{Keywords, Options, parse};
 pub(crate) use options::{apply, options};
 pub use pixels::{Colors, Pixels, image_array};
+pub use table::{AxisData, coordinates_of, label_of, tables};
 
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};

@@ -53,17 +53,26 @@ impl AxisData {
             return Err(raise(Error::argument(name, problem)));
         }
         let label = label_of(column)?;
-        self.label = Some(if self.label.as_ref().is_none_or(|it| *it == label) { label } else { String::new() });
+        self.label = Some(if self.label.as_ref().is_none_or(|it| *it == label) {
+            label
+        } else {
+            String::new()
+        });
         Ok(values)
     }
 
     /// Returns what a column holds, and the places of its items.
-    pub fn read<'py>(&mut self, column: &Object<'py>, name: &str) -> PyResult<(String, Values<'py>)> {
+    pub fn read<'py>(
+        &mut self,
+        column: &Object<'py>,
+        name: &str,
+    ) -> PyResult<(String, Values<'py>)> {
         if is_plain(column) {
             return Ok(("numbers".into(), Values::convert(column, name)?));
         }
         let column = super::gpu::to_cpu(column)?;
-        let found = tables("axis", &column).map_err(|it| super::name_argument(it, name, "a column of values", &column))?;
+        let found = tables("axis", &column)
+            .map_err(|it| super::name_argument(it, name, "a column of values", &column))?;
         let (kind, numbers, names): (String, Object, Vec<String>) = found.extract()?;
         let values = Values::convert(&numbers, name)?;
         if names.is_empty() {
@@ -76,12 +85,17 @@ impl AxisData {
             })
         }));
         let place = |code: f64| if code.is_nan() { code } else { places[code as usize] as f64 };
-        let shared = PyArray1::from_iter(column.py(), values.0.to_vec(name)?.into_iter().map(place));
+        let shared =
+            PyArray1::from_iter(column.py(), values.0.to_vec(name)?.into_iter().map(place));
         Ok((kind, Values::convert(&shared, name)?))
     }
 
     /// Converts a pair of limits.
-    pub fn range(&mut self, limits: &Option<Object>, name: &str) -> PyResult<Option<std::ops::RangeInclusive<f64>>> {
+    pub fn range(
+        &mut self,
+        limits: &Option<Object>,
+        name: &str,
+    ) -> PyResult<Option<std::ops::RangeInclusive<f64>>> {
         let Some(limits) = limits else { return Ok(None) };
         match self.read(limits, name)?.1.0.to_vec(name)?[..] {
             [start, end] => Ok(Some(start..=end)),

@@ -54,8 +54,16 @@ impl<'a> Painter<'a> {
             &Item::Circle { center, radius, color } => {
                 self.set_color(color, false);
                 // Around the origin, circles of one size are the same bytes, which compress to little.
-                self.content.save_state().transform([1.0, 0.0, 0.0, 1.0, round(center.x), round(center.y)]);
-                let circle = kurbo::Circle::new(Point::ZERO, radius).to_path(crate::shapes::TOLERANCE);
+                self.content.save_state().transform([
+                    1.0,
+                    0.0,
+                    0.0,
+                    1.0,
+                    round(center.x),
+                    round(center.y),
+                ]);
+                let circle =
+                    kurbo::Circle::new(Point::ZERO, radius).to_path(crate::shapes::TOLERANCE);
                 self.trace(&circle).fill_nonzero().restore_state();
             }
             Item::Text(line) => self.add_text(line),
@@ -63,8 +71,13 @@ impl<'a> Painter<'a> {
                 self.set_alpha(255);
                 let name = Kind::Image.name(self.resources.images.len());
                 self.resources.images.push(raster);
-                let matrix = [rect.width(), 0.0, 0.0, -rect.height(), rect.min.x, rect.max.y].map(round);
-                self.content.save_state().transform(matrix).x_object(Name(name.as_bytes())).restore_state();
+                let matrix =
+                    [rect.width(), 0.0, 0.0, -rect.height(), rect.min.x, rect.max.y].map(round);
+                self.content
+                    .save_state()
+                    .transform(matrix)
+                    .x_object(Name(name.as_bytes()))
+                    .restore_state();
             }
         }
     }
@@ -103,7 +116,11 @@ impl<'a> Painter<'a> {
         if self.colors[usize::from(is_stroke)].replace(color) != Some(color) {
             // Rounding up suits viewers that truncate as well as those that round.
             let [r, g, b, _] = color.to_floats().map(|it| (it * 1000.0).ceil() / 1000.0);
-            _ = if is_stroke { self.content.set_stroke_rgb(r, g, b) } else { self.content.set_fill_rgb(r, g, b) };
+            _ = if is_stroke {
+                self.content.set_stroke_rgb(r, g, b)
+            } else {
+                self.content.set_fill_rgb(r, g, b)
+            };
         }
     }
 
@@ -132,7 +149,11 @@ impl<'a> Painter<'a> {
             Cap::Square => LineCapStyle::ProjectingSquareCap,
         };
         let dash = dash.into_iter().filter(|[_, gap]| *gap > 0.0).flatten().map(|it| it as f32);
-        self.content.set_line_width(width as f32).set_line_join(join).set_line_cap(cap).set_dash_pattern(dash, 0.0);
+        self.content
+            .set_line_width(width as f32)
+            .set_line_join(join)
+            .set_line_cap(cap)
+            .set_dash_pattern(dash, 0.0);
     }
 
     fn add_text(&mut self, line: &TextLine) {
@@ -144,7 +165,8 @@ impl<'a> Painter<'a> {
             let [a, b, c, d, x, y] = run.placement.to_cols_array();
             let [a, b, c, d] = [a, b, -c, -d].map(|it| ((it * 1e5).round() / 1e5) as f32);
             self.content.set_font(Name(Kind::Font.name(index).as_bytes()), line.size as f32);
-            let mut show = self.content.set_text_matrix([a, b, c, d, round(x), round(y)]).show_positioned();
+            let mut show =
+                self.content.set_text_matrix([a, b, c, d, round(x), round(y)]).show_positioned();
             let (mut items, mut codes) = (show.items(), Vec::new());
             for (glyph, text) in &run.glyphs {
                 // The pen is in thousandths of an em.

@@ -11,7 +11,8 @@ use std::io::Write;
 impl Page {
     /// Returns the page as a PDF file.
     pub fn to_pdf(&self) -> Vec<u8> {
-        let (points, scale) = ((self.inches * 72.0).as_vec2(), (self.inches * 72.0 / self.pixels).as_vec2());
+        let (points, scale) =
+            ((self.inches * 72.0).as_vec2(), (self.inches * 72.0 / self.pixels).as_vec2());
         let to_points = [scale.x, 0.0, 0.0, -scale.y, 0.0, points.y];
         let mut painter = Painter::new(to_points);
         self.groups.iter().for_each(|group| painter.add_group(group));
@@ -35,6 +36,7 @@ impl Page {
 /// Writes a stream. `describe` may add to its dictionary.
 fn compressed(pdf: &mut Chunk, id: Ref, bytes: &[u8], describe: impl FnOnce(&mut Stream)) {
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
-    let data = encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write");
+    let data =
+        encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write");
     describe(pdf.stream(id, &data).filter(Filter::FlateDecode));
 }

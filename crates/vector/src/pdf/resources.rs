@@ -6,7 +6,9 @@ use crate::page::Gradient;
 use crate::raster::{Plane, Raster};
 use crate::truetype::UNITS_PER_EM;
 use glisk_core::parallel;
-use pdf_writer::types::{CidFontType, FontFlags, FunctionShadingType, Predictor, SystemInfo, UnicodeCmap};
+use pdf_writer::types::{
+    CidFontType, FontFlags, FunctionShadingType, Predictor, SystemInfo, UnicodeCmap,
+};
 use pdf_writer::writers::{self, ImageXObject};
 use pdf_writer::{Chunk, Filter, Finish, Name, Rect, Ref, Str};
 use std::collections::BTreeSet;
@@ -76,11 +78,17 @@ impl Resources<'_> {
 }
 
 fn write_font(pdf: &mut Chunk, next: &mut Ref, subset: &Subset) -> Ref {
-    const IDENTITY: SystemInfo = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
+    const IDENTITY: SystemInfo =
+        SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
     let [font, descendant, descriptor, file, unicode] = [(); 5].map(|()| next.bump());
     let (name, (bytes, bounds)) = (subset.name(), subset.to_truetype());
-    let (name, thousandths) = (Name(name.as_bytes()), |units: i32| 1000.0 * units as f32 / UNITS_PER_EM as f32);
-    pdf.type0_font(font).base_font(name).encoding_predefined(Name(b"Identity-H")).descendant_font(descendant).to_unicode(unicode);
+    let (name, thousandths) =
+        (Name(name.as_bytes()), |units: i32| 1000.0 * units as f32 / UNITS_PER_EM as f32);
+    pdf.type0_font(font)
+        .base_font(name)
+        .encoding_predefined(Name(b"Identity-H"))
+        .descendant_font(descendant)
+        .to_unicode(unicode);
     pdf.cid_font(descendant)
         .subtype(CidFontType::Type2)
         .base_font(name)
@@ -89,7 +97,8 @@ fn write_font(pdf: &mut Chunk, next: &mut Ref, subset: &Subset) -> Ref {
         .cid_to_gid_map_predefined(Name(b"Identity"))
         .widths()
         .consecutive(0, (0..subset.glyphs.len()).map(|index| thousandths(subset.advance(index))));
-    let ([left, bottom, right, top], [ascent, descent]) = (bounds.map(thousandths), subset.face.extent());
+    let ([left, bottom, right, top], [ascent, descent]) =
+        (bounds.map(thousandths), subset.face.extent());
     pdf.font_descriptor(descriptor)
         .name(name)
         .flags(FontFlags::SYMBOLIC)
@@ -110,9 +119,20 @@ fn write_font(pdf: &mut Chunk, next: &mut Ref, subset: &Subset) -> Ref {
     font
 }
 
-fn write_image(pdf: &mut Chunk, next: &mut Ref, raster: &Raster, (colors, alphas): (Plane, Option<Plane>)) -> Ref {
-    fn begin<'a>(pdf: &'a mut Chunk, id: Ref, size: [u32; 2], plane: &'a Plane) -> ImageXObject<'a> {
-        let ([width, height], mut image) = (size.map(|side| side as i32), pdf.image_xobject(id, &plane.data));
+fn write_image(
+    pdf: &mut Chunk,
+    next: &mut Ref,
+    raster: &Raster,
+    (colors, alphas): (Plane, Option<Plane>),
+) -> Ref {
+    fn begin<'a>(
+        pdf: &'a mut Chunk,
+        id: Ref,
+        size: [u32; 2],
+        plane: &'a Plane,
+    ) -> ImageXObject<'a> {
+        let ([width, height], mut image) =
+            (size.map(|side| side as i32), pdf.image_xobject(id, &plane.data));
         image.width(width).height(height).bits_per_component(8).filter(Filter::FlateDecode);
         image.decode_parms().predictor(Predictor::PngOptimum).colors(plane.channels).columns(width);
         image
@@ -125,17 +145,25 @@ fn write_image(pdf: &mut Chunk, next: &mut Ref, raster: &Raster, (colors, alphas
     let id = next.bump();
     let mut image = begin(pdf, id, raster.size, &colors);
     match raster.palette() {
-        Some(palette) => image.color_space().indexed(Name(b"DeviceRGB"), palette.len() as i32 / 3 - 1, &palette),
+        Some(palette) => {
+            image.color_space().indexed(Name(b"DeviceRGB"), palette.len() as i32 / 3 - 1, &palette)
+        }
         None => image.color_space().device_rgb(),
     }
     mask.map(|mask| image.s_mask(mask));
     id
 }
 
-fn write_gradient(pdf: &mut Chunk, next: &mut Ref, gradient: &Gradient, to_points: [f32; 6]) -> Ref {
+fn write_gradient(
+    pdf: &mut Chunk,
+    next: &mut Ref,
+    gradient: &Gradient,
+    to_points: [f32; 6],
+) -> Ref {
     let Gradient { ends, stops } = gradient;
     let parts = Vec::from_iter(stops.windows(2).map(|pair| {
-        let (id, [from, to]) = (next.bump(), [pair[0].1, pair[1].1].map(|it| it.to_floats().into_iter().take(3)));
+        let (id, [from, to]) =
+            (next.bump(), [pair[0].1, pair[1].1].map(|it| it.to_floats().into_iter().take(3)));
         pdf.exponential_function(id).domain([0.0, 1.0]).c0(from).c1(to).n(1.0);
         id
     }));

@@ -160,7 +160,8 @@ impl<'a, T: Scalar> FieldCall<'a, T> {
         let (list, filter) = (&mut self.canvas.list, self.filter);
         let source = Source { cells, scale, mask_color, filter };
         let field = source.describe(list, placement, clip)?;
-        let is_averaged = field.averaging.is_some() || matches!(field.colors, FieldColors::Averaged { .. });
+        let is_averaged =
+            field.averaging.is_some() || matches!(field.colors, FieldColors::Averaged { .. });
         if is_averaged && list.limits.print_scale > 1.0 {
             let magnify = DAffine2::from_scale(DVec2::splat(list.limits.print_scale));
             let detailed = source.describe(list, magnify * placement, clip.transformed(magnify))?;

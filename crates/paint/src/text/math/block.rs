@@ -43,16 +43,25 @@ impl Block {
         let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
         for run in &line.runs {
             let scaler = Scaler::new(&run.face, 1.0, false);
-            for outline in line.glyphs[run.glyphs.clone()].iter().filter_map(|it| scaler.outline(it.id)) {
+            for outline in
+                line.glyphs[run.glyphs.clone()].iter().filter_map(|it| scaler.outline(it.id))
+            {
                 for point in outline.steps().flat_map(|(_, points)| points) {
                     (low, high) = (low.min(point.y - run.y), high.max(point.y - run.y));
                 }
             }
         }
-        let [width, ascent, descent] =
-            [line.width, high, -low].map(|it| if it.is_finite() { f64::from(it) * size } else { 0.0 });
+        let [width, ascent, descent] = [line.width, high, -low]
+            .map(|it| if it.is_finite() { f64::from(it) * size } else { 0.0 });
         let pieces = vec![Piece { text: text.into(), style, origin: DVec2::ZERO, size }];
-        Self { pieces, rules: vec![], width, ascent, descent, is_italic: style.italic == Some(true) }
+        Self {
+            pieces,
+            rules: vec![],
+            width,
+            ascent,
+            descent,
+            is_italic: style.italic == Some(true),
+        }
     }
 
     /// Adds `other` with the start of its baseline at `origin`. The width does not change.

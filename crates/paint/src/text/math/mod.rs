@@ -27,7 +27,9 @@ pub(super) fn formulas(line: &str) -> impl Iterator<Item = Range<usize>> + '_ {
             || after.starts_with(|it: char| it.is_ascii_alphanumeric());
         let is_formula = match tex.find(['\\', '^', '_']) {
             _ if tex.contains('\\') => true,
-            Some(_) => is_tight && !tex.ends_with(['/', ':', '_', '^', ',', '-']) || tex.ends_with("^-"),
+            Some(_) => {
+                is_tight && !tex.ends_with(['/', ':', '_', '^', ',', '-']) || tex.ends_with("^-")
+            }
             None => is_tight && !is_word,
         };
         is_formula.then(|| {
@@ -48,7 +50,8 @@ impl Font {
         let mut cache = lock(&self.0.math_lines);
         let (block, is_known) = cache.entry(line);
         if !is_known {
-            let words = |text: &str| Block::text(self, &text.replace("\\$", "$"), Style::default(), 1.0);
+            let words =
+                |text: &str| Block::text(self, &text.replace("\\$", "$"), Style::default(), 1.0);
             let (mut whole, mut end) = (Block::default(), 0);
             for formula in formulas(line) {
                 let tex = &line[formula.start + 1..formula.end - 1];
@@ -81,7 +84,13 @@ impl Font {
 impl Canvas {
     /// `axes` are the text's, and an em along each is `size` device pixels.
     #[cold]
-    pub(super) fn record_math(&mut self, text: &str, options: &TextOptions, axes: DMat2, size: f64) {
+    pub(super) fn record_math(
+        &mut self,
+        text: &str,
+        options: &TextOptions,
+        axes: DMat2,
+        size: f64,
+    ) {
         let (lines, height) = options.font.math_lines(text);
         let (first, last) = (lines[0].1, lines[lines.len() - 1].1);
         let top = match options.align.1 {
@@ -91,7 +100,8 @@ impl Canvas {
             VAlign::Bottom => -height,
         };
         for (block, baseline) in lines {
-            let start = dvec2(-block.width * f64::from(options.align.0 as u8) / 2.0, top + baseline);
+            let start =
+                dvec2(-block.width * f64::from(options.align.0 as u8) / 2.0, top + baseline);
             // Glyphs are snapped to pixels, so each part keeps a whole distance from the baseline.
             let origin = (options.position + axes * start * size).round();
             let to_pixels = DAffine2::from_mat2_translation(axes * size, origin);
@@ -109,7 +119,13 @@ impl Canvas {
         }
     }
 
-    fn record_rule(&mut self, points: &[DVec2], to_pixels: DAffine2, options: &TextOptions, size: f64) {
+    fn record_rule(
+        &mut self,
+        points: &[DVec2],
+        to_pixels: DAffine2,
+        options: &TextOptions,
+        size: f64,
+    ) {
         let range = self.list.path_data.add(to_pixels, |path| path.lines(points));
         let (width, join, cap) = (block::RULE_WIDTH * size, Join::Round, Cap::Butt);
         let style = PathStyle::Stroke(StrokeStyle { width, join, cap, dash: None });
@@ -124,7 +140,9 @@ mod tests {
 
     #[test]
     fn prices_and_variables_are_not_formulas() {
-        for plain in ["$5 to $9", "$5-$9", "5$/9$", "$HOME/$USER", "$A_B/$C", "$$", r"\$a\$", "a$b$c"] {
+        for plain in
+            ["$5 to $9", "$5-$9", "5$/9$", "$HOME/$USER", "$A_B/$C", "$$", r"\$a\$", "a$b$c"]
+        {
             assert!(!has_formula(plain), "{plain}");
         }
         for (line, tex) in [("m$^2$", "$^2$"), (r"$\mu$m", r"$\mu$"), ("$5 at $x$", "$x$")] {
@@ -137,7 +155,9 @@ mod tests {
         let parts = r"\frac \sqrt [ ] { } ^ _ \left \right ( ) . \hat \def \a % # & \\ x 1 \text \not é \begin{cases} \, \mathbf \color \hspace ' \big \char \binom";
         let (parts, mut random) = (Vec::from_iter(parts.split(' ')), fastrand::Rng::with_seed(1));
         for _ in 0..20_000 {
-            let tex = String::from_iter((0..random.usize(..8)).map(|_| parts[random.usize(..parts.len())]));
+            let tex = String::from_iter(
+                (0..random.usize(..8)).map(|_| parts[random.usize(..parts.len())]),
+            );
             assert!(Font::built_in().measure(&format!("${tex}$"), 1).is_finite(), "{tex}");
         }
         let deep = format!("${}x{}$", r"\sqrt{".repeat(100_000), "}".repeat(100_000));

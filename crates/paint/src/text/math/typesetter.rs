@@ -70,6 +70,9 @@ impl<'a> Typesetter<'a> {
                 Some(Content::BinaryOp { .. }) if has_operand => (0.14, 0.14, false),
                 Some(Content::BinaryOp { .. }) => (0.0, 0.0, false),
                 Some(Content::Punctuation(',' | ';')) => (0.0, 0.17, false),
+                Some(Content::Ordinary { content: '′', .. }) if row.is_italic => {
+                    (0.12, 0.0, true)
+                }
                 _ if is_name => (if has_operand { 0.17 } else { 0.0 }, 0.0, false),
                 _ => (if follows_name && !opens { 0.17 } else { 0.0 }, 0.0, !opens),
             };
@@ -138,10 +141,13 @@ impl<'a> Typesetter<'a> {
         let (text, is_variable) = match content {
             // The parser writes a space as MathML would.
             Content::Text("&nbsp;") => (" ".into(), false),
-            Content::Text(text) | Content::Number(text) | Content::Function(text) => (text.into(), false),
-            Content::Relation { content, .. } => {
-                (String::from_utf8_lossy(content.encode_utf8_to_buf(&mut buffer)).into_owned(), false)
+            Content::Text(text) | Content::Number(text) | Content::Function(text) => {
+                (text.into(), false)
             }
+            Content::Relation { content, .. } => (
+                String::from_utf8_lossy(content.encode_utf8_to_buf(&mut buffer)).into_owned(),
+                false,
+            ),
             Content::Ordinary { content, .. } => {
                 let is_variable = content.is_ascii_alphabetic() || ('α'..='ϵ').contains(&content);
                 let special = font.and_then(|font| letterlike(content, font));
@@ -155,7 +161,8 @@ impl<'a> Typesetter<'a> {
         let is_bold = matches!(font, Some(Bold | BoldItalic | BoldSymbol | BoldSansSerif));
         let is_italic = matches!(font, Some(Italic | BoldItalic))
             || is_variable && matches!(font, None | Some(BoldSymbol | Script));
-        let style = Style { weight: is_bold.then_some(Weight::BOLD), italic: is_italic.then_some(true) };
+        let style =
+            Style { weight: is_bold.then_some(Weight::BOLD), italic: is_italic.then_some(true) };
         Block::text(self.font, &text, style, size)
     }
 
@@ -170,7 +177,12 @@ impl<'a> Typesetter<'a> {
         block
     }
 
-    fn scripts(&mut self, kind: ScriptType, position: ScriptPosition, state: State) -> Option<Block> {
+    fn scripts(
+        &mut self,
+        kind: ScriptType,
+        position: ScriptPosition,
+        state: State,
+    ) -> Option<Block> {
         let (mut base, size) = (self.next(state)?, state.size);
         let is_stacked = position == ScriptPosition::AboveBelow;
         if let (true, Some(&Event::Content(Content::Ordinary { content, .. }))) =
@@ -188,7 +200,9 @@ impl<'a> Typesetter<'a> {
             let mut whole = Block::space(base.width.max(below.width).max(above.width));
             let under = base.descent + below.ascent + 0.12 * size;
             let over = base.ascent + above.descent + 0.12 * size;
-            [(base, 0.0), (below, under), (above, -over)].into_iter().for_each(|(it, y)| whole.center(it, y));
+            [(base, 0.0), (below, under), (above, -over)]
+                .into_iter()
+                .for_each(|(it, y)| whole.center(it, y));
             return Some(whole);
         }
         let rise = (0.38 * size).max(base.ascent - 0.42 * size).max(above.descent + 0.15 * size);
@@ -222,7 +236,8 @@ impl<'a> Typesetter<'a> {
             }
             _ => return false,
         };
-        let accent = self.upright(&String::from(glyph), if mark == '→' { 0.65 * size } else { size });
+        let accent =
+            self.upright(&String::from(glyph), if mark == '→' { 0.65 * size } else { size });
         let origin = dvec2(lean + (base.width - accent.width) / 2.0, y - accent.descent);
         base.place(accent, origin);
         true
@@ -242,7 +257,8 @@ fn letterlike(letter: char, font: MathFont) -> Option<char> {
 fn fraction([above, below]: [Block; 2], has_bar: bool, size: f64) -> Block {
     let (axis, gap) = (-AXIS * size, 0.13 * size);
     let mut block = Block::space(above.width.max(below.width) + 0.24 * size);
-    let (top, bottom) = (axis - gap - above.descent.max(0.0), axis + gap + below.ascent.max(0.5 * size));
+    let (top, bottom) =
+        (axis - gap - above.descent.max(0.0), axis + gap + below.ascent.max(0.5 * size));
     block.center(above, top);
     block.center(below, bottom);
     has_bar.then(|| block.add_rule(&[[0.07 * size, axis], [block.width - 0.07 * size, axis]]));
@@ -250,7 +266,8 @@ fn fraction([above, below]: [Block; 2], has_bar: bool, size: f64) -> Block {
 }
 
 fn root(radicand: Block, index: Block, size: f64) -> Block {
-    let (top, bottom) = (-radicand.ascent.max(0.55 * size) - 0.15 * size, radicand.descent.max(0.0));
+    let (top, bottom) =
+        (-radicand.ascent.max(0.55 * size) - 0.15 * size, radicand.descent.max(0.0));
     let (hook, start) = (bottom - 0.4 * size, (index.width - 0.28 * size).max(0.0));
     let x = |ems: f64| start + ems * size;
     let mut block = Block::space(x(0.68) + radicand.width);
