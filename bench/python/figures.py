@@ -96,7 +96,9 @@ def density(folder: Path, seed: int, count: int, dtype: str) -> Row:
 
 
 def run(folder: Path, seed: int, wanted: Wanted) -> Iterator[Row]:
-    yield from (figure(folder, seed, kind) for kind in ("pdf", "svg") if wanted(f"figure as {kind}"))
+    yield from (
+        figure(folder, seed, kind) for kind in ("pdf", "svg") if wanted(f"figure as {kind}")
+    )
     for count, dtype in [(10**6, "float64"), (10**8, "float32"), (10**8, "float64")]:
         if wanted(f"density of {count:,} {dtype}"):
             yield density(folder, seed, count, dtype)

@@ -74,7 +74,9 @@ def drawing(kind: str, frames: Frames) -> Drawing:
     return render(j.SIZE, scene, camera, update)
 
 
-def render(size: tuple[int, int], scene: Any, camera: Any, update: Callable[[int], object]) -> Drawing:
+def render(
+    size: tuple[int, int], scene: Any, camera: Any, update: Callable[[int], object]
+) -> Drawing:
     canvas = RenderCanvas(size=size, pixel_ratio=1)
     renderer = gfx.WgpuRenderer(canvas, pixel_ratio=1, ppaa="none")
     canvas.request_draw(lambda: renderer.render(scene, camera))

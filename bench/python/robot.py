@@ -15,20 +15,29 @@ from timing import Row, Wanted
 
 EYE, KINDS, RADIUS = (0, -1.1, 0.9), ("box", "sphere", "cylinder"), 0.05
 # Each job's picture side, and its number of things.
-JOBS = {"84x84, 12 things": (84, 12), "84x84, 120 things": (84, 120), "480x480, 24 things": (480, 24)}
+JOBS = {
+    "84x84, 12 things": (84, 12),
+    "84x84, 120 things": (84, 120),
+    "480x480, 24 things": (480, 24),
+}
 
 
 def things(count: int, seed: int) -> list[tuple[str, list[float], list[float]]]:
     """The kind, centre and colour of each."""
     rng = np.random.default_rng(seed)
     centers = rng.uniform((-0.4, -0.4, RADIUS), (0.4, 0.4, 0.3), (count, 3)).tolist()
-    return [(KINDS[i % 3], center, rng.uniform(0.2, 1, 3).tolist()) for i, center in enumerate(centers)]
+    return [
+        (KINDS[i % 3], center, rng.uniform(0.2, 1, 3).tolist()) for i, center in enumerate(centers)
+    ]
 
 
 def with_glisk(side: int, count: int, seed: int, color_only: bool) -> Drawing:
     import glisk
 
-    canvas, camera = glisk.Offscreen((side, side)), glisk.Camera.perspective(EYE, (0, 0, 0), up=(0, 0, 1))
+    canvas, camera = (
+        glisk.Offscreen((side, side)),
+        glisk.Camera.perspective(EYE, (0, 0, 0), up=(0, 0, 1)),
+    )
     drawn = things(count, seed)
 
     def calls(_phase: int) -> None:
@@ -86,7 +95,9 @@ def with_mujoco(side: int, count: int, seed: int) -> Drawing:
 def run(folder: Path, seed: int, wanted: Wanted) -> Iterator[Row]:
     for name in filter(wanted, JOBS):
         results = {
-            library: measure(__file__, [library, name, str(seed)], folder, f"robot {name} {library}")
+            library: measure(
+                __file__, [library, name, str(seed)], folder, f"robot {name} {library}"
+            )
             for library in ("Glisk", "MuJoCo", "colour")
         }
         alone, row = results.pop("colour")["frame"], compare(results, ("MuJoCo",))

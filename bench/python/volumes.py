@@ -26,7 +26,9 @@ OPACITY = 0.95 * np.clip((np.linspace(0, 1, 256) - 0.05) / 0.95, 0, 1) ** 1.5
 def plumes(side: int, rng: np.random.Generator) -> np.ndarray:
     """Structure in empty space, as in a scan or around a source."""
     axis, values = np.linspace(-1, 1, side, dtype=np.float32), np.zeros((side,) * 3, np.float32)
-    for center, width in zip(rng.uniform(-0.7, 0.7, (24, 3)), rng.uniform(0.06, 0.2, 24), strict=True):
+    for center, width in zip(
+        rng.uniform(-0.7, 0.7, (24, 3)), rng.uniform(0.06, 0.2, 24), strict=True
+    ):
         z, y, x = (np.exp(-(((axis - at) / width) ** 2)).astype(np.float32) for at in center)
         values += z[:, None, None] * y[:, None] * x
     return values.clip(0, 1)
@@ -72,8 +74,13 @@ def with_glisk(job: Job) -> Drawing:
     def calls(phase: int) -> None:
         canvas.clear("black")
         canvas.scene(camera).volume(
-            fixed or job.frames[phase], BOUNDS, vmin=0, vmax=1,
-            mode="max" if job.mode == "max" else "blend", opacity=opacity, step=job.step,
+            fixed or job.frames[phase],
+            BOUNDS,
+            vmin=0,
+            vmax=1,
+            mode="max" if job.mode == "max" else "blend",
+            opacity=opacity,
+            step=job.step,
         )
 
     return Drawing(canvas.gl.renderer, calls, canvas.pixels, canvas.pixels)
@@ -89,9 +96,12 @@ def with_vispy(job: Job) -> Drawing:
         # Its opacity is that of one step.
         colors[:, 3] = 1 - (1 - OPACITY) ** (job.step * cell / THICKNESS)
     volume = scene.Volume(
-        job.frames[0], clim=(0, 1), cmap=color.Colormap(colors),
+        job.frames[0],
+        clim=(0, 1),
+        cmap=color.Colormap(colors),
         method="mip" if job.mode == "max" else "translucent",
-        relative_step_size=job.step, texture_format="auto",
+        relative_step_size=job.step,
+        texture_format="auto",
         parent=view_from(canvas, (EYE[0], EYE[2], -EYE[1])).scene,
     )
     volume.transform = scene.STTransform(scale=(cell,) * 3, translate=(cell / 2 - 1,) * 3)
@@ -118,12 +128,19 @@ def with_pyvista(job: Job) -> Drawing:
     import pyvista
 
     cell, plotter = 2 / job.side, pyvista.Plotter(off_screen=True, window_size=SIZE)
-    grid = pyvista.ImageData(dimensions=(job.side,) * 3, spacing=(cell,) * 3, origin=(cell / 2 - 1,) * 3)
+    grid = pyvista.ImageData(
+        dimensions=(job.side,) * 3, spacing=(cell,) * 3, origin=(cell / 2 - 1,) * 3
+    )
     grid["values"] = job.frames[0].ravel().copy()
     volume = plotter.add_volume(
-        grid, clim=(0, 1), cmap="viridis", mapper="gpu", show_scalar_bar=False,
+        grid,
+        clim=(0, 1),
+        cmap="viridis",
+        mapper="gpu",
+        show_scalar_bar=False,
         opacity=255 * (OPACITY if job.mode == "blend" else np.ones(256)),
-        opacity_unit_distance=THICKNESS, blending="maximum" if job.mode == "max" else "composite",
+        opacity_unit_distance=THICKNESS,
+        blending="maximum" if job.mode == "max" else "composite",
     )
     volume.prop.interpolation_type, mapper = "linear", volume.mapper
     mapper.SetAutoAdjustSampleDistances(False)
@@ -150,7 +167,9 @@ def run(folder: Path, seed: int, wanted: Wanted) -> Iterator[Row]:
     for parts in itertools.product(FIELDS, ("blend", "max"), ("128", "256"), ("changing", "fixed")):
         if wanted(name := ", ".join(parts)):
             results = {
-                library: measure(__file__, [library, *parts, str(seed)], folder, f"{name} {library}")
+                library: measure(
+                    __file__, [library, *parts, str(seed)], folder, f"{name} {library}"
+                )
                 for library in LIBRARIES
                 if (library, parts[1]) != ("pygfx", "blend")
             }

@@ -22,11 +22,15 @@ def draw(canvas, omega, psi):
     a, b, c, d = canvas.area.inset(2).tiles(2, 2)
     box = {"x": (0, 2 * np.pi), "y": (0, 2 * np.pi), "xlabel": "$x$", "ylabel": "$y$"}
     canvas.heatmap(omega, a, "RdBu_r", symmetric=True, title=r"Vorticity $\omega_z$", **box)
-    canvas.heatmap(psi, b, "PuOr", symmetric=True, levels=10, title=r"Stream function $\psi$", **box)
+    canvas.heatmap(
+        psi, b, "PuOr", symmetric=True, levels=10, title=r"Stream function $\psi$", **box
+    )
     decay = glisk.Series(times, enstrophy)
     canvas.chart(c, decay, xlabel="$t$", ylabel=r"$\frac{1}{2}\langle\omega^2\rangle$")
     spread = glisk.Series(omega.ravel() / omega.std(), bins=40)
-    canvas.chart(d, spread, xlabel=r"$\omega / \sqrt{\overline{\omega^2}}$", ylabel="cells", logy=True)
+    canvas.chart(
+        d, spread, xlabel=r"$\omega / \sqrt{\overline{\omega^2}}$", ylabel="cells", logy=True
+    )
 
 
 with glisk.Window("Turbulence", (900, 700)) as window:

@@ -8,7 +8,8 @@ from typing_extensions import Self, Unpack, disjoint_base
 
 from . import _options as o
 from .typing import (
-    Column, Cmap,
+    Column,
+    Cmap,
     Color,
     FilePath,
     Number,
@@ -287,10 +288,25 @@ class Canvas:
     def axes(self, camera: Camera2D, **options: Unpack[o.Axes]) -> None: ...
     def chart(
         self, rect: RectLike, *series: Series | History | Column, **options: Unpack[o.Chart]
-    ) -> None: ...
-    def heatmap(self, values: ArrayLike, rect: RectLike, cmap: Cmap | None = None, **options: Unpack[o.Heatmap]) -> Camera2D: ...
-    def density(self, x: Column, y: Column, rect: RectLike, cmap: Cmap | None = None, **options: Unpack[o.Density]) -> Camera2D: ...
-    def strip_chart(self, history: History, rect: RectLike, **options: Unpack[o.Chart]) -> None: ...
+    ) -> Camera2D: ...
+    def heatmap(
+        self,
+        values: ArrayLike,
+        rect: RectLike,
+        cmap: Cmap | None = None,
+        **options: Unpack[o.Heatmap],
+    ) -> Camera2D: ...
+    def density(
+        self,
+        x: Column,
+        y: Column,
+        rect: RectLike,
+        cmap: Cmap | None = None,
+        **options: Unpack[o.Density],
+    ) -> Camera2D: ...
+    def strip_chart(
+        self, history: History, rect: RectLike, **options: Unpack[o.Chart]
+    ) -> Camera2D: ...
 
 @final
 class Offscreen(Canvas):
@@ -420,11 +436,46 @@ class Scene:
     def arrows(self, starts: ArrayLike, ends: ArrayLike, **options: Unpack[o.Lines]) -> None: ...
     def marks(self, marks: Marks, **options: Unpack[o.AnyMarks]) -> None: ...
     def shaded(self, shader: Shader, mesh: Mesh, **options: Unpack[o.Shader]) -> None: ...
-    def volume(self, values: ArrayLike | Volume, bounds: ArrayLike, cmap: Cmap | None = None, **options: Unpack[o.Volume]) -> None: ...
-    def slice(self, values: ArrayLike, bounds: ArrayLike, point: Point, normal: Point, cmap: Cmap | None = None, **options: Unpack[o.Slice]) -> None: ...
-    def quiver(self, u: ArrayLike, v: ArrayLike, w: ArrayLike, bounds: ArrayLike, **options: Unpack[o.Quiver3]) -> None: ...
-    def streamlines(self, u: ArrayLike, v: ArrayLike, w: ArrayLike, bounds: ArrayLike, **options: Unpack[o.Streamlines3]) -> None: ...
-    def trace_streamlines(self, u: ArrayLike, v: ArrayLike, w: ArrayLike, bounds: ArrayLike, **options: Unpack[o.Streamlines3]) -> list[NDArray[np.float64]]: ...
+    def volume(
+        self,
+        values: ArrayLike | Volume,
+        bounds: ArrayLike,
+        cmap: Cmap | None = None,
+        **options: Unpack[o.Volume],
+    ) -> None: ...
+    def slice(
+        self,
+        values: ArrayLike,
+        bounds: ArrayLike,
+        point: Point,
+        normal: Point,
+        cmap: Cmap | None = None,
+        **options: Unpack[o.Slice],
+    ) -> None: ...
+    def quiver(
+        self,
+        u: ArrayLike,
+        v: ArrayLike,
+        w: ArrayLike,
+        bounds: ArrayLike,
+        **options: Unpack[o.Quiver3],
+    ) -> None: ...
+    def streamlines(
+        self,
+        u: ArrayLike,
+        v: ArrayLike,
+        w: ArrayLike,
+        bounds: ArrayLike,
+        **options: Unpack[o.Streamlines3],
+    ) -> None: ...
+    def trace_streamlines(
+        self,
+        u: ArrayLike,
+        v: ArrayLike,
+        w: ArrayLike,
+        bounds: ArrayLike,
+        **options: Unpack[o.Streamlines3],
+    ) -> list[NDArray[np.float64]]: ...
     def box_axes(self, bounds: ArrayLike, **options: Unpack[o.BoxAxes]) -> None: ...
     def translate(self, offset: Point) -> None: ...
     def scale(self, factor: Number) -> None: ...
@@ -794,7 +845,9 @@ class Mesh:
     @staticmethod
     def octahedron() -> Mesh: ...
     @staticmethod
-    def isosurface(field: ArrayLike, level: Number, bounds: ArrayLike, values: ArrayLike | None = None) -> Mesh: ...
+    def isosurface(
+        field: ArrayLike, level: Number, bounds: ArrayLike, values: ArrayLike | None = None
+    ) -> Mesh: ...
     @staticmethod
     def torus(tube: Number) -> Mesh: ...
     @staticmethod

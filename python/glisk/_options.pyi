@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from ._glisk import Camera2D, Font, Material, Pose, TextureMap
 from .typing import (
-    Column, Cmap,
+    Column,
+    Cmap,
     Color,
     Colors,
     FilePath,
@@ -194,20 +195,22 @@ class Limits(Axes, total=False):
     xlim: Column | None
     ylim: Column | None
 
-class Panel(Range, total=False):
+class Panel(Limits, Range, total=False):
+    color_bar: bool | None
     label: str | None
     aspect: Literal["equal", "auto"] | None
 
-class Heatmap(Axes, Panel, Origin, Filtered, total=False):
+class Heatmap(Panel, Origin, Filtered, total=False):
     x: Column | None
     y: Column | None
     levels: ArrayLike | None
 
-class Density(Limits, Panel, total=False):
+class Density(Panel, total=False):
     bin_size: Number | None
 
 class Chart(Limits, total=False):
     span: Number | None
+    legend: bool | None
     camera: Camera2D | None
 
 class SeriesStyle(SingleColor, total=False):

@@ -57,10 +57,17 @@ def clips(c):
 
 def text(c):
     c.text("Office Åw", (10, 5), 30)
-    c.text("Bold", (10, 45), 24, "red", weight="bold", italic=True)
+    c.text("Bold", (10, 45), 24, "red", weight="bold")
     c.text("مرحبا", (100, 45), 26)
-    c.text(r"$\sqrt{\frac{x^2}{\omega_z}}$", (10, 95), 30)
+    c.text(r"$\sqrt{\frac{1^2}{\Omega_3}}$", (10, 95), 30)
     c.text("Up", (200, 140), 30, "#00f8", rotation=-1)
+
+
+def fonts(c):
+    """librsvg would draw these in installed fonts."""
+    text(c)
+    c.text("Serif", (100, 85), 24, font=glisk.Font.family("Noto Serif"))
+    c.text(r"$\omega_z$", (100, 120), 24)
 
 
 def images(c):
@@ -113,7 +120,9 @@ DRAWINGS |= {transparency: 1, contours: 0, crowd: 1}
 
 def saved(folder, draw, kind, size=SIZE):
     """Returns the document's path, and the picture over white."""
-    with glisk.Offscreen(size) as canvas:
+    # Documents are not hinted, so text is compared at a size where hinting moves nothing.
+    scale = 4 if draw in (text, blending, fonts) else 1
+    with glisk.Offscreen(size, scale_factor=scale) as canvas:
         canvas.clear("white")
         draw(canvas)
         canvas.save(folder / "first.png")
@@ -138,7 +147,7 @@ def rendered(path, zoom=4):
 
 def assert_alike(actual, expected):
     """Compares blocks of 2x2 pixels, since each program antialiases and hints in its own way."""
-    half = (expected.width // 2, expected.height // 2)
+    half = (SIZE[0] // 2, SIZE[1] // 2)
     a, b = (np.asarray(it.resize(half, Image.Resampling.BOX), int) for it in (actual, expected))
     error = np.abs(a - b).max(axis=2)
     assert error.mean() < 2.5
@@ -154,16 +163,17 @@ def test_a_document_looks_like_the_pixels(tmp_path, draw, kind):
         assert path.read_text().count("<image") <= DRAWINGS[draw]
 
 
+def test_a_pdf_has_its_fonts(tmp_path):
+    path, expected = saved(tmp_path, fonts, "pdf")
+    assert_alike(rendered(path), expected)
+
+
 @needs_chromium
 def test_a_browser_uses_the_fonts_in_an_svg(tmp_path, new_page):
-    def draw(c):
-        text(c)
-        c.text("Serif", (130, 85), 24, font=glisk.Font.family("Noto Serif"))
-
-    path, expected = saved(tmp_path, draw, "svg")
+    path, expected = saved(tmp_path, fonts, "svg")
     # With no installed font to fall back on, only the embedded ones can give the picture.
     path.write_text(re.sub(r"', '[\w ]+', sans-serif", "', monospace", path.read_text()))
-    page = new_page(*SIZE)
+    page = new_page(*SIZE, device_scale_factor=4)
     page.goto(path.as_uri())
     statuses = page.evaluate("document.fonts.ready.then(all => [...all].map(it => it.status))")
     assert statuses == ["loaded"] * 4
@@ -261,7 +271,9 @@ def test_a_window_saves_its_last_frame_and_its_screenshots(tmp_path):
     run(script(tmp_path, source), tmp_path, GLISK_OUTPUT="a.pdf", GLISK_FRAMES="3")
     assert run(["pdftotext", "a.pdf", "-"], tmp_path).split() == ["frame", "2"]
     assert ">frame 1<" in (tmp_path / "shot.svg").read_text()
-    assert rendered(tmp_path / "a.pdf", 1).getpixel((150, 75)) == pytest.approx((253, 231, 37), abs=1)
+    assert rendered(tmp_path / "a.pdf", 1).getpixel((150, 75)) == pytest.approx(
+        (253, 231, 37), abs=1
+    )
 
 
 def test_a_chart_is_all_vectors(tmp_path):

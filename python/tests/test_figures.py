@@ -54,11 +54,13 @@ def test_a_filled_band_has_the_area_of_its_ring(canvas):
 
 
 @pytest.mark.parametrize("alpha", [255, 128])
-def test_bands_have_the_colours_of_their_middles(canvas, alpha):
+def test_bands_have_their_middles_colours_or_with_no_range_even_ones(canvas, alpha):
     levels, scale = [0, 50, 100, 300], [(0, 0, 0, alpha), (255, 0, 0, alpha)]
-    canvas.contours(RADIUS, canvas.area, levels=levels, filled=True, cmap=scale)
-    for x, middle in [(220, 25), (280, 75), (399, 200)]:
-        assert at(canvas.pixels(), x, 150)[0] == pytest.approx(alpha * middle / 300, abs=1.5)
+    for vmax, middles in [(300, [25, 75, 200]), (None, [50, 150, 250])]:
+        canvas.clear("black")
+        canvas.contours(RADIUS, canvas.area, levels=levels, filled=True, cmap=scale, vmax=vmax)
+        reds = [at(canvas.pixels(), x, 150)[0] for x in (220, 280, 399)]
+        assert reds == pytest.approx(alpha * np.array(middles) / 300, abs=1.5)
 
 
 @pytest.mark.parametrize("mesh", ["grid", "triangles"])
@@ -79,7 +81,9 @@ def test_filled_noise_covers_everything_but_its_gaps(canvas, mesh):
 
 
 def test_bars_bands_and_histograms_have_their_areas(canvas):
-    assert red_area(canvas, Series([2, 4, 6], [3, 5, 1], bars=True, color="red")) == pytest.approx(14.4)
+    assert red_area(canvas, Series([2, 4, 6], [3, 5, 1], bars=True, color="red")) == pytest.approx(
+        14.4
+    )
     values = RANDOM.normal(5, 2, 40)
     counts, edges = np.histogram(values, 11)
     inside = np.diff(edges.clip(0, 10)) @ counts.clip(0, 10)
@@ -117,7 +121,9 @@ def test_at_a_columns_width_each_field_has_a_quarter_of_it():
     with glisk.Offscreen((85, 70), units="mm") as page:
         for tile in page.area.tiles(2, 2):
             field = np.sin(X / 40)[:, :60]
-            camera = page.heatmap(field, tile, x=(0, 1), y=(0, 1), xlabel="x", ylabel="y", label="u")
+            camera = page.heatmap(
+                field, tile, x=(0, 1), y=(0, 1), xlabel="x", ylabel="y", label="u"
+            )
             assert camera.viewport.width > page.size[0] / 4
 
 
@@ -126,8 +132,13 @@ def test_at_a_columns_width_each_field_has_a_quarter_of_it():
 def test_labels_stay_inside_the_rectangle(canvas, size, factor):
     rect, labels = (10, 10, *size), {"xlabel": "x", "ylabel": r"$\frac{a}{b}$", "title": "T"}
     for draw in [
-        lambda: canvas.heatmap(X * factor, rect, x=(0, factor), y=(-factor, 0), label="p", **labels),
+        lambda: canvas.heatmap(
+            X * factor, rect, x=(0, factor), y=(-factor, 0), label="p", **labels
+        ),
         lambda: canvas.chart(rect, Series(X[0] * factor, -X[0] * factor, label="a"), **labels),
+        lambda: canvas.heatmap(
+            X, rect, **dict.fromkeys(["label", *labels], "many long words " * 3)
+        ),
         lambda: canvas.chart(rect, Series(["first of all", "b", "c"], [factor] * 3, bars=True)),
     ]:
         canvas.clear("white")
@@ -150,7 +161,9 @@ def test_density_is_numpys_histogram(canvas, dtype):
     assert np.abs(shown - counts).mean() < 0.01
 
 
-@pytest.mark.parametrize("name", ["RdBu_r", "twilight", "tab10", "tab20", "seismic", "Spectral", "Greys", "hsv", "Set1"])
+@pytest.mark.parametrize(
+    "name", ["RdBu_r", "twilight", "tab10", "tab20", "seismic", "Spectral", "Greys", "hsv", "Set1"]
+)
 def test_a_colour_map_is_matplotlibs(name):
     places = (np.arange(0, 256, 5) + 0.5) / 256
     ours = [glisk.ColorScale(name, 0, 1).color(place) for place in places]
@@ -158,7 +171,15 @@ def test_a_colour_map_is_matplotlibs(name):
 
 
 def test_a_formula_is_set_and_a_price_is_not(canvas, words):
-    canvas.chart(canvas.area, [1], xlabel=r"$\omega_z$", ylabel="$5 to $9", title=r"$\wrong$", xticks=[], yticks=[])
+    canvas.chart(
+        canvas.area,
+        [1],
+        xlabel=r"$\omega_z$",
+        ylabel="$5 to $9",
+        title=r"$\wrong$",
+        xticks=[],
+        yticks=[],
+    )
     canvas.text("$x^2$", (0, 0), math=False)
     assert sorted(words()) == sorted(["ω", "z", "$5 to $9", r"$\wrong$", "$x^2$"])
 
@@ -208,6 +229,7 @@ def test_dates_of_every_kind_give_one_picture(canvas, words):
     expected = chart(canvas, np.array(days, "M8[D]"), y)
     assert {"29 Feb", "1 Mar", "2024"} <= set(words())
     zoned = index.tz_localize("Asia/Tokyo")
+    assert (chart(canvas, days, y, xlim=("2024-02-26", None)) == expected).all()
     for x in (days, [it and it.date() for it in days], index, zoned, pd.Series(zoned), list(index)):
         assert (chart(canvas, Series(x, y)) == expected).all()
     chart(canvas, days, y, xlim=(days[0], days[1]))
@@ -235,6 +257,80 @@ def test_a_data_array_brings_coordinates_in_either_direction(canvas, words):
     assert {"lon", "lat (°N)", "Heat (K)"} <= set(words())
 
 
+def test_zoned_dates_are_instants_shown_by_the_first_ones_clock(canvas, words):
+    # Berlin's clocks go back within this hour.
+    times = pd.date_range("2024-10-27 01:00", periods=20, freq="10min", tz="Europe/Berlin")
+    flow = pd.Series(range(20), times)
+    expected = chart(canvas, Series(flow, color="red"))
+    assert {"01:00", "04:00", "2024-10-27 UTC+2"} <= set(words())
+    twice = chart(canvas, Series(flow, color="red"), Series(flow.tz_convert("UTC"), color="blue"))
+    assert (expected == RED).all(axis=2).any()
+    assert not (twice == RED).all(axis=2).any()
+    camera = canvas.chart(canvas.area, flow, xlim=("2024-10-27 01:00", None))
+    assert camera.visible.x == pytest.approx(times[0].timestamp(), abs=0.01)
+
+
+def test_errors_and_categories_follow_sorted_rows(canvas):
+    means, errors = pd.Series([3, 1, 2], list("abc")), pd.Series([1, 0.1, 0.5], list("abc"))
+    expected = chart(canvas, Series(list("bca"), [1, 2, 3], bars=True, yerr=[0.1, 0.5, 1]))
+    for column in (means, means.set_axis(pd.CategoricalIndex(list("abc")))):
+        assert (
+            chart(canvas, Series(column.sort_values(), bars=True, yerr=errors)) == expected
+        ).all()
+
+
+def test_grouped_tables_give_bars_at_whole_years(canvas, words):
+    sums = pd.Series([1, 2, 3, 4], pd.MultiIndex.from_product([[2020, 2021], ["N", "S"]]))
+    chart(canvas, Series(sums, bars=True), yticks=[])
+    assert words() == ["2020, N", "2020, S", "2021, N", "2021, S"]
+    chart(canvas, Series(sums.unstack(), bars=True), yticks=[])
+    assert words() == ["N", "S", "2020", "2021"]
+
+
+def test_a_table_has_crisp_cells(canvas):
+    camera = canvas.heatmap(pd.DataFrame([[0.0, 1.0]]), canvas.area, ["blue", "red"])
+    assert [at(canvas.pixels(), *camera.to_screen((x, 0))) for x in (0.45, 0.55)] == [BLUE, RED]
+
+
+@pytest.mark.parametrize("levels", [None, [0, 50, 100]])
+def test_uneven_coordinates_are_interpolated_out_to_the_edges(canvas, levels):
+    y = np.array([0.0, 10, 100])
+    camera = canvas.heatmap(np.c_[y, y], canvas.area, ["black", "red"], y=y, levels=levels)
+    reds = [at(canvas.pixels(), *camera.to_screen((0.5, y)))[0] for y in (48, 52, 140)]
+    assert reds == pytest.approx([64, 191, 191] if levels else [122, 133, 255], abs=2)
+
+
+def test_filled_contours_show_their_gaps_and_their_levels(canvas, words):
+    values = np.where(RADIUS < 30, np.nan, RADIUS)
+    options = {"levels": [1, 2, 50, 100.5, 200], "nan_color": "blue", "xticks": [], "yticks": []}
+    camera = canvas.heatmap(values, canvas.area, **options)
+    assert [at(canvas.pixels(), *camera.to_screen(it))[:3] for it in [(40, 30), (1, 1)]] == [
+        BLUE[:3],
+        (0, 0, 0),
+    ]
+    assert words() == ["1", "2", "50", "100.5", "200"]
+
+
+def test_contours_keep_a_data_arrays_north_on_top(canvas):
+    latitudes = np.linspace(90, -90, 19)
+    field = xr.DataArray(np.c_[latitudes, latitudes], {"lat": latitudes, "lon": [0, 1]})
+    with canvas.view(canvas.heatmap(field, canvas.area)):
+        [(_, line)] = canvas.trace_contours(field, (-0.5, -95, 2, 190), levels=[55])
+    assert line[:, 1] == pytest.approx(55)
+
+
+def test_a_panel_with_no_room_for_labels_shows_its_data(canvas):
+    canvas.heatmap([[1, 0]], (0, 0, 40, 20), ["blue", "red"], label="x")
+    canvas.chart((50, 0, 30, 12), Series([1], bars=True, color="red"), xlabel="x")
+    assert [at(canvas.pixels(), x, 9) for x in (5, 35, 65)] == [RED, BLUE, RED]
+
+
+def test_a_histogram_on_a_log_axis_has_even_bins_there(canvas):
+    values = [1, 5, 50, 60, 70, 1000]
+    expected = chart(canvas, Series(values, bins=[1, 10, 100, 1000]), logx=True)
+    assert (chart(canvas, Series(values, bins=3), logx=True) == expected).all()
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -250,7 +346,10 @@ def test_a_data_array_brings_coordinates_in_either_direction(canvas, words):
         (lambda c: c.heatmap(X[:3], c.area, y=[1, 3, 2]), "only rise"),
         (lambda c: c.contours(X, c.area, levels=[1], filled=True), "levels"),
         (lambda c: c.density([1], [1, 2], c.area), "y"),
-        (lambda c: c.density([1], [1], c.area, xlim=(1, 1)), "ends that differ"),
+        (lambda c: c.density([1], [1], c.area, xlim=(1, np.nan)), "numbers for its ends"),
+        (lambda c: c.chart(c.area, [1], [1], xlim=("a", "b")), "holds categories"),
+        (lambda c: c.chart(c.area, [dt.date(2024, 1, 1)], [1], xticks=["soon"]), "xticks"),
+        (lambda c: c.chart(c.area, pd.DataFrame({"a": ["x"], "b": [1]})), 'y of "b"'),
     ],
 )
 def test_a_bad_argument_is_named(canvas, call, message):

@@ -149,8 +149,8 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     ),
     "axes": (lambda c, **o: c.axes(CAMERA, **o), AXES),
     "chart": (
-        lambda c, **o: c.chart(c.area, glisk.Series([1, 2, 30], [1, 50, 4]), **o),
-        {"xlim": (0, 9), "ylim": (0, 9), "span": 5, "camera": CAMERA, **AXES},
+        lambda c, **o: c.chart(c.area, glisk.Series([1, 2, 30], [1, 50, 4], label="a"), **o),
+        {"xlim": (0, 9), "ylim": (0, 9), "span": 5, "legend": False, "camera": CAMERA, **AXES},
     ),
     "Series": (
         lambda c, **o: c.chart(c.area, glisk.Series([1, 2], [1, 5], **o)),
@@ -159,12 +159,30 @@ CASES: dict[str, tuple[Callable[..., object], dict[str, Any]]] = {
     ),
     "heatmap": (
         lambda c, **o: c.heatmap(X * Y, c.area, **{"x": X[0], "y": Y[:, 0], **o}),
-        {"x": (1, 9), "y": (1, 9), "levels": 5, "label": "p", "aspect": "auto", "origin": "upper"}
+        {
+            "levels": 5,
+            "x": (1, 9),
+            "y": (1, 9),
+            "xlim": (1, 2),
+            "ylim": (1, 2),
+            "color_bar": False,
+            "label": "p",
+            "aspect": "auto",
+            "origin": "upper",
+        }
         | {"interpolation": "nearest", **SCALE, **AXES},
     ),
     "density": (
         lambda c, **o: c.density(X.ravel() ** Y.ravel(), Y.ravel(), c.area, **o),
-        {"xlim": (1, 9), "ylim": (1, 2), "bin_size": 9, "label": "n", "aspect": "equal", **AXES}
+        {
+            "xlim": (1, 9),
+            "ylim": (1, 2),
+            "bin_size": 9,
+            "color_bar": False,
+            "label": "n",
+            "aspect": "equal",
+            **AXES,
+        }
         | {"cmap": "jet", "vmax": 9, "log": False},
     ),
     "cube": (

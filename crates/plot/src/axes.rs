@@ -1,10 +1,10 @@
 //! The frame, ticks and labels around a camera's viewport.
 
 use crate::axis::{Axis, Side, TickLabels};
-use crate::numbers::check_at_least;
+use crate::numbers::{check_at_least, nonsingular};
 use crate::theme::Theme;
 use glam::dvec2;
-use glisk_paint::{Align, Camera2D, Canvas, Color, Rect, Result, Scalar, VAlign};
+use glisk_paint::{Align, Camera2D, Canvas, Color, Error, Rect, Result, Scalar, VAlign};
 
 /// The options that axes and charts share. Each pair is `[x, y]`.
 #[derive(Clone, Copy)]
@@ -15,6 +15,10 @@ pub(crate) struct AxesStyle<'a> {
     pub log: [bool; 2],
     pub ticks: [TickLabels<'a>; 2],
     pub grid: bool,
+    /// The ranges that the user has set, of a chart or a panel.
+    pub ranges: [Option<[f64; 2]>; 2],
+    /// The rectangle that the title and the labels must stay in, if there is one.
+    pub room: Option<Rect>,
 }
 
 impl<'a> AxesStyle<'a> {
@@ -29,20 +33,57 @@ impl<'a> AxesStyle<'a> {
             log: [false; 2],
             ticks: Default::default(),
             grid: false,
+            ranges: [None; 2],
+            room: None,
         }
     }
 
     /// For a plot whose labels must fit in `rect` with it. In a narrow one they are smaller.
     pub fn filling(canvas: &Canvas, rect: Rect) -> Self {
-        let mut style = Self::new(canvas);
+        let mut style = Self { room: Some(rect), ..Self::new(canvas) };
         style.theme.font_size = (rect.width() / 20.0).floor().max(8.0).min(style.theme.font_size);
         style
+    }
+
+    /// Returns an axis's limits, which on a log axis are logarithms. `automatic` supplies those that
+    /// the user has left open.
+    pub fn limits(
+        &self,
+        call: &str,
+        axis: usize,
+        automatic: impl FnOnce() -> [f64; 2],
+    ) -> Result<[f64; 2]> {
+        let Some(given) = self.ranges[axis] else { return Ok(automatic()) };
+        let mut limits = given.map(|end| if self.log[axis] { end.log10() } else { end });
+        if given.iter().any(|end| end.is_infinite()) {
+            let automatic = automatic();
+            limits = [0, 1]
+                .map(|end| if given[end].is_infinite() { automatic[end] } else { limits[end] });
+            // The given end may lie beyond all the data.
+            let span = automatic[1] - automatic[0];
+            match given.map(f64::is_infinite) {
+                _ if (limits[1] - limits[0]) * span > 0.0 => {}
+                [true, _] => limits[0] = limits[1] - span,
+                _ => limits[1] = limits[0] + span,
+            }
+        }
+        if limits.iter().all(|end| end.is_finite()) {
+            return Ok(nonsingular(limits));
+        }
+        let need = if self.log[axis] {
+            "a log range needs both ends above zero"
+        } else {
+            "needs numbers for its ends"
+        };
+        let name = format!("{call}: {}_range", ["x", "y"][axis]);
+        Err(Error::argument(&name, format!("{need}, got {} to {}", given[0], given[1])))
     }
 
     /// Builds the x and y axes of `rect`. `limits` holds `[left, right]` and `[bottom, top]`.
     pub fn build_axes(&self, rect: Rect, limits: [[f64; 2]; 2]) -> [Axis<'a>; 2] {
         [(0, Side::Bottom), (1, Side::Left)].map(|(i, side)| {
             Axis::new(rect, side, limits[i], self.log[i], self.ticks[i], self.theme)
+                .within(self.room)
         })
     }
 
@@ -54,17 +95,15 @@ impl<'a> AxesStyle<'a> {
     pub fn draw_frame(&self, canvas: &mut Canvas, rect: Rect, axes: &[Axis; 2], legend: f64) {
         // The title is centred, unless it would overlap the y axis's note in the top left corner.
         let theme = self.title_theme();
+        let title = theme.wrapped(self.title, self.room, 0);
         let note = if legend == 0.0 { theme.text_width(axes[1].note()) } else { 0.0 };
-        let after_note = if note > 0.0 {
-            rect.min.x + note + theme.text_width(self.title) / 2.0
-        } else {
-            f64::MIN
-        };
+        let after_note =
+            if note > 0.0 { rect.min.x + note + theme.text_width(&title) / 2.0 } else { f64::MIN };
         let at = dvec2(
-            rect.center().x.max(after_note),
+            theme.center_within(&title, rect.center().x.max(after_note), self.room, 0),
             rect.min.y - Self::HEADER_GAP * self.theme.font_size - legend,
         );
-        theme.draw_text(canvas, self.title, at, Align::Center, VAlign::Bottom);
+        theme.draw_text(canvas, &title, at, Align::Center, VAlign::Bottom);
         self.theme.draw_frame(canvas, rect);
         axes.iter().zip(self.labels).for_each(|(axis, label)| axis.draw(canvas, label));
     }
@@ -78,8 +117,12 @@ impl<'a> AxesStyle<'a> {
 
     /// The margin above the plot, for the title, a `legend` of that height, and any axis's note.
     pub fn header_height(&self, legend: f64, has_note: bool) -> f64 {
-        let title =
-            if self.title.is_empty() { 0.0 } else { self.title_theme().text_height(self.title) };
+        let theme = self.title_theme();
+        let title = if self.title.is_empty() {
+            0.0
+        } else {
+            theme.text_height(&theme.wrapped(self.title, self.room, 0))
+        };
         let em = self.theme.font_size;
         (Self::HEADER_GAP * em + legend + title).max(if has_note { 1.6 * em } else { 0.6 * em })
     }
@@ -154,6 +197,25 @@ macro_rules! axes_options {
     };
 }
 pub(crate) use axes_options;
+
+/// Defines the options that set the ranges of the [`AxesStyle`] at the given field path.
+macro_rules! range_options {
+    ($($style:ident).+) => {
+        /// Sets the x values at the left and right edges. By default, and for an end that is
+        /// infinite, they follow the data.
+        pub fn x_range(&mut self, range: std::ops::RangeInclusive<impl Scalar>) -> &mut Self {
+            self.$($style).+.ranges[0] = Some([range.start().to_f64(), range.end().to_f64()]);
+            self
+        }
+
+        /// As [`x_range`](Self::x_range), for the y values at the bottom and top edges.
+        pub fn y_range(&mut self, range: std::ops::RangeInclusive<impl Scalar>) -> &mut Self {
+            self.$($style).+.ranges[1] = Some([range.start().to_f64(), range.end().to_f64()]);
+            self
+        }
+    };
+}
+pub(crate) use range_options;
 
 /// The options of [`Plot::axes`](crate::Plot::axes). It draws when dropped.
 pub struct AxesCall<'a> {

@@ -5,6 +5,7 @@ use crate::theme::{Theme, hairline_width, snap_to_pixels};
 use crate::ticks::{Ticks, log_multiples, times_power_of_ten};
 use glam::{DVec2, dvec2};
 use glisk_paint::{Align, Canvas, Color, Rect, VAlign};
+use std::borrow::Cow;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
 /// The side of the plot's rectangle on which an axis lies.
@@ -21,14 +22,30 @@ pub enum TickLabels<'a> {
     /// Round numbers.
     #[default]
     Numbers,
+    /// Round numbers that are whole, such as years or indices.
+    Integers,
     /// Dates and times of day. The coordinates are seconds since the start of 1970.
     Dates,
+    /// As `Dates`, by a clock that is this many seconds ahead of UTC.
+    ZonedDates(i32),
     /// Lengths of time. The coordinates are seconds.
     Durations,
     /// A name at each of 0, 1, 2 and so on.
     Categories(&'a [&'a str]),
     /// Each of these labels, at its coordinate.
     At(&'a [(f64, &'a str)]),
+}
+
+impl TickLabels<'_> {
+    /// Keeps round numbers from falling between `places` that are all whole.
+    pub(crate) fn suit(&mut self, places: &[f64]) {
+        if matches!(self, Self::Numbers)
+            && !places.is_empty()
+            && places.iter().all(|it| it.fract() == 0.0)
+        {
+            *self = Self::Integers;
+        }
+    }
 }
 
 /// One axis, which maps a range of values onto a side of a rectangle.
@@ -46,6 +63,8 @@ pub(crate) struct Axis<'a> {
     stride: usize,
     /// Whether the labels under the plot are turned, to fit.
     is_slanted: bool,
+    /// The rectangle that the label must stay in, if there is one.
+    room: Option<Rect>,
 }
 
 impl<'a> Axis<'a> {
@@ -67,6 +86,10 @@ impl<'a> Axis<'a> {
             (_, TickLabels::Categories(_) | TickLabels::At(_)) => Ticks::default(),
             (steps, _) if log => Ticks::log(10f64.powf(limits[0])..=10f64.powf(limits[1]), steps),
             (steps, TickLabels::Dates) => Ticks::dates(range.clone(), steps),
+            (steps, TickLabels::ZonedDates(offset)) => {
+                Ticks::zoned_dates(range.clone(), steps, offset)
+            }
+            (steps, TickLabels::Integers) => Ticks::integers(range.clone(), steps),
             (steps, TickLabels::Durations) => Ticks::durations(range.clone(), steps),
             (steps, TickLabels::Numbers) => Ticks::linear(range.clone(), steps),
         };
@@ -83,12 +106,36 @@ impl<'a> Axis<'a> {
             })
         });
         let ticks = denser.flatten().unwrap_or(ticks);
-        let mut axis =
-            Self { rect, side, limits, log, theme, ticks, given, stride: 1, is_slanted: false };
+        let mut axis = Self {
+            rect,
+            side,
+            limits,
+            log,
+            theme,
+            ticks,
+            given,
+            stride: 1,
+            is_slanted: false,
+            room: None,
+        };
         if matches!(given, TickLabels::Categories(_) | TickLabels::At(_)) {
             axis.make_room_for_given();
         }
         axis
+    }
+
+    pub fn within(self, room: Option<Rect>) -> Self {
+        Self { room, ..self }
+    }
+
+    /// Replaces the ticks with one at each whole coordinate, labelled with one of `levels`.
+    pub fn with_levels(self, levels: &[f64]) -> Self {
+        let fitting = (self.rect.height() / (1.3 * self.theme.font_size)) as usize;
+        Self { ticks: Ticks::ranks(levels, fitting), ..self }
+    }
+
+    fn wrapped<'t>(&self, label: &'t str) -> Cow<'t, str> {
+        self.theme.wrapped(label, self.room, usize::from(self.side != Side::Bottom))
     }
 
     /// Slants the user's labels if they would touch. If categories still would, some are left out.
@@ -159,7 +206,11 @@ impl<'a> Axis<'a> {
         let has_row = !label.is_empty() || (self.side == Side::Bottom && !self.note().is_empty());
         self.gap()
             + extent
-            + if has_row { 0.2 * self.theme.font_size + self.theme.text_height(label) } else { 0.0 }
+            + if has_row {
+                0.2 * self.theme.font_size + self.theme.text_height(&self.wrapped(label))
+            } else {
+                0.0
+            }
     }
 
     /// How far a bottom axis's labels reach beyond the plot's left and right edges.
@@ -218,7 +269,8 @@ impl<'a> Axis<'a> {
 
     /// Draws the tick marks, the tick labels, the [note](Ticks::note) and the axis's `label`.
     pub fn draw(&self, canvas: &mut Canvas, label: &str) {
-        let Self { theme, rect, .. } = *self;
+        let Self { theme, rect, room, .. } = *self;
+        let label = &*self.wrapped(label);
         let (start, gap) = (hairline_width(canvas), theme.font_size * Self::LABEL_GAP);
         let align = match self.side {
             Side::Left => (Align::Right, VAlign::Middle),
@@ -261,12 +313,17 @@ impl<'a> Axis<'a> {
                 - theme.text_width(label) / 2.0
                 - theme.font_size;
             let x = if note.is_empty() { rect.center().x } else { rect.center().x.min(max_x) };
+            let x = theme.center_within(label, x, room, 0);
             return theme.draw_text(canvas, label, dvec2(x, y), Align::Center, VAlign::Top);
         }
         let x = rect.min.x.min(canvas.visible_area().max.x - theme.text_width(note) - 2.0);
         theme.draw_text(canvas, note, dvec2(x, above), Align::Left, VAlign::Baseline);
         let offset = beyond_labels + theme.text_height(label) / 2.0;
         let x = if self.side == Side::Left { rect.min.x - offset } else { rect.max.x + offset };
-        theme.draw_vertical_text(canvas, label, dvec2(x, rect.center().y));
+        theme.draw_vertical_text(
+            canvas,
+            label,
+            dvec2(x, theme.center_within(label, rect.center().y, room, 1)),
+        );
     }
 }

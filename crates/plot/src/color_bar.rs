@@ -19,11 +19,17 @@ pub(crate) struct Bar<'a> {
     pub levels: &'a [f64],
     pub label: &'a str,
     pub theme: Theme<'a>,
+    /// The rectangle that the label must stay in, if there is one.
+    pub room: Option<Rect>,
 }
 
 impl<'a> ColorBarCall<'a> {
     pub(crate) fn new(canvas: &'a mut Canvas, scale: &'a ColorScale, rect: Rect) -> Self {
-        Self { bar: Bar { scale, levels: &[], label: "", theme: Theme::new(canvas) }, canvas, rect }
+        Self {
+            bar: Bar { scale, levels: &[], label: "", theme: Theme::new(canvas), room: None },
+            canvas,
+            rect,
+        }
     }
 
     /// Sets the label of the bar's axis.
@@ -61,12 +67,25 @@ impl<'a> Bar<'a> {
     }
 
     fn axis_on(&self, rect: Rect, side: Side) -> Axis<'a> {
-        let limits = match *self.levels {
-            [first, .., last] => [first, last],
-            _ => self.scale.range().into_inner().into(),
+        let axis = |limits: [f64; 2], log| {
+            Axis::new(rect, side, limits, log, TickLabels::Numbers, self.theme)
         };
-        let limits = if self.scale.log { limits.map(f64::log10) } else { limits };
-        Axis::new(rect, side, limits, self.scale.log, TickLabels::Numbers, self.theme)
+        match *self.levels {
+            [_, _, ..] if !self.has_even_levels() => {
+                axis([0.0, (self.levels.len() - 1) as f64], false).with_levels(self.levels)
+            }
+            [first, .., last] => axis([first, last], false),
+            _ => {
+                let limits: [f64; 2] = self.scale.range().into_inner().into();
+                axis(if self.scale.log { limits.map(f64::log10) } else { limits }, self.scale.log)
+            }
+        }
+        .within(self.room)
+    }
+
+    fn has_even_levels(&self) -> bool {
+        let width = self.levels[1] - self.levels[0];
+        self.levels.windows(2).all(|pair| (pair[1] - pair[0] - width).abs() <= 1e-6 * width)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, rect: Rect, is_upright: bool) {
@@ -83,10 +102,14 @@ impl<'a> Bar<'a> {
             let full_range = ColorScale::new(self.scale.map.clone(), 0..=SHADES);
             canvas.field(Grid::new(&shades, size), rect, &full_range).origin(Origin::Lower);
         }
-        for (pair, color) in self.levels.windows(2).zip(band_colors(self.scale, self.levels)) {
+        // All bands are equally high, whatever their levels.
+        let edge = |level: usize| {
+            rect.max.y - rect.height() * level as f64 / (self.levels.len() - 1) as f64
+        };
+        for (band, color) in band_colors(self.scale, self.levels).enumerate() {
             // An opaque band runs on under the next ones, so that a PDF has no seams.
-            let top = if color.a == 255 { rect.min.y } else { axis.to_pixel(pair[1]) };
-            let band = Rect::between([rect.min.x, axis.to_pixel(pair[0])], [rect.max.x, top]);
+            let top = if color.a == 255 { rect.min.y } else { edge(band + 1) };
+            let band = Rect::between([rect.min.x, edge(band)], [rect.max.x, top]);
             canvas.rect(snap_to_pixels(canvas, band), color);
         }
         self.theme.draw_frame(canvas, rect);

@@ -55,3 +55,13 @@ mod tests {
         assert!(range(100_000, false).iter().all(|end| end.is_nan()));
     }
 }
+
+/// Returns limits that differ from each other, even if the data is missing or constant.
+pub(crate) fn nonsingular([start, end]: [f64; 2]) -> [f64; 2] {
+    let margin = if start == 0.0 { 1.0 } else { start.abs() * 0.05 };
+    match (end - start).abs() {
+        span if span.is_nan() => [0.0, 1.0],
+        span if span <= start.abs() * 1e-14 => [start - margin, start + margin],
+        _ => [start, end],
+    }
+}

@@ -3,6 +3,7 @@
 use crate::ticks::Ticks;
 use glam::DVec2;
 use glisk_paint::{Align, Canvas, Color, Font, Rect, VAlign};
+use std::borrow::Cow;
 use std::f64::consts::FRAC_PI_2;
 
 /// The default font size of tick labels, in pixels. Margins are multiples of it.
@@ -50,6 +51,20 @@ impl Theme<'_> {
 
     pub fn text_height(self, text: &str) -> f64 {
         self.font.measure(text, self.font_size).y
+    }
+
+    /// Breaks `text` into lines that fit along that axis of `room`.
+    pub fn wrapped(self, text: &str, room: Option<Rect>, axis: usize) -> Cow<'_, str> {
+        match room.map(|room| room.size()[axis] - 2.0).filter(|&it| self.text_width(text) > it) {
+            Some(length) => self.font.wrap(text, self.font_size, length).into(),
+            None => text.into(),
+        }
+    }
+
+    /// Moves the `center` of `text` along that axis, as far as it takes to stay in `room`.
+    pub fn center_within(self, text: &str, center: f64, room: Option<Rect>, axis: usize) -> f64 {
+        let half = self.text_width(text) / 2.0 + 1.0;
+        room.map_or(center, |room| center.max(room.min[axis] + half).min(room.max[axis] - half))
     }
 
     pub fn max_label_width(self, ticks: &Ticks) -> f64 {

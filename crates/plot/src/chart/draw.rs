@@ -8,12 +8,14 @@ use super::series::{Kind, SampleStore, Series};
 use crate::axes::{AxesStyle, view_limits};
 use crate::axis::{Axis, TickLabels};
 use crate::layout::Layout;
-use crate::numbers::{TASK_NUMBERS, check_at_least, min_max, ordered, parallel_min_max};
+use crate::numbers::{
+    TASK_NUMBERS, check_at_least, min_max, nonsingular, ordered, parallel_min_max,
+};
 use crate::scratch::{Scratch, resize_stale, scratch};
 use crate::ticks::TickSequence;
 use glam::{DVec2, dvec2};
 use glisk_core::{parallel, recycle};
-use glisk_paint::{Camera2D, Canvas, Error, Rect, Result, convert};
+use glisk_paint::{Camera2D, Canvas, Extent, Rect, Result, convert};
 use smallvec::SmallVec;
 use std::ops::{Range, RangeInclusive};
 
@@ -25,8 +27,7 @@ pub(super) struct Chart<'a> {
     pub series: SmallVec<[Series<'a>; 16]>,
     /// At least one for each series.
     pub stores: Scratch<Vec<SampleStore>>,
-    /// The x and y ranges, where the user has set them.
-    pub ranges: [Option<[f64; 2]>; 2],
+    pub has_legend: Option<bool>,
     pub span: Option<f64>,
     pub camera: Option<Camera2D>,
 }
@@ -39,38 +40,46 @@ impl<'a> Chart<'a> {
             rect,
             series: SmallVec::new(),
             stores: scratch!(Vec<SampleStore>),
-            ranges: [None; 2],
+            has_legend: None,
             span: None,
             camera: None,
         }
     }
 
-    pub fn draw(&mut self) -> Result<()> {
+    /// Returns the camera of the data, unless there was no room to draw.
+    pub fn draw(&mut self) -> Result<Option<Camera2D>> {
         self.stores[self.series.len()..].iter_mut().for_each(SampleStore::recycle);
         check_at_least("chart: text_size", self.style.theme.font_size, 1.0)?;
         check_at_least("chart: span", self.span.unwrap_or(1.0), 1e-300)?;
-        self.camera.as_ref().map_or(Ok(()), Camera2D::validate)?;
-        let [x_limits, y_limits] = match &self.camera {
-            Some(camera) => view_limits(camera).map(Some),
-            None => [self.explicit_limits(0)?, self.explicit_limits(1)?],
-        };
+        if let Some(camera) = &self.camera {
+            camera.validate()?;
+        }
         if self.rect.is_empty() || !self.rect.size().is_finite() {
-            return Ok(());
+            return Ok(None);
         }
         self.place_bars();
-        let x_limits =
-            x_limits.or_else(|| self.category_limits(0)).unwrap_or_else(|| self.auto_x_limits());
+        let limits =
+            |chart: &Self, axis: usize, automatic: &dyn Fn() -> [f64; 2]| match &chart.camera {
+                Some(camera) => Ok(view_limits(camera)[axis]),
+                None => chart.style.limits("chart", axis, || {
+                    chart.category_limits(axis).unwrap_or_else(automatic)
+                }),
+            };
+        let x_limits = limits(self, 0, &|| self.auto_x_limits())?;
         let (left, right) = ordered(x_limits[0]..=x_limits[1]);
         let mut points = scratch!(Vec<Vec<DVec2>>);
         self.collect_points([left, right], &mut points);
-        let y_limits = y_limits.or_else(|| self.category_limits(1)).unwrap_or_else(|| {
+        let y_limits = limits(self, 1, &|| {
             let in_view = Some(self.y_range(&points, left..=right)).filter(|it| !it[0].is_nan());
             self.nice_y_limits(
                 in_view.unwrap_or_else(|| self.y_range(&points, f64::MIN..=f64::MAX)),
             )
-        });
+        })?;
 
-        let (style, limits, series) = (self.style, [x_limits, y_limits], &self.series[..]);
+        let (style, limits) = (self.style, [x_limits, y_limits]);
+        // A lone series that an axis already names needs no legend.
+        let repeats_label = matches!(&self.series[..], [only] if style.labels.contains(&only.name));
+        let series = if self.has_legend.unwrap_or(!repeats_label) { &self.series[..] } else { &[] };
         let plot_for = |legend: f64| match self.camera {
             Some(camera) => camera.viewport,
             None => Layout { legend, ..Layout::new(self.rect, limits) }.plot(self.canvas, &style),
@@ -84,16 +93,22 @@ impl<'a> Chart<'a> {
         if legend.height() > 0.0 {
             plot = plot_for(legend.height());
         }
-        if plot.is_empty() {
-            return Ok(());
+        if !plot.is_empty() {
+            let (axes, gap) =
+                (style.build_axes(plot, limits), AxesStyle::HEADER_GAP * style.theme.font_size);
+            legend.draw(self.canvas, plot.min + dvec2(indent, -gap - legend.height()));
+            style.draw_grid(self.canvas, &axes);
+            style.draw_frame(self.canvas, plot, &axes, legend.height());
+        } else if self.camera.is_none() {
+            // With no room for labels, the data still show.
+            plot = self.rect.inset(1);
         }
-        let (axes, gap) =
-            (style.build_axes(plot, limits), AxesStyle::HEADER_GAP * style.theme.font_size);
-        legend.draw(self.canvas, plot.min + dvec2(indent, -gap - legend.height()));
-        style.draw_grid(self.canvas, &axes);
-        style.draw_frame(self.canvas, plot, &axes, legend.height());
+        if plot.is_empty() {
+            return Ok(None);
+        }
         self.draw_data(plot, limits, &mut points);
-        Ok(())
+        let [start, end] = [0, 1].map(|end| dvec2(x_limits[end], y_limits[end]));
+        Ok(Some(Camera2D::stretch(Extent { start, end }, plot)))
     }
 
     fn draw_data(
@@ -155,6 +170,7 @@ impl<'a> Chart<'a> {
                 bars.iter().flat_map(|(_, store)| &store.samples).map(|sample| sample[axis]);
             let mut places = Vec::from_iter(places.filter(|place| place.is_finite()));
             places.sort_unstable_by(f64::total_cmp);
+            self.style.ticks[axis].suit(&places);
             let gaps = places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
             let pitch = match self.style.ticks[axis] {
                 TickLabels::Categories(_) => 1.0,
@@ -209,22 +225,6 @@ impl<'a> Chart<'a> {
             }
         });
         limits
-    }
-
-    /// Validates and returns the range that the user set for an axis, if any.
-    fn explicit_limits(&self, axis: usize) -> Result<Option<[f64; 2]>> {
-        let Some([start, end]) = self.ranges[axis] else { return Ok(None) };
-        let limits = [start, end].map(|end| if self.style.log[axis] { end.log10() } else { end });
-        if limits.iter().all(|end| end.is_finite()) {
-            return Ok(Some(nonsingular(limits)));
-        }
-        let need = if self.style.log[axis] {
-            "a log range needs both ends above zero"
-        } else {
-            "needs finite ends"
-        };
-        let name = ["chart: x_range", "chart: y_range"][axis];
-        Err(Error::argument(name, format!("{need}, got {start} to {end}")))
     }
 
     /// Returns x limits that hold all the data, or the last `span` of it.
@@ -326,14 +326,4 @@ impl<'a> Chart<'a> {
 #[inline(never)]
 fn log10(number: f64) -> f64 {
     number.log10()
-}
-
-/// Returns limits that differ from each other, even if the data is missing or constant.
-fn nonsingular([start, end]: [f64; 2]) -> [f64; 2] {
-    let margin = if start == 0.0 { 1.0 } else { start.abs() * 0.05 };
-    match (end - start).abs() {
-        span if span.is_nan() => [0.0, 1.0],
-        span if span <= start.abs() * 1e-14 => [start - margin, start + margin],
-        _ => [start, end],
-    }
 }

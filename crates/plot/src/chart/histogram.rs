@@ -34,12 +34,21 @@ impl<'a, const N: usize> From<&'a [f64; N]> for Bins<'a> {
 }
 
 /// Returns the edges, and how many values lie between each and the next.
-pub(super) fn count<T: Scalar>(values: &[T], bins: Bins) -> Result<(Vec<f64>, Vec<u64>)> {
+pub(super) fn count<T: Scalar>(
+    values: &[T],
+    bins: Bins,
+    log: bool,
+) -> Result<(Vec<f64>, Vec<u64>)> {
     let edges = match bins {
         Bins::Count(count @ 1..=MAX_BINS) => {
-            let (low, high) = ColorScale::default().fit(values).range().into_inner();
+            let (low, high) =
+                ColorScale { log, ..Default::default() }.fit(values).range().into_inner();
             let step = high / count as f64 - low / count as f64;
-            (0..count).map(|index| low + step * index as f64).chain([high]).collect()
+            let edge = |index: usize| match log {
+                true => low * (high / low).powf(index as f64 / count as f64),
+                false => low + step * index as f64,
+            };
+            (0..count).map(edge).chain([high]).collect()
         }
         Bins::Edges(edges)
             if edges.len() > 1 && edges.is_sorted() && edges.iter().all(|it| it.is_finite()) =>

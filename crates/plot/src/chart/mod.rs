@@ -15,13 +15,14 @@ mod tests;
 pub use histogram::Bins;
 pub use history::History;
 
-use crate::axes::axes_options;
+use crate::axes::{axes_options, range_options};
+use crate::panel::blind_camera;
 use draw::Chart;
 use glam::{DVec2, dvec2};
 use glisk_core::{check_length, check_memory};
 use glisk_paint::{Camera2D, Canvas, Color, Error, Rect, Result, Scalar, xy};
 use series::{Kind, SampleStore, Series};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 /// The series' colours on dark backgrounds and on light ones. Most colour-blind readers can tell
 /// them apart.
@@ -37,11 +38,12 @@ pub struct ChartCall<'a> {
     chart: Chart<'a>,
     /// The first bad argument. If there is one, nothing is drawn.
     error: Option<Error>,
+    is_drawn: bool,
 }
 
 impl<'a> ChartCall<'a> {
     pub(crate) fn new(canvas: &'a mut Canvas, rect: Rect) -> Self {
-        Self { chart: Chart::new(canvas, rect), error: None }
+        Self { chart: Chart::new(canvas, rect), error: None, is_drawn: false }
     }
 
     /// Adds a line through the points of `xs` and `ys`. NaN leaves a gap.
@@ -84,13 +86,14 @@ impl<'a> ChartCall<'a> {
     }
 
     /// Adds a histogram of `values`. `bins` is how many there are, or a list of their edges.
+    /// After [`log_x`](Self::log_x), bins of that count are even on the log axis.
     pub fn histogram<'b, T: Scalar>(
         &mut self,
         name: &'a str,
         values: &[T],
         bins: impl Into<Bins<'b>>,
     ) -> &mut Self {
-        let counted = histogram::count(values, bins.into());
+        let counted = histogram::count(values, bins.into(), self.chart.style.log[0]);
         let (edges, counts) =
             counted.map_err(|error| self.record_error(Err(error))).unwrap_or_default();
         // Each edge has two corners: at the height of the bin before it, and of the one after.
@@ -158,16 +161,11 @@ impl<'a> ChartCall<'a> {
         self.style_last(|series| series.dash = Some([dash.to_f64(), gap.to_f64()]))
     }
 
-    /// Sets the x values at the left and right edges. The default range shows all the data.
-    pub fn x_range(&mut self, range: RangeInclusive<impl Scalar>) -> &mut Self {
-        self.chart.ranges[0] = Some([range.start().to_f64(), range.end().to_f64()]);
-        self
-    }
+    range_options!(chart.style);
 
-    /// Sets the y values at the bottom and top edges. The default range holds all the data in view,
-    /// and ends at round numbers.
-    pub fn y_range(&mut self, range: RangeInclusive<impl Scalar>) -> &mut Self {
-        self.chart.ranges[1] = Some([range.start().to_f64(), range.end().to_f64()]);
+    /// Shows or hides the legend. By default it shows, unless its one entry is an axis's label.
+    pub fn legend(&mut self, shown: bool) -> &mut Self {
+        self.chart.has_legend = Some(shown);
         self
     }
 
@@ -180,11 +178,18 @@ impl<'a> ChartCall<'a> {
 
     /// Takes the plot area and both ranges from `camera`, so that users can pan and zoom.
     pub fn camera(&mut self, camera: &Camera2D) -> &mut Self {
-        self.chart.camera = Some(*camera);
+        (self.chart.camera, self.chart.style.room) = (Some(*camera), None);
         self
     }
 
     axes_options!(chart.style);
+
+    /// Draws the chart now, and returns the camera of its data. Use that to draw over it.
+    pub fn finish(&mut self) -> Camera2D {
+        self.is_drawn = true;
+        let result = self.error.take().map_or_else(|| self.chart.draw(), Err);
+        self.chart.canvas.check(result).flatten().unwrap_or_else(blind_camera)
+    }
 
     /// Adds a series of `count` samples. `read` returns those in a range.
     fn add_copied<I: Iterator<Item = DVec2>>(
@@ -238,7 +243,6 @@ impl<'a> ChartCall<'a> {
 
 impl Drop for ChartCall<'_> {
     fn drop(&mut self) {
-        let result = self.error.take().map_or_else(|| self.chart.draw(), Err);
-        self.chart.canvas.check(result);
+        (!self.is_drawn).then(|| self.finish());
     }
 }

@@ -7,12 +7,17 @@ use crate::simplify::device_matrix;
 use crate::ticks::TickSequence;
 use glisk_paint::{Canvas, Color, ColorScale, FillRule, Result, Scalar};
 
-/// The colour of the band between each level and the next, which is that of its middle.
+/// The colour of the band between each level and the next. If the scale ties colours to values, it is
+/// that of the band's middle. Otherwise the bands share the map evenly, so each can be told apart.
 pub(crate) fn band_colors(scale: &ColorScale, levels: &[f64]) -> impl Iterator<Item = Color> {
-    let scale = scale.fit(levels);
-    levels
-        .windows(2)
-        .map(move |pair| scale.map.color(scale.fraction(pair[0]).midpoint(scale.fraction(pair[1]))))
+    let (is_tied, scale) =
+        (scale.min.or(scale.max).is_some() || scale.symmetric, scale.fit(levels));
+    levels.windows(2).enumerate().map(move |(band, pair)| {
+        scale.map.color(match is_tied {
+            true => scale.fraction(pair[0]).midpoint(scale.fraction(pair[1])),
+            false => (band as f64 + 0.5) / (levels.len() - 1) as f64,
+        })
+    })
 }
 
 /// Fills `levels` with about `count` round numbers that enclose a fitted scale's range.

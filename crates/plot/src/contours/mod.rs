@@ -119,8 +119,8 @@ impl<'a, C: Cells> ContoursCall<'a, C> {
         }
     }
 
-    /// Fills the band between each level and the next with the colour of its middle value, instead of
-    /// drawing lines. Values outside a list of [`levels`](Self::levels) are left unpainted.
+    /// Fills the band between each level and the next instead of drawing lines. With a scale
+    /// that has a range, a band has the colour of its middle value. Values outside a list of [`levels`](Self::levels) are left unpainted.
     pub fn filled(&mut self, filled: bool) -> &mut Self {
         self.filled = filled;
         self
@@ -291,7 +291,7 @@ fn with_points<C: Cells>(
 }
 
 /// Returns a grid with its outer rows and columns repeated.
-fn padded<T: Copy>(values: &[T], [columns, rows]: [usize; 2]) -> Result<Vec<T>> {
+pub(crate) fn padded<T: Copy>(values: &[T], [columns, rows]: [usize; 2]) -> Result<Vec<T>> {
     let mut padded = Vec::new();
     glisk_core::reserve("contours: grid", &mut padded, (columns + 2) * (rows + 2))?;
     for row in [0].into_iter().chain(0..rows).chain([rows - 1]) {

@@ -5,16 +5,14 @@ use crate::numbers::check_at_least;
 use glam::{DVec2, dvec2};
 use glisk_core::{check_length, check_memory, parallel};
 use glisk_paint::{
-    Camera2D, Canvas, Color, ColorScale, Error, Extent, Filter, Grid, Rect, Result, Scalar,
+    Camera2D, Canvas, Color, ColorScale, Extent, Filter, Grid, Rect, Result, Scalar,
 };
-use std::ops::RangeInclusive;
 
 /// The options of [`Plot::density`](crate::Plot::density). It draws when dropped.
 pub struct DensityCall<'a, T: Scalar> {
     panel: Panel<'a>,
     coordinates: [&'a [T]; 2],
     scale: &'a ColorScale,
-    ranges: [Option<[f64; 2]>; 2],
     bin_size: f64,
 }
 
@@ -25,25 +23,7 @@ impl<'a, T: Scalar> DensityCall<'a, T> {
         rect: Rect,
         scale: &'a ColorScale,
     ) -> Self {
-        Self {
-            panel: Panel::new(canvas, rect),
-            coordinates,
-            scale,
-            ranges: [None; 2],
-            bin_size: 1.0,
-        }
-    }
-
-    /// Sets the x values at the left and right edges. The default range holds all the points.
-    pub fn x_range(&mut self, range: RangeInclusive<impl Scalar>) -> &mut Self {
-        self.ranges[0] = Some([range.start().to_f64(), range.end().to_f64()]);
-        self
-    }
-
-    /// Sets the y values at the bottom and top edges.
-    pub fn y_range(&mut self, range: RangeInclusive<impl Scalar>) -> &mut Self {
-        self.ranges[1] = Some([range.start().to_f64(), range.end().to_f64()]);
-        self
+        Self { panel: Panel::new(canvas, rect), coordinates, scale, bin_size: 1.0 }
     }
 
     /// Sets the side of a bin, in logical pixels. The default is 1, and the least is a device pixel.
@@ -57,25 +37,11 @@ impl<'a, T: Scalar> DensityCall<'a, T> {
     /// An axis's range, in the camera's coordinates.
     fn limits(&self, axis: usize) -> Result<[f64; 2]> {
         let log = self.panel.style.log[axis];
-        let whole = || {
-            ColorScale { log, ..Default::default() }
-                .fit(self.coordinates[axis])
-                .range()
-                .into_inner()
-                .into()
-        };
-        let given: [f64; 2] = self.ranges[axis].unwrap_or_else(whole);
-        let limits = given.map(|end| if log { end.log10() } else { end });
-        let problem = || {
-            format!(
-                "needs finite ends that differ, and are above zero on a log axis; got {given:?}"
-            )
-        };
-        let name = ["density: x_range", "density: y_range"][axis];
-        (limits[1] - limits[0])
-            .is_normal()
-            .then_some(limits)
-            .ok_or_else(|| Error::argument(name, problem()))
+        self.panel.style.limits("density", axis, || {
+            let fitted = ColorScale { log, ..Default::default() }.fit(self.coordinates[axis]);
+            <[f64; 2]>::from(fitted.range().into_inner())
+                .map(|end| if log { end.log10() } else { end })
+        })
     }
 
     fn render(&mut self) -> Result<Camera2D> {
@@ -110,14 +76,14 @@ impl<'a, T: Scalar> DensityCall<'a, T> {
         let scale = ColorScale { nan_color: Color::TRANSPARENT, ..scale };
         let grid = Grid::new(&counts, size.to_array().map(|side| side as usize));
         canvas.view(&camera).field(grid, binner.view, &scale).filter(Filter::Nearest);
-        self.panel.finish(&camera, &scale, &[]);
+        self.panel.draw_labels(&camera, &scale, &[]);
         Ok(camera)
     }
 }
 
 impl<T: Scalar> Drop for DensityCall<'_, T> {
     fn drop(&mut self) {
-        (!self.panel.is_drawn).then(|| self.camera());
+        (!self.panel.is_drawn).then(|| self.finish());
     }
 }
 
@@ -132,13 +98,16 @@ struct Binner {
 impl Binner {
     /// Returns the points in each bin, or NaN where there are none.
     fn count<T: Scalar>(&self, xs: &[T], ys: &[T]) -> Result<Vec<f32>> {
-        let bins = self.size.element_product() as usize;
+        let [columns, rows] = self.size.to_array().map(|side| side as usize);
+        let bins = columns * rows;
         // Each task has a grid of its own, so there is at most one for each core.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let length = xs.len().div_ceil(cores).clamp(bins.max(1 << 18), u32::MAX as usize);
-        check_memory("density: rect", bins, size_of::<u32>() * (xs.len() / length + 2))?;
+        check_memory("density: rect", bins, 5 * (xs.len() / length + 2))?;
         let add = |mut sum: Vec<f32>, part: Vec<u32>| {
-            sum.iter_mut().zip(part).for_each(|(sum, count)| *sum += count as f32);
+            for (sums, row) in sum.chunks_mut(columns).zip(part.chunks(columns + 2).skip(1)) {
+                sums.iter_mut().zip(&row[1..]).for_each(|(sum, &count)| *sum += count as f32);
+            }
             sum
         };
         let parts = xs.chunks(length).zip(ys.chunks(length));
@@ -148,36 +117,60 @@ impl Binner {
         Ok(counts)
     }
 
-    /// Returns one more count than there are bins, for the points outside them.
+    /// Returns the counts with a border of one bin, which takes the points outside the view.
     fn count_part<T: Scalar>(&self, xs: &[T], ys: &[T]) -> Vec<u32> {
         /// Finding a chunk's bins before counting them lets that loop use SIMD.
         const CHUNK: usize = 512;
         /// Adding it rounds to a whole number, which is then in the low bits.
-        const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-        /// The share of a bin by which the view is widened, so that it holds the points on its edges.
-        const MARGIN: f64 = 1e-4;
-        let (Self { view, size, log }, outside) = (*self, self.size.element_product());
-        let gain = (size - 2.0 * MARGIN) / view.size();
-        let bin = |x: f64, y: f64| {
-            let (x, y) = (
-                (x - view.start.x) * gain.x + (MARGIN - 0.5),
-                (y - view.start.y) * gain.y + (MARGIN - 0.5),
-            );
-            let is_inside = (x > -0.5) & (x < size.x - 0.5) & (y > -0.5) & (y < size.y - 0.5);
-            let index = (y + ROUNDER - ROUNDER) * size.x + (x + ROUNDER);
-            (if is_inside { index } else { outside + ROUNDER }).to_bits() as u32
+        const ROUNDER: f32 = (1 << 23) as f32;
+        let Self { view, size, log } = *self;
+        // The view is widened by a few roundings of `f32`, so that it holds the points on its edges.
+        let margin = size * 4e-7;
+        let gain = (size - 2.0 * margin) / view.size();
+        // From an origin that an `f32` holds, `f32` points need no wider arithmetic.
+        let fits_f32 = size_of::<T>() == 4
+            && (1e-30..1e30).contains(&gain.abs().min_element())
+            && log == [false; 2];
+        let origin = if fits_f32 { view.start.as_vec2().as_dvec2() } else { view.start };
+        let offset = ((origin - view.start) * gain + margin + 0.5).as_vec2();
+        let (last, stride) = ((size + 1.0).as_vec2(), size.x as u32 + 2);
+        let bin = |x: f32, y: f32| {
+            let index = |place: f32, axis: usize| {
+                // NaN fails the first comparison.
+                let place = if place + offset[axis] > 0.0 { place + offset[axis] } else { 0.0 };
+                (if place < last[axis] { place } else { last[axis] } + ROUNDER).to_bits() & 0x3fff
+            };
+            index(y, 1) * (stride & 0x3fff) + index(x, 0)
         };
-        let scaled =
-            |value: T, axis: usize| if log[axis] { value.to_f64().log10() } else { value.to_f64() };
-        let (mut counts, mut bins) = (vec![0u32; outside as usize + 1], [0u32; CHUNK]);
+        let narrow = |value: T, axis: usize| {
+            (value.to_f64() - f64::from(origin[axis] as f32)) as f32 * gain[axis] as f32
+        };
+        let wide = |value: f64, axis: usize| ((value - origin[axis]) * gain[axis]) as f32;
+        let scaled = |value: T, axis: usize| {
+            wide(if log[axis] { value.to_f64().log10() } else { value.to_f64() }, axis)
+        };
+        // A byte for each bin stays in the cache. It carries into `counts`.
+        let mut low_bytes = vec![0u8; (size + 2.0).element_product() as usize];
+        let (mut counts, mut bins) = (vec![0u32; low_bytes.len()], [0u32; CHUNK]);
         for (xs, ys) in xs.chunks(CHUNK).zip(ys.chunks(CHUNK)) {
             let points = bins.iter_mut().zip(xs.iter().zip(ys));
             match log {
-                [false, false] => points.for_each(|(to, (x, y))| *to = bin(x.to_f64(), y.to_f64())),
+                _ if fits_f32 => {
+                    points.for_each(|(to, (&x, &y))| *to = bin(narrow(x, 0), narrow(y, 1)))
+                }
+                [false, false] => points
+                    .for_each(|(to, (x, y))| *to = bin(wide(x.to_f64(), 0), wide(y.to_f64(), 1))),
                 _ => points.for_each(|(to, (&x, &y))| *to = bin(scaled(x, 0), scaled(y, 1))),
             }
-            bins[..xs.len()].iter().for_each(|&bin| counts[bin as usize] += 1);
+            for &bin in &bins[..xs.len()] {
+                let low = &mut low_bytes[bin as usize];
+                *low = low.wrapping_add(1);
+                if *low == 0 {
+                    counts[bin as usize] += 256;
+                }
+            }
         }
+        counts.iter_mut().zip(low_bytes).for_each(|(count, low)| *count += u32::from(low));
         counts
     }
 }

@@ -1,11 +1,12 @@
 //! A field as a whole panel.
 
 use super::{Panel, panel_options};
-use crate::contours::{MAX_AUTO_LEVELS, enclosing_levels};
+use crate::contours::{MAX_AUTO_LEVELS, enclosing_levels, padded};
 use crate::{Bins, Plot, StretchedGrid, TickLabels};
 use glam::dvec2;
 use glisk_paint::{
-    Camera2D, Canvas, Color, ColorScale, Error, Extent, Filter, Grid, Origin, Rect, Result, Scalar,
+    Camera2D, Canvas, Color, ColorScale, Colormap, Error, Extent, Filter, Grid, Origin, Rect,
+    Result, Scalar,
 };
 
 /// The options of [`Plot::heatmap`]. It draws when dropped.
@@ -15,7 +16,7 @@ pub struct HeatmapCall<'a, T: Scalar> {
     scale: &'a ColorScale,
     coordinates: [Option<Vec<f64>>; 2],
     origin: Option<Origin>,
-    filter: Filter,
+    filter: Option<Filter>,
     levels: Option<Bins<'a>>,
 }
 
@@ -26,8 +27,16 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
         rect: Rect,
         scale: &'a ColorScale,
     ) -> Self {
-        let (panel, filter) = (Panel::new(canvas, rect), Filter::for_grid_of::<T>());
-        Self { panel, grid, scale, coordinates: [None, None], origin: None, filter, levels: None }
+        let panel = Panel::new(canvas, rect);
+        Self {
+            panel,
+            grid,
+            scale,
+            coordinates: [None, None],
+            origin: None,
+            filter: None,
+            levels: None,
+        }
     }
 
     /// Sets the columns' places: the centre of each, all their edges, or just the two outer edges.
@@ -50,9 +59,10 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
         self
     }
 
-    /// Sets whether cells are crisp or interpolated, as for [`Canvas::field`].
+    /// Sets whether cells are crisp or interpolated, as for [`Canvas::field`]. Along categories they
+    /// are crisp by default.
     pub fn filter(&mut self, filter: Filter) -> &mut Self {
-        self.filter = filter;
+        self.filter = Some(filter);
         self
     }
 
@@ -101,6 +111,18 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
             .ok_or_else(|| Error::argument(name, problem))
     }
 
+    /// Where each column's or row's value lies, between the two outer `edges`.
+    fn centers(&self, axis: usize, edges: &[f64]) -> Vec<f64> {
+        let given = self.coordinates[axis].as_ref().filter(|it| it.len() + 1 == edges.len());
+        let center = |index: usize| match given {
+            Some(given) if self.panel.style.log[axis] => given[index].log10(),
+            Some(given) => given[index],
+            None => edges[index].midpoint(edges[index + 1]),
+        };
+        let last = edges.len() - 1;
+        [edges[0]].into_iter().chain((0..last).map(center)).chain([edges[last]]).collect()
+    }
+
     fn contour_levels(&self, fitted: &ColorScale) -> Result<Vec<f64>> {
         let mut levels = Vec::new();
         match self.levels {
@@ -136,32 +158,90 @@ impl<'a, T: Scalar> HeatmapCall<'a, T> {
             Origin::Lower => (world.start.y, world.end.y) = (start.y, end.y),
             Origin::LeastY => {}
         }
+        for axis in 0..2 {
+            let whole = [world.start[axis], world.end[axis]];
+            [world.start[axis], world.end[axis]] = style.limits("heatmap", axis, || whole)?;
+            match &self.coordinates[axis] {
+                Some(given) if given.len() == grid.size[axis] => {
+                    self.panel.style.ticks[axis].suit(given)
+                }
+                Some(_) => {}
+                None => self.panel.style.ticks[axis].suit(&[0.0]),
+            }
+        }
         let is_plain = |axis: usize| {
             !style.log[axis]
-                && !matches!(style.ticks[axis], TickLabels::Dates | TickLabels::Durations)
+                && !matches!(
+                    style.ticks[axis],
+                    TickLabels::Dates | TickLabels::ZonedDates(_) | TickLabels::Durations
+                )
         };
         let is_compact = (0.25..=4.0).contains(&(world.size().x / world.size().y).abs());
         self.panel.equal_aspect.get_or_insert(is_plain(0) && is_plain(1) && is_compact);
 
         let fitted = self.scale.fit(grid.values);
         let levels = self.contour_levels(&fitted)?;
-        let scale = if levels.is_empty() { fitted } else { self.scale.fit(&levels) };
-        let camera = self.panel.camera("heatmap", world, &scale, &levels)?;
-        let (mut view, stretched) =
-            (self.panel.canvas.view(&camera), StretchedGrid::new(grid, &xs, &ys));
-        match (self.levels, is_even(&xs) && is_even(&ys)) {
-            (None, true) => _ = view.field(grid, cells, &scale).filter(self.filter),
-            (None, false) => _ = view.mesh_field(stretched, &scale),
-            (Some(levels), true) => {
-                _ = view.contours(grid, cells).bins(levels).color_by(self.scale).filled(true)
-            }
-            (Some(levels), false) => {
-                _ = view.mesh_contours(stretched).bins(levels).color_by(self.scale).filled(true)
-            }
-        }
-        drop(view);
-        self.panel.finish(&camera, &scale, &levels);
+        let scale = if levels.is_empty() { &fitted } else { self.scale };
+        let camera = self.panel.camera("heatmap", world, scale, &levels)?;
+        self.draw_cells(&camera, cells, [&xs, &ys], &fitted)?;
+        self.panel.draw_labels(&camera, scale, &levels);
         Ok(camera)
+    }
+
+    fn draw_cells(
+        &mut self,
+        camera: &Camera2D,
+        cells: Extent,
+        [xs, ys]: [&[f64]; 2],
+        fitted: &ColorScale,
+    ) -> Result<()> {
+        let (grid, scale) = (self.grid, self.scale);
+        let has_categories =
+            self.panel.style.ticks.iter().any(|it| matches!(it, TickLabels::Categories(_)));
+        let filter = self.filter.unwrap_or(if has_categories {
+            Filter::Nearest
+        } else {
+            Filter::for_grid_of::<T>()
+        });
+        // On uneven coordinates, a border that repeats the outer values reaches the outer edges.
+        let is_uneven = !is_even(xs) || !is_even(ys);
+        let points = match is_uneven && (self.levels.is_some() || filter != Filter::Nearest) {
+            true => {
+                Some((padded(grid.values, grid.size)?, self.centers(0, xs), self.centers(1, ys)))
+            }
+            false => None,
+        };
+        let points = points.as_ref().map(|(values, xs, ys)| {
+            StretchedGrid::new(Grid::new(values, [xs.len(), ys.len()]), xs, ys)
+        });
+        let background =
+            Some(self.panel.canvas.background()).filter(|it| it.a == 255).unwrap_or(Color::WHITE);
+        let mut view = self.panel.canvas.view(camera);
+        let Some(levels) = self.levels else {
+            match points {
+                Some(points) => _ = view.mesh_field(points, fitted).filter(filter),
+                None if is_uneven => _ = view.mesh_field(StretchedGrid::new(grid, xs, ys), fitted),
+                None => _ = view.field(grid, cells, fitted).filter(filter),
+            }
+            return Ok(());
+        };
+        let fill = |view: &mut Canvas, levels: Bins, scale: &ColorScale| match points {
+            Some(points) => {
+                _ = view.mesh_contours(points).bins(levels).color_by(scale).filled(true)
+            }
+            None => _ = view.contours(grid, cells).bins(levels).color_by(scale).filled(true),
+        };
+        if scale.nan_color.a > 0 && grid.values.iter().any(|it| !it.to_f64().is_finite()) {
+            // The gaps are what a band of every value leaves uncovered.
+            view.rect(Rect::between(cells.start, cells.end), scale.nan_color);
+            fill(
+                &mut view,
+                Bins::Count(1),
+                &ColorScale::auto(Colormap::from_colors(&[background; 2])?),
+            );
+        }
+        fill(&mut view, levels, scale);
+        Ok(())
     }
 }
 
@@ -176,6 +256,6 @@ fn is_even(edges: &[f64]) -> bool {
 
 impl<T: Scalar> Drop for HeatmapCall<'_, T> {
     fn drop(&mut self) {
-        (!self.panel.is_drawn).then(|| self.camera());
+        (!self.panel.is_drawn).then(|| self.finish());
     }
 }

@@ -83,6 +83,38 @@ impl Ticks {
         ticks
     }
 
+    /// As [`linear`](Self::linear), with no step under one while a whole number is in range.
+    pub(crate) fn integers(range: RangeInclusive<f64>, steps: usize) -> Self {
+        let (low, high) = ordered(range.clone());
+        let (first, last) = (low.ceil(), high.floor());
+        if first == last && first.abs() < 1e6 {
+            let mut ticks = Self::default();
+            ticks.ticks.push(Tick { value: first, label: format_decimal(first as i64, 0) });
+            return ticks;
+        }
+        match TickSequence::new(range.clone(), steps) {
+            Some(sequence) if sequence.step() < 1.0 && first < last => {
+                Self::linear(first..=last, (last - first) as usize)
+            }
+            _ => Self::linear(range, steps),
+        }
+    }
+
+    /// Up to `steps` of `levels`, each placed at its index.
+    pub(crate) fn ranks(levels: &[f64], steps: usize) -> Self {
+        let stride = (levels.len() - 1).div_ceil(steps.clamp(1, Self::MOST));
+        let tick = |(index, &level): (usize, &f64)| {
+            let exponent = if level == 0.0 { 0 } else { level.abs().log10().floor() as i32 - 3 };
+            let label =
+                format_shortest((level / times_power_of_ten(1, exponent)).round() as i64, exponent);
+            Tick { value: index as f64, label }
+        };
+        Self {
+            ticks: levels.iter().enumerate().step_by(stride).map(tick).collect(),
+            ..Self::default()
+        }
+    }
+
     /// Chooses ticks for a logarithmic axis: powers of ten, with 2 and 5 times each if there is
     /// room. A range of less than one decade gets linear ticks.
     pub fn log(range: RangeInclusive<f64>, steps: usize) -> Self {

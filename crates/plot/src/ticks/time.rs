@@ -124,6 +124,23 @@ impl Ticks {
         ticks
     }
 
+    /// As [`dates`](Self::dates), by a clock `offset` seconds ahead of UTC. Where times of day are
+    /// shown, the note names that clock.
+    pub(crate) fn zoned_dates(range: RangeInclusive<f64>, steps: usize, offset: i32) -> Self {
+        let shift = f64::from(offset);
+        let mut ticks = Self::dates(range.start() + shift..=range.end() + shift, steps);
+        ticks.ticks.iter_mut().for_each(|tick| tick.value -= shift);
+        if ticks.note.len() > "1970".len() {
+            let (sign, minutes) = (if offset < 0 { '−' } else { '+' }, offset.unsigned_abs() / 60);
+            _ = match (minutes / 60, minutes % 60) {
+                (0, 0) => write!(ticks.note, " UTC"),
+                (hours, 0) => write!(ticks.note, " UTC{sign}{hours}"),
+                (hours, minutes) => write!(ticks.note, " UTC{sign}{hours}:{minutes:02}"),
+            };
+        }
+        ticks
+    }
+
     /// For a length of time in seconds. Each label has its unit.
     pub(crate) fn durations(range: RangeInclusive<f64>, steps: usize) -> Self {
         let ((low, high), steps) = (ordered(range), steps.clamp(2, Self::MOST));

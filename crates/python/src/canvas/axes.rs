@@ -123,17 +123,15 @@ fn own_ticks(ticks: &Object, data: &mut AxisData, name: &str) -> PyResult<Vec<(f
     }
     let labeled = ticks.cast::<PyDict>().ok();
     let listed = labeled.map_or(ticks.clone(), |ticks| ticks.keys().into_any());
-    let (kind, places) = data.read(&listed, name)?;
+    let (places, are_numbers) = data.places(&listed, name)?;
     let labels = labeled.map_or(listed, |ticks| ticks.values().into_any());
     let label = |(place, label): (f64, PyResult<Object>)| match labeled {
         // Rounding to a float's digits hides the errors of arithmetic such as 3 * 0.1.
-        None if kind == "numbers" => {
-            Ok((place, (place as f32).to_string().replace('-', "\u{2212}")))
-        }
+        None if are_numbers => Ok((place, (place as f32).to_string().replace('-', "\u{2212}"))),
         None => Ok((place, label?.str()?.to_string())),
         Some(_) => Ok((place, String::convert(&label?, name)?)),
     };
-    places.0.to_vec(name)?.into_iter().zip(labels.try_iter()?).map(label).collect()
+    places.into_iter().zip(labels.try_iter()?).map(label).collect()
 }
 
 /// What [`TickLabels`] borrows for one axis.
@@ -148,6 +146,7 @@ impl TickLists<'_> {
         match (&self.given, &*self.data.kind) {
             (Some(given), _) => TickLabels::At(given),
             (_, "dates") => TickLabels::Dates,
+            (_, "zoned dates") => TickLabels::ZonedDates(self.data.offset.unwrap_or(0)),
             (_, "durations") => TickLabels::Durations,
             (_, "categories") => TickLabels::Categories(&self.names),
             _ => TickLabels::Numbers,

@@ -3,6 +3,7 @@
 use super::PyCanvas;
 use super::axes::{AxesOptions, apply_axes};
 use super::contours::{PointArray, point_array};
+use crate::camera::PyCamera2D;
 use crate::convert::{
     AxisData, Convert, Floats, Keywords, Object, Values, apply, args, either, options, parse,
 };
@@ -60,6 +61,7 @@ options! {
         xlim: Object<'py>,
         ylim: Object<'py>,
         span: f64,
+        legend: bool,
         camera: Camera2D,
     }
 }
@@ -68,8 +70,9 @@ options! {
 impl PyCanvas {
     /// Draws a chart that fills `rect`, with axes and a legend. Each of `series` is a Series, a
     /// History, a pandas Series or DataFrame, or a DataArray. One plain array is y, and two are x and y.
+    /// It returns the Camera2D of the data, for drawing over it.
     ///
-    /// Options: those of `axes`; xlim and ylim; span (shows only the latest x range of this width);
+    /// Options: those of `axes`; xlim and ylim (None leaves an end open); legend; span (shows only the latest x range of this width);
     /// and camera (a Camera2D that sets the plot's rectangle and limits, for panning and zooming).
     #[pyo3(signature = (rect, *series, **options))]
     fn chart(
@@ -77,7 +80,7 @@ impl PyCanvas {
         rect: &Object,
         series: &Bound<PyTuple>,
         options: Option<&Keywords>,
-    ) -> PyResult<()> {
+    ) -> PyResult<PyCamera2D> {
         let (axes, chart_options): (AxesOptions, ChartOptions) = parse("chart", options)?;
         args!(rect: Rect);
         let mut data = <[AxisData; 2]>::default();
@@ -88,14 +91,16 @@ impl PyCanvas {
         );
         let axes = axes.resolve(data)?;
         let ticks = axes.ticks();
-        self.draw(|canvas| {
+        let draw = |canvas: &mut glisk::Canvas| {
             let mut call = canvas.chart(rect);
             apply_axes!(call, axes, ticks);
-            apply!(call, chart_options; span; &camera);
+            apply!(call, chart_options; span, legend; &camera);
             xlim.map(|range| call.x_range(range));
             ylim.map(|range| call.y_range(range));
             series.iter().for_each(|series| series.add(&mut call));
-        })
+            call.finish()
+        };
+        self.0.draw(draw).map(PyCamera2D)
     }
 
     /// Draws a chart of one History. The options are those of `chart`.
@@ -105,7 +110,7 @@ impl PyCanvas {
         history: &Object,
         rect: &Object,
         options: Option<&Keywords>,
-    ) -> PyResult<()> {
+    ) -> PyResult<PyCamera2D> {
         parse::<(AxesOptions, ChartOptions)>("strip_chart", options)?;
         PyRef::<PyHistory>::convert(history, "history")?;
         self.chart(rect, &PyTuple::new(history.py(), [history])?, options)

@@ -82,6 +82,7 @@ impl PyCanvas {
     ) -> PyResult<Vec<(f64, Vec<DVec2>)>> {
         let (lines, origin_option, scale): (ContourOptions, OriginOption, ScaleOptions) =
             parse(call, options)?;
+        let origin_option = origin_option.or_that_of(grid)?;
         args!(grid: Array2D, rect: Extent);
         let (mask, scale, mut found) =
             (Mask::checked(&lines.mask, &grid.0)?, scale.optional_scale()?, vec![]);

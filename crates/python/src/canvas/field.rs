@@ -26,6 +26,13 @@ options! {
 options! {
     pub struct FilterOption { interpolation: Filter }
 }
+
+impl OriginOption {
+    pub fn or_that_of(self, grid: &Object) -> PyResult<Self> {
+        Ok(Self { origin: self.origin.or(crate::convert::origin_of(grid)?) })
+    }
+}
+
 #[pymethods]
 impl PyCanvas {
     /// Draws `grid`, of shape (rows, columns), over `rect` through a colour map. Row 0 is at the
@@ -50,6 +57,7 @@ impl PyCanvas {
             OriginOption,
             MaskOptions,
         ) = parse("field", options)?;
+        let origin_option = origin_option.or_that_of(grid)?;
         // A mask needs the values on the CPU.
         let grid = match masked.mask {
             Some(_) => Located::Cpu(Array2D::convert(grid, "grid")?),
@@ -88,7 +96,8 @@ impl PyCanvas {
         point: &Object,
         options: Option<&Keywords>,
     ) -> PyResult<Option<f64>> {
-        let OriginOption { origin } = parse("value_at", options)?;
+        let OriginOption { origin } =
+            parse::<OriginOption>("value_at", options)?.or_that_of(grid)?;
         args!(grid: Array2D, rect: Extent, point: DVec2);
         let origin = origin.unwrap_or_default();
         self.0.draw(

@@ -3,8 +3,8 @@
 use super::chart::PyHistory;
 use super::contours::Levels;
 use crate::convert::{
-    AxisData, Convert, Floats, Keywords, Object, Values, apply, coordinates_of, either, label_of,
-    numpy, options, parse, tables,
+    AxisData, Convert, Floats, Keywords, Object, Values, aligned, apply, coordinates_of, either,
+    label_of, numpy, options, parse, tables,
 };
 use crate::error::raise;
 use glisk::{ChartCall, Color, Error};
@@ -23,14 +23,14 @@ options! {
         bars: bool,
         bins: Levels,
         band: (Object<'py>, Object<'py>),
-        xerr: Floats<'py>,
-        yerr: Floats<'py>,
+        xerr: Object<'py>,
+        yerr: Object<'py>,
     }
 }
 
 /// One series of a chart: `Series(y)`, `Series(x, y)` or `Series(history)`. The data are read when
 /// the chart is drawn. They may be numbers, dates, durations or categories, and a pandas Series or a
-/// DataArray brings its own x and label.
+/// DataArray brings its own x and label. A DataFrame gives a series for each column.
 ///
 /// Options: label (for the legend), color, width and dash; dots or bars (True draws those, not a
 /// line); bins (a count or a list of edges, for a histogram of y); band (low and high, to shade
@@ -109,13 +109,15 @@ pub fn convert_all<'py>(
     for item in &given {
         let py = item.py();
         if let Ok(Series { x, y, options }) = item.cast::<Series>().map(Bound::get) {
-            let style = parse("Series", options.as_ref().map(|options| options.bind(py)))?;
-            all.push(ConvertedSeries::new(
-                x.as_ref().map(|x| x.bind(py).clone()),
-                y.bind(py),
-                style,
-                axes,
-            )?);
+            for column in tables("columns", y.bind(py))?.try_iter()? {
+                let style = parse("Series", options.as_ref().map(|options| options.bind(py)))?;
+                all.push(ConvertedSeries::new(
+                    x.as_ref().map(|x| x.bind(py).clone()),
+                    &column?,
+                    style,
+                    axes,
+                )?);
+            }
             continue;
         }
         for column in tables("columns", item)?.try_iter()? {
@@ -125,8 +127,14 @@ pub fn convert_all<'py>(
     Ok(all)
 }
 
-/// Returns `count` errors below the points, and as many above.
-fn errors(given: &Floats, count: usize, name: &str) -> PyResult<[Vec<f64>; 2]> {
+/// Returns an error below each of the `count` points of `y`, and one above.
+fn errors<'py>(
+    given: &Object<'py>,
+    y: &Object<'py>,
+    count: usize,
+    name: &str,
+) -> PyResult<[Vec<f64>; 2]> {
+    let given = Floats::convert(&aligned(given, y)?, name)?;
     let fits = [&[][..], &[count], &[2, count], &[2, 1]].contains(&given.shape());
     given.check_shape(fits, name, &format!("(), ({count},) or (2, {count})"))?;
     let numbers = given.to_vec(name)?;
@@ -156,7 +164,12 @@ impl<'py> ConvertedSeries<'py> {
         if style.bins.is_some() {
             return Ok(plain(Data::Histogram(across.add(y, "values")?), style));
         }
-        let (values, x) = (up.add(y, "y")?, if x.is_some() { x } else { coordinates_of(y)?.pop() });
+        let name = match style.label.as_deref().unwrap_or_default() {
+            "" => "y".into(),
+            label => format!("y of {label:?}"),
+        };
+        let (values, x) =
+            (up.add(y, &name)?, if x.is_some() { x } else { coordinates_of(y)?.pop() });
         let count = values.count();
         let needs_x = [style.dots, style.bars].contains(&Some(true));
         let indices = || numpy(y.py())?.call_method1("arange", (count,));
@@ -165,9 +178,9 @@ impl<'py> ConvertedSeries<'py> {
         check_length("y", count, x.as_ref().map_or(count, Values::count), "values of x")
             .map_err(raise)?;
 
-        let mut edge = |edge: &Object| match f64::convert(edge, "band") {
+        let mut edge = |edge: &Object<'py>| match f64::convert(edge, "band") {
             Ok(level) if edge.len().is_err() => Ok(vec![level; count]),
-            _ => up.read(edge, "band")?.1.0.to_vec("band"),
+            _ => up.read(&aligned(edge, y)?, "band")?.1.0.to_vec("band"),
         };
         let intervals = [
             style
@@ -175,8 +188,8 @@ impl<'py> ConvertedSeries<'py> {
                 .as_ref()
                 .map(|(low, high)| PyResult::Ok([edge(low)?, edge(high)?]))
                 .transpose()?,
-            style.xerr.as_ref().map(|it| errors(it, count, "xerr")).transpose()?,
-            style.yerr.as_ref().map(|it| errors(it, count, "yerr")).transpose()?,
+            style.xerr.as_ref().map(|it| errors(it, y, count, "xerr")).transpose()?,
+            style.yerr.as_ref().map(|it| errors(it, y, count, "yerr")).transpose()?,
         ];
         if style.bars == Some(true) && up.kind == "categories" && across.kind == "categories" {
             return Err(raise(Error::argument(

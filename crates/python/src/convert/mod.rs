@@ -26,7 +26,7 @@ pub use ids::{Id, Ids};
 pub use options::{Keywords, Options, parse};
 pub(crate) use options::{apply, options};
 pub use pixels::{Colors, Pixels, image_array};
-pub use table::{AxisData, coordinates_of, label_of, tables};
+pub use table::{AxisData, aligned, coordinates_of, label_of, origin_of, tables};
 
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
