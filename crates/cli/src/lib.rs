@@ -5,6 +5,7 @@
 mod asset;
 mod bench;
 mod calibrate;
+mod demo;
 mod demos;
 mod doctor;
 mod flags;
@@ -37,7 +38,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Demo(demos::Demo),
+    Demo(demo::Demo),
     View(view::View),
     Render(render::Render),
     Info(info::Info),

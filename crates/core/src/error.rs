@@ -91,12 +91,15 @@ pub fn check_length(name: &str, length: usize, expected: usize, of: &str) -> Res
 }
 
 /// Reports a problem that is not fatal. The message goes to the `log` crate if a logger is set up,
-/// and otherwise to standard error.
+/// and otherwise to standard error, or a browser's console.
 pub fn warn(message: impl fmt::Display) {
-    use io::Write;
     if log::max_level() == log::LevelFilter::Off {
+        let line = format!("glisk: {message}\n");
+        #[cfg(target_family = "wasm")]
+        web_sys::console::warn_1(&line.trim_end().into());
         // A closed pipe must not turn a warning into a panic.
-        let _ = writeln!(io::stderr(), "glisk: {message}");
+        #[cfg(not(target_family = "wasm"))]
+        let _ = io::Write::write_all(&mut io::stderr(), line.as_bytes());
     } else {
         log::warn!("{message}");
     }

@@ -22,6 +22,10 @@ pub fn read_file_prefix(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 }
 
 fn regular_file_length(path: &Path) -> Result<u64> {
+    if cfg!(target_family = "wasm") {
+        let problem = "a browser has no files; pass `glisk::fetch(path).await?` to `from_bytes`";
+        return Err(Error::format(path, problem));
+    }
     let metadata = path.metadata().map_err(|error| Error::io(path, error))?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };

@@ -22,9 +22,13 @@ impl GlLevel {
     /// assert_eq!(levels("4.6.0 NVIDIA 580.65"), [true, false, false]);
     /// assert_eq!(levels("OpenGL ES 2.0 Mesa 22.3.6"), [false, false, true]);
     /// assert_eq!(levels("OpenGL ES 3.0.0 (ANGLE 2.1)"), [false, true, true]);
+    /// assert_eq!(levels("WebGL 2.0 (OpenGL ES 3.0 Chromium)"), [false, true, false]);
     /// ```
     #[doc(hidden)]
     pub fn runs_on(self, version: &str) -> bool {
+        if version.starts_with("WebGL 2") {
+            return self == Self::Es3;
+        }
         let embedded = version.strip_prefix("OpenGL ES ");
         let mut numbers = embedded.unwrap_or(version).split(['.', ' ']).map(str::parse::<u32>);
         let found = [(); 2].map(|()| numbers.next().and_then(Result::ok).unwrap_or(0));

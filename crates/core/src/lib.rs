@@ -37,3 +37,10 @@ pub use rect::{Extent, Placement, Rect};
 pub use resource::{Shared, Version, lock, unique_id};
 pub use rotation::Rotation;
 pub use watch::FileWatcher;
+/// `std::time::Instant`, or in a browser, where that panics, its equal on the page's clock.
+pub use web_time::Instant;
+
+/// Returns `std::process::id()`, or 0 in a browser, where that panics.
+pub fn process_id() -> u32 {
+    if cfg!(target_family = "wasm") { 0 } else { std::process::id() }
+}

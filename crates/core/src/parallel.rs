@@ -27,7 +27,7 @@ struct ProcessPool {
 /// Returns this process's thread pool, which the first call starts. `None` if there can be none.
 pub fn pool() -> Option<&'static ThreadPool> {
     static FIRST: OnceBox<ProcessPool> = OnceBox::new();
-    let (process_id, mut link) = (std::process::id(), &FIRST);
+    let (process_id, mut link) = (crate::process_id(), &FIRST);
     loop {
         let pool = link.get_or_init(|| {
             let builder = ThreadPoolBuilder::new().thread_name(|_| "glisk-worker".into());

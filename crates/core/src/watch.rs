@@ -2,7 +2,8 @@
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
+use web_time::Instant;
 
 /// Files up to this size are also compared by content, because two saves can share a timestamp
 /// where the file system's clock is coarse.

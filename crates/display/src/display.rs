@@ -128,6 +128,9 @@ pub trait Display {
     /// are in logical pixels of the rotated picture. It may return early with no events.
     fn poll(&mut self, timeout: Duration, events: &mut Vec<Event>) -> Result<PollResult>;
 
+    /// Is called just before a frame is rendered.
+    fn prepare(&mut self) {}
+
     /// Shows the frame, at the next refresh if `vsync` is set. Only [`PresentMode::Readback`]
     /// displays read `pixels`. The context must be current.
     fn present(&mut self, pixels: &Image, vsync: bool) -> Result<PresentStats>;
@@ -182,7 +185,7 @@ pub trait Display {
 }
 
 /// Converts a point on the screen, from 0 to 1 on each axis, to pixels of the rotated picture.
-#[cfg(any(feature = "desktop", target_os = "linux"))]
+#[cfg(any(all(feature = "desktop", not(target_family = "wasm")), target_os = "linux"))]
 pub(crate) fn screen_to_picture_pixel(point: DVec2, screen: [u32; 2], rotation: Rotation) -> DVec2 {
     DVec2::from(rotation.screen_to_picture(point.into()))
         * DVec2::from(rotation.rotate_size(screen).map(f64::from))

@@ -1,6 +1,7 @@
 //! Measures how much CPU and GPU time this process has used.
 
-use std::time::{Duration, Instant};
+use glisk_core::Instant;
+use std::time::Duration;
 
 /// A snapshot of this process's total CPU and GPU time. Two snapshots give the load between them.
 #[derive(Clone, Debug)]
@@ -60,6 +61,11 @@ fn cpu_time() -> Option<Duration> {
     let ticks =
         |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
     (status != 0).then(|| Duration::from_nanos(100 * (ticks(kernel) + ticks(user))))
+}
+
+#[cfg(target_family = "wasm")]
+fn cpu_time() -> Option<Duration> {
+    None
 }
 
 /// Returns the `fdinfo` text of each open DRM file descriptor. It is empty on systems other than

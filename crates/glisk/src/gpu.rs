@@ -9,9 +9,14 @@ use glisk_paint::{Canvas, Result};
 #[allow(unsafe_code)]
 pub(crate) fn renderer_for(context: &Context, tuning: Tuning) -> Result<Renderer> {
     context.make_current()?;
+    #[cfg(target_family = "wasm")]
+    return Renderer::for_webgl(context.webgl(), tuning);
+    #[cfg(not(target_family = "wasm"))]
     // SAFETY: the context is current and cannot leave this thread. `Presenter` and `Offscreen` make
     // it current again before they call the renderer, and drop the renderer first.
-    unsafe { Renderer::new(|name| context.proc_address(name), context.level(), tuning) }
+    unsafe {
+        Renderer::new(|name| context.proc_address(name), context.level(), tuning)
+    }
 }
 
 /// Renders a canvas's draw list by calling `draw`. It first reloads any shader whose files have

@@ -6,25 +6,29 @@
 mod controls;
 mod export;
 mod gpu;
+#[cfg(not(target_family = "wasm"))]
 mod guest;
 #[cfg(doctest)]
 mod manual;
 mod offscreen;
 pub mod prelude;
 mod record;
+mod run;
 mod settings;
 mod stats;
 mod window;
 
 #[cfg(feature = "controls")]
 pub use controls::{Controls, Panel, SliderValue};
-pub use glisk_core::warn;
+pub use glisk_core::{Instant, warn};
 /// Arrays that are in an NVIDIA GPU's memory.
 #[cfg(feature = "cuda")]
 pub mod cuda {
     pub use glisk_cuda::array;
 }
-pub use glisk_display::{Finding, Interrupt, Waker, diagnose};
+#[cfg(not(target_family = "wasm"))]
+pub use glisk_display::{Finding, diagnose};
+pub use glisk_display::{Interrupt, Waker};
 #[cfg(feature = "models")]
 pub use glisk_formats::{Array, MAX_NODES, MAX_PRIMITIVES, MODEL_EXTENSIONS, ModelLoader};
 pub use glisk_formats::{DataImage, HdrImage, Load, MAX_IMAGE_PIXELS, PendingFile, Save};
@@ -54,9 +58,11 @@ pub use glisk_plot::{
     Bins, BoxAxesCall, DensityCall, HeatmapCall, Quiver3Call, ScenePlot, Streamlines3Call,
     TickLabels,
 };
+#[cfg(not(target_family = "wasm"))]
 pub use guest::Guest;
 pub use offscreen::{Offscreen, OffscreenOptions, Unit};
 pub use record::Recorder;
+pub use run::{fetch, run};
 pub use settings::{DisplayKind, Setting, Settings, StatsMode, Vsync, parse_size};
 pub use stats::{FrameStats, Statistics, Timing};
 pub use window::{Control, DisplayInfo, Frame, Window};

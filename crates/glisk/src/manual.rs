@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages!(
     Readme = "README.md",
+    Browser = "docs/browser.md",
     Canvas = "docs/canvas.md",
     DepthAndIds = "docs/depth-and-ids.md",
     Figures = "docs/figures.md",

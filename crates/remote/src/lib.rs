@@ -23,7 +23,14 @@ pub use web::Address;
 
 /// The JavaScript module of a notebook's anywidget. It shows the model's `picture`, and sends the
 /// messages that [`Viewer::receive`] takes.
-pub const WIDGET_SCRIPT: &str = concat!(include_str!("viewer.js"), include_str!("widget.js"));
+pub fn widget_script() -> String {
+    script(include_str!("widget.js"))
+}
+
+/// A module of the viewer, and then the code that uses it.
+fn script(user: &str) -> String {
+    [glisk_display::dom::SCRIPT, include_str!("viewer.js"), user].concat()
+}
 
 /// Locks state that a panic cannot leave half changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

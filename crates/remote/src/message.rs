@@ -1,14 +1,10 @@
 //! Parses what a viewer sends: a word, and then its arguments, with spaces between.
 
 use crate::hub::Viewport;
-use glisk_core::{Event, Key, Touch, glam::dvec2};
+use glisk_core::Event;
 
 /// The longest message, in bytes.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 256;
-/// No position or amount is further from zero than this.
-const MAX_NUMBER: f64 = 1e6;
-/// Fingers are numbered from 0, and a number is used again once its finger has lifted.
-const MAX_TOUCHES: u64 = 32;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Message {
@@ -16,7 +12,7 @@ pub(crate) enum Message {
     Shown,
     Viewport(Viewport),
     Input(Event),
-    /// A key that has no [`Key`], such as a media key.
+    /// A key that has no `Key`, such as a media key.
     UnknownKey,
 }
 
@@ -25,64 +21,15 @@ impl Message {
         if text.len() > MAX_MESSAGE_BYTES {
             return None;
         }
-        let number = |word: &str| word.parse().ok().filter(|it: &f64| it.abs() <= MAX_NUMBER);
-        let point = |x, y| Some(dvec2(number(x)?, number(y)?));
-        let character = |code: &str| char::from_u32(code.parse().ok()?);
-        let touch = |id: &str, x, y| {
-            Some(Touch {
-                id: id.parse().ok().filter(|&id| id < MAX_TOUCHES)?,
-                position: point(x, y)?,
-            })
-        };
-        Some(Self::Input(match Vec::from_iter(text.split(' '))[..] {
-            ["shown"] => return Some(Self::Shown),
+        match Vec::from_iter(text.split(' '))[..] {
+            ["shown"] => Some(Self::Shown),
             ["viewport", width, height, scale_factor] => {
                 let size = [width.parse().ok()?, height.parse().ok()?];
-                let scale_factor = number(scale_factor).filter(|it| (0.1..=16.0).contains(it))?;
-                return (!size.contains(&0))
-                    .then_some(Self::Viewport(Viewport { size, scale_factor }));
+                let scale_factor =
+                    scale_factor.parse().ok().filter(|it| (0.1..=16.0).contains(it))?;
+                (!size.contains(&0)).then_some(Self::Viewport(Viewport { size, scale_factor }))
             }
-            ["move", x, y] => Event::PointerMoved(point(x, y)?),
-            ["down", button] => Event::ButtonDown(button.parse().ok()?),
-            ["up", button] => Event::ButtonUp(button.parse().ok()?),
-            ["wheel", x, y] => Event::Wheel(point(x, y)?),
-            ["zoom", factor] => Event::Zoom(number(factor).filter(|it| (0.1..=10.0).contains(it))?),
-            ["touchdown", id, x, y] => Event::TouchDown(touch(id, x, y)?),
-            ["touchmove", id, x, y] => Event::TouchMoved(touch(id, x, y)?),
-            ["touchup", id, x, y] => Event::TouchUp(touch(id, x, y)?),
-            [kind @ ("keydown" | "keyup"), code, label] => {
-                match glisk_display::resolve_key(Some(character(label)?), physical_key(code)) {
-                    Some(key) if kind == "keydown" => Event::KeyDown(key),
-                    Some(key) => Event::KeyUp(key),
-                    None => return Some(Self::UnknownKey),
-                }
-            }
-            ["text", code] => Event::Text(character(code).filter(|it| !it.is_control())?),
-            ["blur"] => Event::FocusLost,
-            _ => return None,
-        }))
+            _ => Some(glisk_display::dom::parse_event(text)?.map_or(Self::UnknownKey, Self::Input)),
+        }
     }
-}
-
-/// Converts a `KeyboardEvent.code`, which names a place on a US keyboard.
-fn physical_key(code: &str) -> Option<Key> {
-    let prefixes = ["Key", "Digit", "Arrow", "Numpad"];
-    match prefixes.iter().find_map(|prefix| code.strip_prefix(prefix)).unwrap_or(code) {
-        "Equal" => "=",
-        "Add" => "+",
-        "Subtract" => "-",
-        "Multiply" => "*",
-        "Divide" => "/",
-        "Decimal" => ".",
-        "BracketLeft" => "[",
-        "BracketRight" => "]",
-        "Backslash" => "\\",
-        "Semicolon" => ";",
-        "Quote" => "'",
-        "Backquote" => "`",
-        name @ ("Left" | "Right") => name,
-        name => name.trim_end_matches("Left").trim_end_matches("Right"),
-    }
-    .parse()
-    .ok()
 }

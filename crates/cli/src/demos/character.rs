@@ -6,13 +6,17 @@ const CLIPS: [&str; 3] = ["walk", "wave", "dance"];
 const FADE_SECONDS: f64 = 0.4;
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let astronaut = Model::from_bytes(include_bytes!("character.glb"))?;
     let mut window = Window::open("character", [960, 540])?;
     let mut orbit = Orbit { yaw: 0.0, pitch: 0.2, fov: 0.42, ..Orbit::new([0.0, 0.72, 0.0], 6.6) };
     let floor = Material::matte(Color::hex(0x56648c));
     let (mut shift, mut shifted_at) = (0, f64::MIN);
 
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         let time = input.time();
         if input.pressed(Key::Space) {
             (shift, shifted_at) = (shift + 1, time);

@@ -13,6 +13,10 @@ const FEED: f32 = 0.036;
 const KILL: f32 = 0.0635;
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut reactor = Reactor::new();
     (0..240).for_each(|_| reactor.step());
     let scale = ColorScale::new(Colormap::Magma, 0.0..=0.42);
@@ -23,7 +27,7 @@ pub fn main() -> glisk::Result<()> {
     // ES 2.0 has no 3D textures.
     let has_volumes = window.control().info().gl.level != glisk::GlLevel::Es2;
     let mut shows_volume = has_volumes;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         orbit.update(input);
         shows_volume ^= has_volumes && input.pressed(Key::Space);
         for _ in 0..(input.dt() * STEPS_PER_SECOND).min(MAX_STEPS_PER_FRAME).ceil() as u32 {

@@ -5,18 +5,22 @@ use glisk::prelude::*;
 use std::io::{Write, stdout};
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut window = Window::open("cube", [800, 480])?;
     let gl = &window.control().info().gl;
     let note = if gl.software { "\nThis is a software renderer: the CPU does the drawing." } else { "" };
     // Unlike `println!`, this does not panic on a closed pipe.
     let _ = writeln!(stdout(), "Renderer: {}\nVersion: {}{note}", gl.renderer, gl.version);
 
-    let (cube, mut reported) = (mesh()?, std::time::Instant::now());
-    while let Some(Frame { canvas, input, control }) = window.next_frame()? {
+    let (cube, mut reported) = (mesh()?, glisk::Instant::now());
+    while let Some(Frame { canvas, input, control }) = window.next_frame_async().await? {
         draw(canvas, &cube, input.time());
 
         if reported.elapsed().as_secs() >= 2 {
-            reported = std::time::Instant::now();
+            reported = glisk::Instant::now();
             let stats = control.take_statistics();
             let _ = writeln!(stdout(), "{:.1} fps, {:.2} ms a frame", stats.fps, stats.frame_ms.mean);
         }

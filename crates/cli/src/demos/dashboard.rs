@@ -36,6 +36,10 @@ const CHART_SAMPLES: usize = 240;
 const SAMPLE_SECONDS: f64 = 1.0 / 30.0;
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut window = Window::with_settings("dashboard", [480, 320], Settings::default().scaled(true))?;
     let [plus, minus, pause, resume, spirit_level, moon, sliders] = ICONS.map(line_icon);
     let (mut controls, mut shows_settings) = (Controls::with_scale(1.2), false);
@@ -43,14 +47,14 @@ pub fn main() -> glisk::Result<()> {
     let sensor = read_sensor(window.control().waker());
     // When headless, wait up to a second for the first reading, so that a saved picture does not
     // depend on thread timing.
-    let timeout = Duration::from_secs(window.control().info().headless.into());
-    let mut first = sensor.recv_timeout(timeout).ok();
+    let is_headless = window.control().info().headless;
+    let mut first = is_headless.then(|| sensor.recv_timeout(Duration::from_secs(1)).ok()).flatten();
     let (mut reading, mut level, mut has_sensor) = (DQuat::IDENTITY, DQuat::IDENTITY, false);
     let (mut paused, mut power, mut wanted_power) = (false, 60.0, 60.0f64);
     let mut histories = AXES.map(|_| History::new(CHART_SAMPLES + 1));
     let (mut samples, mut sampled) = (0.0, f64::NEG_INFINITY);
 
-    while let Some(Frame { canvas, input, control }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, control }) = window.next_frame_async().await? {
         first = first.or_else(|| sensor.try_recv().ok());
         if first.is_some() && !std::mem::replace(&mut has_sensor, true) {
             histories.iter_mut().for_each(History::clear);
@@ -146,7 +150,8 @@ fn line_icon(path: &str) -> Icon {
 /// Reads quaternions from standard input on a new thread, and wakes the window for each.
 fn read_sensor(waker: Waker) -> Receiver<DQuat> {
     let (sender, receiver) = sync_channel(CHART_SAMPLES / 2);
-    if !stdin().is_terminal() {
+    // A browser has neither standard input nor threads.
+    if !stdin().is_terminal() && !cfg!(target_family = "wasm") {
         std::thread::spawn(move || {
             let mut warned = false;
             for line in stdin().lock().split(b'\n').map_while(Result::ok) {

@@ -13,6 +13,10 @@ const STEPS_PER_SECOND: f64 = 480.0;
 const VIEW: [f64; 4] = [-2.4, -3.1, 16.8, 6.2];
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut window = Window::open("Glisk: flow", [1120, 650])?;
     let stops =
         [0xd8fbff, 0x38c6f4, 0x1760c4, 0x14285a, 0x0b0e16, 0x58182e, 0xc8372d, 0xfb9a2c, 0xfff3c4];
@@ -24,7 +28,7 @@ pub fn main() -> glisk::Result<()> {
     let mut camera = Camera2D::fit(VIEW, VIEW);
     let (mut wake, mut pending_steps) = (Wake::new(reynolds), 0.0);
 
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         // Limit the time step, so that a slow machine gets slow motion and not ever longer frames.
         pending_steps += input.dt().min(0.07) * STEPS_PER_SECOND;
         wake.advance(pending_steps as usize, reynolds);

@@ -47,6 +47,10 @@ impl Star {
 }
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut seed = 1u64;
     let mut random = || {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -70,7 +74,7 @@ pub fn main() -> glisk::Result<()> {
     orbit.pitch = 0.62;
 
     let mut window = Window::open("Galaxy", [960, 540])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         let time = input.time();
         for ((star, position), speed) in stars.iter().zip(&mut positions).zip(&mut speeds) {
             (*position, *speed) = star.at(time);

@@ -3,11 +3,15 @@
 use glisk::prelude::*;
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let red = Material::matte(Color::RED);
     let gold = Material { two_sided: true, ..Material::matte(Color::GOLD) };
 
     let mut window = Window::open("Icosahedron", [320, 480])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         canvas.clear(Color::from_floats(0.12, 0.12, 0.14, 1.0));
         let camera = Camera::perspective([0, 0, 4], [0, 0, 0]).horizontal_fov(70f64.to_radians());
         let mut scene = canvas.scene(camera);

@@ -12,13 +12,17 @@ const ROWS: [(&str, Color, f64); 3] = [
 ];
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let tile = |x, y| Color::hex(if (x / 64 + y / 64) % 2 == 0 { 0x5d6678 } else { 0x4b5363 });
     let floor = Texture::new(Image::from_fn([2048, 2048], tile));
     let mut orbit = Orbit::new([0.0, 0.0, -0.4], 18.5);
     (orbit.yaw, orbit.pitch) = (0.0, 0.66);
 
     let mut window = Window::open("Materials", [960, 540])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         // A narrow window needs a wider field of view to show whole rows.
         orbit.fov = (0.76 * canvas.size().min_element() / canvas.size().x).max(0.42);
         orbit.update(input);

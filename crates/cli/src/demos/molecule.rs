@@ -18,6 +18,10 @@ const STEP: f64 = 2.04;
 const CHAINS: u32 = 330;
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let (core, coat) = (Marks::spheres(&gold_atoms()), Coat::new());
     let atoms = Marks::spheres(&coat.centers).sizes(&coat.radii)?.colors(&coat.colors)?;
     let bonds = Marks::cylinders(&coat.bond_starts, &coat.bond_ends)?;
@@ -26,7 +30,7 @@ pub fn main() -> glisk::Result<()> {
     (orbit.yaw, orbit.pitch, orbit.fov) = (0.0, 0.25, 0.62);
 
     let mut window = Window::open("Molecule", [960, 540])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         orbit.update(input);
         canvas.clear(BACKGROUND);
         let mut scene = canvas.scene(orbit.camera());

@@ -26,7 +26,12 @@ fn shader_files() -> glisk::Result<[PathBuf; 2]> {
 }
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let shader = match shader_files() {
+        _ if cfg!(target_family = "wasm") => Shader::new(FILES[0].1, FILES[1].1),
         Ok([vertex, fragment]) => {
             glisk::warn(format!("edit {} or {} while this runs", vertex.display(), fragment.display()));
             Shader::load(vertex, fragment)?
@@ -43,7 +48,7 @@ pub fn main() -> glisk::Result<()> {
     let solids = [(octahedron, -1, Color::ORANGE), (Mesh::cube(), 1, Color::hex(0x4aa8ff))];
 
     let mut window = Window::open("Octahedron", [800, 600])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         canvas.clear(Color::from_floats(0.12, 0.12, 0.14, 1.0));
         let camera = Camera::perspective([0, 0, 3], [0, 0, 0]).fov(60f64.to_radians());
         let (mut scene, time) = (canvas.scene(camera), input.time());

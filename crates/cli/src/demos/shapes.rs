@@ -148,6 +148,10 @@ struct Resources {
 }
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut window = Window::open("Glisk: shapes", [1010, 550])?;
     let heart = Path::new().move_to([0, 40]).cubic_to([-84, -12], [-26, -66], [0, -24]);
     let heart = heart.cubic_to([26, -66], [84, -12], [0, 40]).close();
@@ -160,7 +164,7 @@ pub fn main() -> glisk::Result<()> {
         tile: Texture::new(tile),
     };
 
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         canvas.clear(Color::hex(0x0b0e16));
         let page = canvas.area().fit([1010, 550]);
         canvas.translate(page.min).scale(page.width() / 1010.0);

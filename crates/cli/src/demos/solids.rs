@@ -12,12 +12,16 @@ const NAMES: [[&str; 7]; 3] = [
 const PALETTE: [u32; 7] = [0xff6b6b, 0xffa94d, 0xffd95e, 0x4fd8a8, 0x4db8ff, 0x9d8cff, 0xff85c0];
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let resources = Resources::new()?;
     let mut orbit = Orbit::new([0.0, 0.25, 0.3], 26.5);
     (orbit.yaw, orbit.pitch) = (0.0, 0.7);
 
     let mut window = Window::open("Solids", [960, 540])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         // A narrow window needs a wider field of view to show whole rows.
         orbit.fov = (0.53 * canvas.size().min_element() / canvas.size().x).max(0.3);
         orbit.update(input);

@@ -29,10 +29,14 @@ fn cube() -> glisk::Result<Mesh> {
 }
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let (cube, picture) = (cube()?, Texture::from_bytes(include_bytes!("picture.bmp"))?);
 
     let mut window = Window::open("Textured cube", [800, 600])?;
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         canvas.clear(Color::from_floats(0.12, 0.12, 0.14, 1.0));
         let camera = Camera::perspective([0, 0, 6], [0, 0, 0]).fov(45f64.to_radians());
         let mut scene = canvas.scene(camera);

@@ -5,10 +5,14 @@ use glisk::prelude::*;
 const RADIANS_PER_PIXEL: f64 = 0.01;
 
 pub fn main() -> glisk::Result<()> {
+    glisk::run(demo())
+}
+
+async fn demo() -> glisk::Result<()> {
     let mut window = Window::open("Two cubes", [800, 480])?;
     let mut dragged = DQuat::IDENTITY;
 
-    while let Some(Frame { canvas, input, .. }) = window.next_frame()? {
+    while let Some(Frame { canvas, input, .. }) = window.next_frame_async().await? {
         if let Some(drag) = input.drag(Button::Left) {
             let axis = dvec3(drag.delta.y, drag.delta.x, 0.0);
             dragged = DQuat::from_scaled_axis(axis * RADIANS_PER_PIXEL) * dragged;

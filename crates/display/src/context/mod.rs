@@ -56,6 +56,12 @@ impl Context {
         self.make_current().map(|()| self.native.renderer())
     }
 
+    /// Returns how often the context has been lost and restored, or `None` while it is lost. Only a
+    /// browser's ever is.
+    pub fn generation(&self) -> Option<u32> {
+        Some(0)
+    }
+
     /// Returns whether this process is a fork of the one that created the context.
     pub fn is_forked(&self) -> bool {
         check_not_forked().is_err()
@@ -78,7 +84,7 @@ impl Drop for Context {
 /// Returns an error in a process that was forked after the GL driver was loaded. Call it before
 /// using the driver. The driver's threads do not survive a fork, so even a new context would hang.
 pub(crate) fn check_not_forked() -> Result<()> {
-    let process = std::process::id();
+    let process = glisk_core::process_id();
     if *DRIVER_PROCESS.get_or_init(|| process) == process {
         return Ok(());
     }

@@ -2,18 +2,18 @@
 
 #[cfg_attr(target_os = "macos", path = "cgl.rs")]
 #[cfg_attr(windows, path = "wgl.rs")]
-#[cfg_attr(not(any(windows, target_os = "macos")), path = "egl.rs")]
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "egl.rs")]
+#[cfg(not(target_family = "wasm"))]
 mod platform;
-#[cfg(not(any(windows, target_os = "macos")))]
+#[cfg(all(unix, not(target_os = "macos")))]
 mod ranking;
 mod selector;
 
 pub use selector::parse_gpu_index;
 
-use crate::advice;
 use crate::context::Context;
 use crate::display::{Display, DisplayConfig, PollResult, PresentMode, PresentStats, Waker};
-use glisk_core::{Error, Event, GlLevel, Image, Result, Rotation};
+use glisk_core::{Event, GlLevel, Image, Result, Rotation};
 use std::{path::Path, time::Duration};
 
 /// A display that shows nothing and has no input.
@@ -40,13 +40,14 @@ impl Headless {
 
     /// Like [`context`](Self::context), but on the GPU that `device` names by its path or its
     /// number. Only EGL can choose a GPU, so macOS and Windows ignore `device`.
+    #[cfg(not(target_family = "wasm"))]
     pub fn context_on(device: Option<&Path>, level: Option<GlLevel>) -> Result<Context> {
         crate::context::check_not_forked()?;
         #[cfg(not(any(windows, target_os = "macos")))]
         let device = &platform::candidates(device)?;
         platform::open(device, level).map_err(|cause| {
-            let fix = advice::INSTALL_GL;
-            Error::Gl(match level {
+            let fix = crate::advice::INSTALL_GL;
+            glisk_core::Error::Gl(match level {
                 None => format!("no OpenGL driver works ({cause}); {fix}"),
                 Some(level) => format!(
                     "no OpenGL driver offers {} ({cause}); leave the GL level on auto, or {fix}",
@@ -54,6 +55,12 @@ impl Headless {
                 ),
             })
         })
+    }
+
+    /// Creates a context on a canvas that is not in the page.
+    #[cfg(target_family = "wasm")]
+    pub fn context_on(_device: Option<&Path>, level: Option<GlLevel>) -> Result<Context> {
+        Context::new(&crate::browser::create_canvas(), level)
     }
 
     /// Opens a headless display of the requested size.

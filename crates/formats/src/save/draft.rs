@@ -93,7 +93,7 @@ fn with_hidden_name<T>(
     create: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<(T, TempPath)> {
     remove_orphans(folder);
-    let prefix = format!("{}{}-", host_prefix(), std::process::id());
+    let prefix = format!("{}{}-", host_prefix(), glisk_core::process_id());
     Ok(tempfile::Builder::new().prefix(&prefix).make_in(folder, create)?.into_parts())
 }
 
@@ -132,7 +132,7 @@ fn is_running(process: u32) -> bool {
 /// a running process has open.
 #[cfg(not(unix))]
 fn is_running(process: u32) -> bool {
-    process == std::process::id()
+    process == glisk_core::process_id()
 }
 
 #[cfg(all(test, unix))]
@@ -146,7 +146,7 @@ mod tests {
         ended.wait().unwrap();
         let names = [
             format!("{}{}-abc", host_prefix(), ended.id()),
-            format!("{}{}-abc", host_prefix(), std::process::id()),
+            format!("{}{}-abc", host_prefix(), glisk_core::process_id()),
             format!(".glisk-elsewhere@{}-abc", ended.id()),
         ];
         names.iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());

@@ -38,6 +38,9 @@ impl PendingFile {
     /// Creates a temporary file (the draft) in the same folder as `path`.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        if cfg!(target_family = "wasm") {
+            return Err(Error::format(path, "a browser has no files"));
+        }
         Self::open(path).map_err(|error| Error::io(path, error))
     }
 

@@ -31,6 +31,9 @@ pub struct Buffer {
 impl Buffer {
     /// Its name in GL, for another API to share it by. 0 if the driver refused to create it.
     pub fn gl_name(self) -> u32 {
+        #[cfg(target_family = "wasm")]
+        return 0;
+        #[cfg(not(target_family = "wasm"))]
         self.name.map_or(0, |name| name.0.get())
     }
 }

@@ -76,6 +76,13 @@ pub struct Limits {
     pub depth_bits: u32,
 }
 
+const IS_WEBGL: bool = cfg!(target_family = "wasm");
+
+/// WebGL's names lack the `GL_`.
+pub(super) fn has_extension(gl: &glow::Context, name: &str) -> bool {
+    gl.supported_extensions().contains(if IS_WEBGL { &name["GL_".len()..] } else { name })
+}
+
 fn integer(gl: &glow::Context, name: u32) -> u32 {
     // SAFETY: every name that this file asks for has one value.
     unsafe { gl.get_parameter_i32(name) as u32 }
@@ -107,7 +114,9 @@ pub(super) fn check_requirements(gl: &glow::Context, level: GlLevel) -> Result<(
 
 impl Capabilities {
     pub(super) fn query(gl: &glow::Context, level: GlLevel) -> Self {
-        let has = |extension: &str| gl.supported_extensions().contains(extension);
+        let has = |extension: &str| has_extension(gl, extension);
+        // A browser answers a fence or a query only after the program has returned to it.
+        let can_wait = gl.version().major >= 3 && !IS_WEBGL;
         let has_samples = |name| integer(gl, name) as usize >= samples::COUNT;
         let (es2, desktop) = (level == GlLevel::Es2, level == GlLevel::Gl3);
         let float_targets = desktop || (!es2 && has("GL_EXT_color_buffer_float"));
@@ -138,8 +147,8 @@ impl Capabilities {
             es3_shaders: has("GL_ARB_ES3_compatibility"),
             timer_queries: desktop,
             // These two do not affect what is drawn, so they are used at any level that has them.
-            fences: gl.version().major >= 3,
-            occlusion_queries: gl.version().major >= 3,
+            fences: can_wait,
+            occlusion_queries: can_wait,
             persistent_mapping: desktop && has("GL_ARB_buffer_storage"),
             invalidation: !es2 && (!desktop || has("GL_ARB_invalidate_subdata")),
             reverse_rows: REVERSE_ROWS.iter().find(|it| has(it.0)).map(|it| it.1),
@@ -176,11 +185,7 @@ impl Limits {
                 texture_units: texture_units.min(PI_3_TEXTURE_UNITS),
                 vertex_attributes: PI_3_ATTRIBUTES,
                 sprite_size,
-                depth_bits: if gl.supported_extensions().contains("GL_OES_depth24") {
-                    24
-                } else {
-                    16
-                },
+                depth_bits: if has_extension(gl, "GL_OES_depth24") { 24 } else { 16 },
             };
         }
         let color_attachments =

@@ -12,8 +12,12 @@ mod capabilities;
 mod draw;
 mod flush;
 mod format;
+#[cfg(not(target_family = "wasm"))]
 mod host_attributes;
+#[cfg(not(target_family = "wasm"))]
 mod host_state;
+#[cfg(not(target_family = "wasm"))]
+mod loader;
 mod mapping;
 mod occlusion_query;
 mod program;
@@ -47,7 +51,6 @@ use crate::software::throttle::Throttle;
 use crate::tuning::Tuning;
 use glisk_paint::{Error, GlLevel, Result};
 use glow::HasContext;
-use std::ffi::{CStr, c_void};
 
 /// What the renderer has asked of the driver.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +82,7 @@ pub struct Device {
     /// Signals when the work before the last throttling flush is done.
     flush_fence: Option<Fence>,
     /// `None` if the device was not made from a loader.
+    #[cfg(not(target_family = "wasm"))]
     pointer_functions: Option<host_attributes::PointerFunctions>,
     /// What [`Device::draw_texels`] attaches its target to.
     texel_framebuffer: Option<glow::Framebuffer>,
@@ -111,40 +115,12 @@ impl Device {
             timer,
             throttle,
             flush_fence: None,
+            #[cfg(not(target_family = "wasm"))]
             pointer_functions: None,
             texel_framebuffer: None,
             window_was_bound: false,
             failure: None,
         })
-    }
-
-    /// # Safety
-    /// The context whose functions `loader` finds must be current now, and during every later call.
-    pub unsafe fn from_loader(
-        mut loader: impl FnMut(&CStr) -> *const c_void,
-        level: GlLevel,
-        tuning: Tuning,
-    ) -> Result<Self> {
-        // glow panics if there is no context, so check first.
-        let get_string = loader(c"glGetString");
-        // SAFETY: the loader gives GL's functions, and this is the type of glGetString.
-        let is_current = !get_string.is_null()
-            && unsafe {
-                let get_string: unsafe extern "system" fn(u32) -> *const u8 =
-                    std::mem::transmute(get_string);
-                !get_string(glow::VERSION).is_null()
-            };
-        if !is_current {
-            return Err(Error::Gl(
-                "no GL context is current; make one current before making a renderer".into(),
-            ));
-        }
-        // SAFETY: the loader gives GL's functions, and the caller keeps their context current.
-        unsafe {
-            let pointer_functions = host_attributes::PointerFunctions::load(&mut loader);
-            let gl = glow::Context::from_loader_function_cstr(loader);
-            Ok(Self { pointer_functions, ..Self::new(gl, level, tuning)? })
-        }
     }
 
     /// Counts a new object, or records why it could not be created.

@@ -14,6 +14,7 @@ impl Framebuffer {
     pub const WINDOW: Self = Self(None);
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl From<glow::NativeFramebuffer> for Framebuffer {
     fn from(name: glow::NativeFramebuffer) -> Self {
         Self(Some(name))

@@ -28,7 +28,7 @@ impl Device {
         }
         let Some(framebuffer) = self.texel_framebuffer else { return };
         let size = target.0.level_size(target.1);
-        self.bind_framebuffer(Framebuffer::from(framebuffer), size);
+        self.bind_framebuffer(Framebuffer(Some(framebuffer)), size);
         self.set_scissor(PixelRect { x: 0, y: 0, width: size[0] as i32, height: size[1] as i32 });
         self.set_pipeline(PipelineState::for_2d(Blending::Replace));
         self.enable_bound_attributes();

@@ -25,9 +25,13 @@ pub struct GlInfo {
 
 impl GlInfo {
     pub(super) fn query(gl: &glow::Context, level: GlLevel, max_texture_size: u32) -> Self {
+        /// A browser gives its own name for the usual two.
+        const UNMASKED: [u32; 2] = [0x9246, 0x9245];
+        let is_masked = super::capabilities::has_extension(gl, "GL_WEBGL_debug_renderer_info");
+        let [renderer, vendor] = if is_masked { UNMASKED } else { [glow::RENDERER, glow::VENDOR] };
         // SAFETY: each of these names a string.
-        let [renderer, version, vendor] = [glow::RENDERER, glow::VERSION, glow::VENDOR]
-            .map(|name| unsafe { gl.get_parameter_string(name) });
+        let [renderer, version, vendor] =
+            [renderer, glow::VERSION, vendor].map(|name| unsafe { gl.get_parameter_string(name) });
         let software = glisk_core::is_software_renderer(&renderer);
         Self { renderer, version, vendor, level, software, max_texture_size }
     }
@@ -104,7 +108,9 @@ impl Workarounds {
             Tuning::Gpu => false,
             Tuning::Software => true,
         };
-        let is_llvmpipe = driver.renderer.contains("llvmpipe");
+        // Under a browser, it is in another process and behind a translator.
+        let is_llvmpipe =
+            driver.renderer.contains("llvmpipe") && !driver.version.starts_with("WebGL");
         Self {
             // vc4 offers only ES 2.0.
             frag_coord_is_integer: (driver.level != GlLevel::Es2).then_some(false),

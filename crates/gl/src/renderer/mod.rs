@@ -14,6 +14,7 @@ use glisk_core::{ArrayPool, GpuArray, GpuMemory, check_length};
 use glisk_paint::list::{CompileResult, ConsumerLimits, DrawList, Measurement};
 use glisk_paint::{Color, GlLevel, Image, Rect, Result, Rotation};
 use glisk_prepare::{ArrayPolicy, FillStrategy, Op, OpKind, PreparedList, Preparer};
+#[cfg(not(target_family = "wasm"))]
 use std::ffi::{CStr, c_void};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
@@ -64,6 +65,7 @@ impl Renderer {
     /// # Safety
     /// That context must be current on the calling thread, now and for every later call. After
     /// a [`render`](Self::render), it must outlive the renderer.
+    #[cfg(not(target_family = "wasm"))]
     #[allow(unsafe_code)]
     pub unsafe fn new(
         loader: impl FnMut(&CStr) -> *const c_void,
@@ -72,6 +74,16 @@ impl Renderer {
     ) -> Result<Self> {
         // SAFETY: the caller makes the same promise.
         unsafe { Device::from_loader(loader, level, tuning) }.map(Self::with_device)
+    }
+
+    /// A renderer for a browser's context.
+    #[cfg(target_family = "wasm")]
+    #[allow(unsafe_code)]
+    pub fn for_webgl(context: web_sys::WebGl2RenderingContext, tuning: Tuning) -> Result<Self> {
+        // SAFETY: a WebGL context is always current, and the renderer keeps it alive.
+        unsafe {
+            Self::from_context(glow::Context::from_webgl2_context(context), GlLevel::Es3, tuning)
+        }
     }
 
     /// A renderer for a context that is already loaded. On ES 2.0 it cannot
@@ -188,6 +200,7 @@ impl Renderer {
 
     /// Draws `list` over what another toolkit has drawn into the bound framebuffer, and leaves the
     /// context's state as it was.
+    #[cfg(not(target_family = "wasm"))]
     pub fn render_as_guest(&mut self, list: &DrawList) -> Result<()> {
         let host = self.device.save_host_state()?;
         let framebuffer = Some(host.draw_framebuffer);

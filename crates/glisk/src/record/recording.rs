@@ -42,7 +42,7 @@ impl Recording {
         let thread = thread::Builder::new().name("glisk-recorder".into());
         let thread = thread.spawn(move || encode(&mut frames));
         let running = Some((sender, thread.map_err(|error| Error::io(&path, error))?));
-        Ok(Arc::new(Self { path, process_id: std::process::id(), running: running.into() }))
+        Ok(Arc::new(Self { path, process_id: glisk_core::process_id(), running: running.into() }))
     }
 
     /// Registers the recording to be finished even if the process exits without dropping it.
@@ -70,7 +70,7 @@ impl Recording {
     /// Closes the queue, waits for the encoder, and passes its result to `deliver`. Returns `None`
     /// if the recording has already ended, or belongs to the parent process.
     pub fn stop<T>(&self, deliver: impl FnOnce(Encoded) -> Result<T>) -> Option<Result<T>> {
-        if self.process_id != std::process::id() {
+        if self.process_id != glisk_core::process_id() {
             return None;
         }
         // Hold the lock until `deliver` returns, so that an exit on another thread waits for it.

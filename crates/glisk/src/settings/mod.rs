@@ -160,6 +160,14 @@ settings! {
     stats: StatsMode = StatsMode::Off, StatsMode, "on|off|overlay", stats;
 }
 
+/// A page has no environment, so the parameters in its address stand for it.
+fn read_variable(name: &str) -> Option<OsString> {
+    #[cfg(target_family = "wasm")]
+    return glisk_display::browser::parameter(name).map(OsString::from);
+    #[cfg(not(target_family = "wasm"))]
+    std::env::var_os(name)
+}
+
 /// Values that override the environment variables; see [`Settings::set_variable`].
 static OVERRIDES: Mutex<Vec<(&str, OsString)>> = Mutex::new(Vec::new());
 
@@ -179,7 +187,7 @@ impl Settings {
             let overridden = overrides.iter().rfind(|(name, _)| *name == setting.name);
             let variable = setting.variable();
             let value =
-                overridden.map(|(_, value)| value.clone()).or_else(|| std::env::var_os(&variable));
+                overridden.map(|(_, value)| value.clone()).or_else(|| read_variable(&variable));
             if let Some(value) = value.filter(|value| !value.is_empty()) {
                 setting.apply(&mut self, &value, &variable)?;
             }

@@ -1,8 +1,9 @@
 //! Accumulates frame statistics in constant memory.
 
 use super::{FrameStats, Statistics, Timing};
+use glisk_core::Instant;
 use glisk_display::UsageSnapshot;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The number of recent frames that percentiles are computed from.
 const MAX_SAMPLES: usize = 4096;

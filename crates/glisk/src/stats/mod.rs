@@ -6,12 +6,10 @@ mod report;
 pub(crate) use meter::Meter;
 pub(crate) use report::Report;
 
+use glisk_core::Instant;
 use glisk_display::PresentStats;
 use glisk_gl::Counts;
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::{fmt, time::Duration};
 
 /// The timings and counts of one frame; see [`Control::last_frame`](crate::Control::last_frame).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -16,6 +16,7 @@ pub use control::{Control, DisplayInfo};
 use crate::stats::{FrameStats, Report};
 use crate::{Settings, StatsMode, Vsync};
 use capture::Capture;
+use glisk_core::Instant;
 use glisk_core::warn;
 use glisk_display::{Interrupt, PresentMode};
 use glisk_formats::Outcome;
@@ -25,7 +26,7 @@ use open::Notebook;
 use overlay::Overlay;
 use pacer::Pacer;
 use presenter::Presenter;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use wait::Wait;
 
 /// A destination for a sequence of frames: a desktop window, a whole screen with no desktop, a web
@@ -162,7 +163,29 @@ impl Window {
     /// Returns `None` after Escape, the close button, Ctrl-C, [`Control::quit`] or the set number
     /// of frames. By then the output file is complete and the display has been released.
     pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>> {
+        if cfg!(target_family = "wasm") {
+            let problem =
+                "a browser cannot wait; use `next_frame_async().await` inside `glisk::run`";
+            return Err(Error::argument("next_frame", problem));
+        }
         self.noting_failure(|window| window.advance(true)).map(|_| self.frame())
+    }
+
+    /// Does what [`next_frame`](Self::next_frame) does, in a browser too; see [`run`](crate::run).
+    /// Natively it blocks the thread while it waits.
+    pub async fn next_frame_async(&mut self) -> Result<Option<Frame<'_>>> {
+        #[cfg(not(target_family = "wasm"))]
+        return self.next_frame();
+        #[cfg(target_family = "wasm")]
+        {
+            self.wait = Some(self.noting_failure(Self::current_wait)?);
+            let mut left = Some(Duration::ZERO);
+            while let Some(delay) = left {
+                glisk_display::browser::animation_frame(delay).await;
+                left = self.poll_next_frame()?;
+            }
+            Ok(self.frame())
+        }
     }
 
     /// Does what [`next_frame`](Self::next_frame) does, but returns how long it would wait instead
@@ -180,14 +203,7 @@ impl Window {
 
     /// Returns the rest of the wait, if there is some and it may not block.
     fn advance(&mut self, may_block: bool) -> Result<Option<Duration>> {
-        let mut wait = match self.wait.take() {
-            Some(wait) => wait,
-            None => {
-                self.apply_control();
-                let shown = self.show(self.control.vsync)?;
-                self.begin_wait(shown)
-            }
-        };
+        let mut wait = self.current_wait()?;
         if let Some(left) = self.continue_wait(&mut wait, may_block)? {
             self.wait = Some(wait);
             return Ok(Some(left));
@@ -197,6 +213,16 @@ impl Window {
             false => self.end(Outcome::Finished)?,
         }
         Ok(None)
+    }
+
+    /// Takes the wait that is under way, or else shows the frame being drawn and begins one.
+    fn current_wait(&mut self) -> Result<Wait> {
+        if let Some(wait) = self.wait.take() {
+            return Ok(wait);
+        }
+        self.apply_control();
+        let shown = self.show(self.control.vsync)?;
+        Ok(self.begin_wait(shown))
     }
 
     /// Shows the frame being drawn, if there is one.
@@ -299,7 +325,13 @@ impl Window {
         let deadline = began + presenter.refresh_period();
         let stats = presenter.present(canvas, readback, control.blank, || {
             pacer::should_wait(vsync, Instant::now(), deadline)
-        })?;
+        });
+        if presenter.display.context().generation().is_none() {
+            // Whatever failed, the cause was the lost context. Frames are dropped until it is back.
+            canvas.take_error();
+            return Ok(FrameStats::default());
+        }
+        let stats = stats?;
         capture.save_frame(presenter, canvas, &mut control.screenshots)?;
         Ok(stats)
     }

@@ -3,7 +3,7 @@
 use crate::{DisplayKind, Settings};
 use glisk_display::{Display, DisplayConfig, Headless};
 use glisk_paint::{Error, Result};
-#[cfg(feature = "web")]
+#[cfg(all(feature = "web", not(target_family = "wasm")))]
 use glisk_remote::{Address, Remote};
 use std::path::PathBuf;
 
@@ -43,9 +43,9 @@ pub(super) fn display(
 }
 
 /// Where a window's frames go if it is shown in a notebook.
-#[cfg(feature = "web")]
+#[cfg(all(feature = "web", not(target_family = "wasm")))]
 pub type Notebook = std::sync::Arc<glisk_remote::Hub>;
-#[cfg(not(feature = "web"))]
+#[cfg(any(not(feature = "web"), target_family = "wasm"))]
 pub type Notebook = std::convert::Infallible;
 
 struct Opener<'a> {
@@ -62,9 +62,11 @@ impl Opener<'_> {
         Ok(match kind {
             DisplayKind::Auto => self.open_first_available()?,
             DisplayKind::Headless => Box::new(Headless::open(screenless)?),
-            #[cfg(feature = "desktop")]
+            #[cfg(target_family = "wasm")]
+            DisplayKind::Window => Box::new(glisk_display::browser::Browser::open(config)?),
+            #[cfg(all(feature = "desktop", not(target_family = "wasm")))]
             DisplayKind::Window => Box::new(glisk_display::Desktop::open(config)?),
-            #[cfg(not(feature = "desktop"))]
+            #[cfg(not(any(feature = "desktop", target_family = "wasm")))]
             DisplayKind::Window => {
                 return unavailable("this program was built without the `desktop` feature");
             }
@@ -76,17 +78,17 @@ impl Opener<'_> {
             DisplayKind::Kms | DisplayKind::Fbdev => {
                 return unavailable("KMS and fbdev exist only on Linux");
             }
-            #[cfg(feature = "web")]
+            #[cfg(all(feature = "web", not(target_family = "wasm")))]
             DisplayKind::Web => {
                 let (host, port) = (self.settings.host.clone(), self.settings.port);
                 Box::new(Remote::web(screenless, &Address { host, port })?)
             }
-            #[cfg(not(feature = "web"))]
+            #[cfg(any(not(feature = "web"), target_family = "wasm"))]
             DisplayKind::Web => {
                 return unavailable("this program was built without the `web` feature");
             }
             DisplayKind::Notebook => match &self.notebook {
-                #[cfg(feature = "web")]
+                #[cfg(all(feature = "web", not(target_family = "wasm")))]
                 Some(hub) => Box::new(Remote::notebook(screenless, hub.clone())?),
                 _ => return unavailable("the display `notebook` is only for Python in Jupyter"),
             },

@@ -2,11 +2,12 @@
 
 use super::{Frame, Window};
 use crate::Vsync;
+use glisk_core::Instant;
 use glisk_core::warn;
 use glisk_display::PollResult;
 use glisk_formats::Outcome;
 use glisk_paint::{Canvas, Event, Result};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// After a slow frame the program has as long again to itself, up to this.
 const MAX_REST: Duration = Duration::from_secs(1);

@@ -2,7 +2,8 @@
 //! so tests need no real clock.
 
 use crate::Vsync;
-use std::time::{Duration, Instant};
+use glisk_core::Instant;
+use std::time::Duration;
 
 /// Whether a frame that is ready at `now` should wait for vsync. `deadline` is the time of the
 /// refresh that it was meant for.

@@ -5,11 +5,11 @@ use super::open::Notebook;
 use crate::record::Frame;
 use crate::stats::FrameStats;
 use crate::{Settings, Vsync};
-use glisk_core::warn;
+use glisk_core::Instant;
 use glisk_display::{Display, Interrupt, PresentMode};
-use glisk_gl::{Framebuffer, Output, PendingPicture, Renderer};
+use glisk_gl::{Framebuffer, Output, PendingPicture, Renderer, Tuning};
 use glisk_paint::{Canvas, Image, Result, Rotation};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The refresh period assumed for a screen that reports none: 60 Hz.
 const DEFAULT_REFRESH_PERIOD: Duration = Duration::from_nanos(16_666_667);
@@ -31,6 +31,9 @@ pub(super) struct Presenter {
     /// Declared after `display` so that it is dropped later. Signals are then still caught while
     /// the console is being restored.
     pub interrupt: Interrupt,
+    tuning: Tuning,
+    /// That of the context when the renderer was made.
+    generation: Option<u32>,
     rotation: Rotation,
     smooth: bool,
     /// The picture's logical size, if it is scaled to fit.
@@ -62,8 +65,9 @@ impl Presenter {
         let interrupt = Interrupt::catch();
         let display = super::open::display(title, size, settings, notebook)?;
         let renderer = crate::gpu::renderer_for(display.context(), settings.tuning)?;
+        #[cfg(not(target_family = "wasm"))]
         if renderer.info().software && display.present_mode() != PresentMode::Discard {
-            glisk_display::software_warning().into_iter().for_each(warn);
+            glisk_display::software_warning().into_iter().for_each(glisk_core::warn);
         }
         let fixed_size = settings.scaled.then_some(size);
         Ok(Self {
@@ -73,6 +77,8 @@ impl Presenter {
             framed: Image::default(),
             rotation: display.rotation(),
             smooth: settings.smooth,
+            tuning: settings.tuning,
+            generation: display.context().generation(),
             display,
             interrupt,
             pixels: Image::default(),
@@ -116,7 +122,14 @@ impl Presenter {
         vsync: impl FnOnce() -> bool,
     ) -> Result<FrameStats> {
         let (start, readable) = (Instant::now(), readback != Readback::No);
-        self.display.context().make_current()?;
+        self.display.prepare();
+        let context = self.display.context();
+        context.make_current()?;
+        if self.generation != context.generation() {
+            // Handles keep their data, so a new renderer uploads whatever is drawn.
+            self.renderer = crate::gpu::renderer_for(context, self.tuning)?;
+            self.generation = context.generation();
+        }
         if blank && self.black_presented && !readable {
             return Ok(FrameStats::new(
                 start,

@@ -1,9 +1,10 @@
 //! The wait between two frames, during which a window collects input.
 
 use super::{ShownFrame, Window, capture};
+use glisk_core::Instant;
 use glisk_display::{PollResult, PresentMode};
 use glisk_paint::{Event, Key, Result};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The longest that one poll may block. Not every display wakes for Ctrl-C, so its flag is checked
 /// between polls.
@@ -80,7 +81,8 @@ impl Window {
         // The Escape that left a text field may still be held, and repeating.
         let is_for_field =
             self.input.keyboard_claim().is_some() || self.input.is_physically_down(Key::Escape);
-        let escapes = self.settings.escape && !is_for_field;
+        // A page cannot close, and would only freeze.
+        let escapes = self.settings.escape && !is_for_field && !cfg!(target_family = "wasm");
         let escaped = escapes && self.events.contains(&Event::KeyDown(Key::Escape));
         Ok(if escaped || presenter.interrupt.raised() { PollResult::Closed } else { result })
     }

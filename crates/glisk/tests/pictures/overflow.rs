@@ -68,7 +68,7 @@ fn scenes_that_are_small_to_record_but_large_to_prepare_count_towards_the_budget
     ];
     for (load, max_scenes) in loads {
         let mut canvas = Canvas::new([64.0, 64.0], 1.0);
-        canvas.on_overflow(|_| {});
+        canvas.on_overflow(|_| {}, || {});
         for step in 0..3 * max_scenes {
             load(&mut canvas.scene(Camera::default()), step);
             assert!(canvas.finish().commands.len() <= max_scenes, "at step {step}");

@@ -365,7 +365,7 @@ fn a_heatmap_zooms_and_pans_within_its_data() {
         canvas.update_views(&input);
         let (grid, scale) = (Grid::new(&[0; 16], [4, 4]), ColorScale::default());
         [0, 200].map(|x| {
-            canvas.heatmap(grid, [x, 0, 200, 200], &scale).xs(&[0, 1]).ys(&[0, 1]).camera()
+            canvas.heatmap(grid, [x, 0, 200, 200], &scale).xs(&[0, 1]).ys(&[0, 1]).finish()
         })
     };
     let whole = frame(&[]);

@@ -105,9 +105,13 @@ fn warn_of_missing(character: char) {
     let mut named = lock(&NAMED);
     if !named.contains(&package) {
         named.push(package);
+        let install = match cfg!(target_family = "wasm") {
+            true => String::new(),
+            false => format!("install one, such as Debian's package {package}, or "),
+        };
         warn(format_args!(
-            "no font has {character:?} (U+{:04X}), so it shows as a box; install one, such as \
-             Debian's package {package}, or give your font a fallback",
+            "no font has {character:?} (U+{:04X}), so it shows as a box; {install}give your font a \
+             fallback",
             u32::from(character)
         ));
     }

@@ -34,7 +34,10 @@ pub struct Notebook {
 impl Notebook {
     /// The widget's JavaScript.
     #[classattr]
-    const SCRIPT: &str = glisk_remote::WIDGET_SCRIPT;
+    #[pyo3(name = "SCRIPT")]
+    fn script() -> String {
+        glisk_remote::widget_script()
+    }
 
     /// Waits until the widget is ready for a picture and there is one. Returns None after the last.
     fn next_picture<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyBytes>> {

@@ -11,7 +11,6 @@ use tungstenite::handshake::derive_accept_key;
 /// Browsers send `localhost` the cookies of every other server on it.
 const MAX_REQUEST_BYTES: usize = 32 << 10;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
-const SCRIPT: &str = concat!(include_str!("../viewer.js"), include_str!("page.js"));
 
 /// `handshake` is dropped once the request has been read.
 pub(super) fn serve(mut stream: TcpStream, site: &Site, handshake: Arc<()>) -> io::Result<()> {
@@ -75,7 +74,9 @@ fn read_request(stream: &mut TcpStream) -> io::Result<Vec<u8>> {
 
 fn send_page(stream: TcpStream) -> io::Result<()> {
     let nonce = access::random_word()?;
-    let page = include_str!("page.html").replace("NONCE", &nonce).replace("SCRIPT", SCRIPT);
+    let page = include_str!("page.html")
+        .replace("NONCE", &nonce)
+        .replace("SCRIPT", &crate::script(include_str!("page.js")));
     let allowed = format!(
         "script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; img-src data:; "
     );
