@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 # GL leaves the places of samples, and the rounding of edges, to each driver. So a few pixels may
@@ -15,9 +16,15 @@ MAX_MEAN = 1.0
 LARGE, MAX_LARGE_SHARE = 48, 0.002
 
 
+def over_black(path: Path) -> NDArray[np.int_]:
+    """Returns a picture as a screen shows it."""
+    image = Image.open(path).convert("RGBA")
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "black"), image), int)
+
+
 def compare(expected: Path, actual: Path) -> tuple[bool, str]:
     """Returns whether two pictures are alike, and by how much they differ."""
-    first, second = (np.asarray(Image.open(it).convert("RGB"), int) for it in (expected, actual))
+    first, second = over_black(expected), over_black(actual)
     if first.shape != second.shape:
         return False, f"its shape is {second.shape}, not {first.shape}"
     error = np.abs(first - second).max(axis=2)

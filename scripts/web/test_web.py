@@ -129,7 +129,8 @@ def test_the_gallery_links_every_demo(visit):
 
 def test_the_manuals_program_runs_and_is_small(visit):
     tab = visit("sketch/")
-    tab.page.wait_for_selector("canvas")
+    # Chromium drops input until it has painted the page.
+    tab.shows((200, 100), (0, 0, 0))
     tab.page.mouse.move(200, 100)
     tab.shows((200, 100), (255, 99, 71))
     files = [it for it in (PICTURES / "site/sketch").rglob("*") if it.is_file()]
@@ -140,7 +141,7 @@ def test_the_manuals_program_runs_and_is_small(visit):
 
 def test_mouse_wheel_and_keys_arrive(visit):
     tab = visit("probe.html?case=input")
-    tab.logs("frame [400, 200] at 1")
+    tab.shows((395, 195), BLUE)
     assert tab.page.title() == "<i>Probe"
     tab.page.mouse.click(50, 120, button="right")
     tab.page.mouse.wheel(0, 100)
@@ -153,7 +154,7 @@ def test_mouse_wheel_and_keys_arrive(visit):
 
 def test_a_field_uses_the_systems_clipboard(visit):
     tab = visit("probe.html?case=input", permissions=["clipboard-read", "clipboard-write"])
-    tab.logs("name ")
+    tab.shows((395, 195), BLUE)
     tab.page.evaluate("navigator.clipboard.writeText('née')")
     tab.page.mouse.click(300, 24)
     tab.logs("ButtonUp(Left)")
@@ -168,6 +169,7 @@ def test_a_field_uses_the_systems_clipboard(visit):
 def test_a_touch_lands_on_a_sharp_picture_that_follows_the_page(visit):
     tab = visit("probe.html?case=input", device_scale_factor=2, has_touch=True)
     tab.logs("frame [400, 200] at 2")
+    tab.shows((790, 390), BLUE)
     tab.page.touchscreen.tap(60, 130)
     tab.logs("TouchUp(Touch { id: 0, position: DVec2(60.0, 130.0) })")
     tab.shows((120, 260), RED)
@@ -181,6 +183,7 @@ def test_a_window_fills_its_element(visit, height, shown):
     holder = f'<div id="glisk" style="margin: 22px; width: 300px; height: {height}"></div>'
     tab = visit("probe.html?case=input", body=holder, device_scale_factor=2)
     tab.logs(f"frame [300, {shown}] at 2")
+    tab.shows((650, 2 * shown + 30), BLUE)
     tab.page.mouse.move(70, 72)
     tab.logs("PointerMoved(DVec2(40.0, 50.0))")
     assert tab.page.title() == "Glisk"

@@ -92,6 +92,10 @@ impl ModelLoader {
 
 /// Runs `read` in Glisk's own thread pool. Rayon's global one would hang in a forked child.
 fn with_thread_pool(read: impl FnOnce() -> ParseResult<()> + Send) -> ParseResult<()> {
+    if cfg!(target_family = "wasm") {
+        // There rayon runs everything on the calling thread.
+        return read();
+    }
     glisk_core::parallel::pool().ok_or("the system refused to start a thread")?.install(read)
 }
 

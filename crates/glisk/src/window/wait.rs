@@ -54,6 +54,8 @@ impl Window {
                 _ if left.is_zero() => break,
                 PollResult::Redraw => wait.idle = Duration::ZERO,
                 PollResult::Idle if may_block => {}
+                // Input ends the idling, so less time is left than was thought.
+                PollResult::Idle if !self.events.is_empty() && !wait.idle.is_zero() => {}
                 PollResult::Idle => return Ok(Some(left)),
             }
         }

@@ -84,7 +84,8 @@ impl Shader {
     fn reload_if_saved(&self) {
         let Some(mut watcher) = self.watcher.as_deref().map(lock) else { return };
         // Ignore a missing or empty file, which some editors leave briefly while saving.
-        if watcher.poll()
+        if !cfg!(target_family = "wasm")
+            && watcher.poll()
             && let Ok(files) = read_all(watcher.paths())
             && files.iter().all(|file| !file.text.is_empty())
             && files != self.source.current().files

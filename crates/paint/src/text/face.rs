@@ -1,6 +1,8 @@
 //! [`Face`]: one face of a font file, in one style.
 
 use super::weight::{Style, Weight};
+use crate::Canvas;
+use crate::list::GlyphRun;
 use glisk_core::unique_id;
 use skrifa::Tag;
 use skrifa::font::glyph::bitmap::BitmapSource;
@@ -13,10 +15,20 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 pub(super) struct FaceFile {
     pub bytes: Blob,
     pub tables: skrifa::Font,
+    /// Reaching it only from here keeps the code for emoji out of a page that loads no font.
+    pub draw_color_glyphs: Option<fn(&mut Canvas, &Arc<Face>, &mut GlyphRun)>,
 }
 
 impl FaceFile {
     pub fn open(bytes: Blob, index: u32) -> Option<Self> {
+        Some(Self {
+            draw_color_glyphs: Some(Canvas::take_color_glyphs),
+            ..Self::without_color(bytes, index)?
+        })
+    }
+
+    /// For a file that is known to have no colour glyphs.
+    pub fn without_color(bytes: Blob, index: u32) -> Option<Self> {
         // This is the range of units per em that OpenType allows. Fewer would make every glyph
         // enormous.
         let is_usable = |font: &skrifa::Font| {
@@ -24,13 +36,18 @@ impl FaceFile {
         };
         skrifa::font::FontRef::from_index(&bytes, index).ok()?;
         let tables = skrifa::Font::new(bytes.clone(), index).filter(is_usable)?;
-        Some(Self { bytes, tables })
+        Some(Self { bytes, tables, draw_color_glyphs: None })
     }
 
     /// Every face of the file, of which a collection has several.
     pub fn siblings(&self) -> impl Iterator<Item = Self> + '_ {
         const MAX_FACES: u32 = 1024;
-        (0..MAX_FACES).map_while(|index| Self::open(self.bytes.clone(), index))
+        (0..MAX_FACES).map_while(|index| {
+            Some(Self {
+                draw_color_glyphs: self.draw_color_glyphs,
+                ..Self::without_color(self.bytes.clone(), index)?
+            })
+        })
     }
 
     pub fn family(&self) -> String {
@@ -91,7 +108,11 @@ impl Face {
             || instance.bitmap_strikes().source().is_some_and(|it| it != BitmapSource::Ebdt);
         Arc::new(Self {
             id: unique_id(),
-            style: Style { weight: Some(weight), italic: Some(needs_slant || file.is_italic()) },
+            style: Style {
+                weight: Some(weight),
+                italic: Some(needs_slant || file.is_italic()),
+                ..style
+            },
             is_faux_bold: weight.is_bold() && !has_axis(b"wght") && !own_weight.is_bold(),
             is_faux_italic: needs_slant && !has_axis(b"ital") && !has_axis(b"slnt"),
             has_color,

@@ -77,11 +77,15 @@ impl Recipe {
 
     /// The face that suits the style best, if another may.
     fn styled_file(&self) -> Option<FaceFile> {
-        let own = Style { weight: Some(self.file.weight()), italic: Some(self.file.is_italic()) };
+        let own = Style {
+            weight: Some(self.file.weight()),
+            italic: Some(self.file.is_italic()),
+            ..self.style
+        };
         match &self.source {
             _ if self.style == Style::default() => None,
             Source::BuiltIn if self.style.weight?.is_bold() => {
-                FaceFile::open(dejavu::sans::bold().into(), 0)
+                FaceFile::without_color(self.style.built_in_bold?.0().into(), 0)
             }
             Source::BuiltIn => None,
             Source::System(family) => system::family(family, self.style),
@@ -156,13 +160,13 @@ impl Font {
     /// or a variable font's own. A font with no bold is thickened.
     #[must_use]
     pub fn weight(&self, weight: impl Into<Weight>) -> Self {
-        self.styled(Style { weight: Some(weight.into()), italic: None })
+        self.styled(Style::default().with_weight(weight.into()))
     }
 
     /// Returns this font in italic, or upright. A font with no italic is slanted.
     #[must_use]
     pub fn italic(&self, italic: bool) -> Self {
-        self.styled(Style { weight: None, italic: Some(italic) })
+        self.styled(Style { italic: Some(italic), ..Style::default() })
     }
 
     /// Returns a variable font with one of its axes, such as `wdth`, set to `value` or as near as
@@ -215,7 +219,7 @@ impl Font {
     #[inline]
     pub fn built_in() -> &'static Self {
         static FONT: LazyLock<Font> = LazyLock::new(|| {
-            let file = FaceFile::open(dejavu::sans::regular().into(), 0);
+            let file = FaceFile::without_color(dejavu::sans::regular().into(), 0);
             Recipe::new(Source::BuiltIn, file.expect("the built-in font is valid")).build()
         });
         &FONT

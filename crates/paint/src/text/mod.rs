@@ -82,7 +82,7 @@ impl<'a> TextCall<'a> {
 
     /// Sets the weight, such as [`Weight::BOLD`] or 700, as [`Font::weight`] does.
     pub fn weight(&mut self, weight: impl Into<Weight>) -> &mut Self {
-        self.options.style.weight = Some(weight.into());
+        self.options.style = self.options.style.with_weight(weight.into());
         self
     }
 

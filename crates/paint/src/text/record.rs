@@ -146,8 +146,9 @@ impl Canvas {
                 let origin = start + axes.y_axis * offset;
                 let text = source..self.list.text.len() as u32;
                 let mut run = GlyphRun { face: 0, glyphs, origin, axes, size, color, text };
-                if part.face.has_color {
-                    self.take_color_glyphs(&part.face, &mut run);
+                if let Some(draw) = part.face.file.draw_color_glyphs.filter(|_| part.face.has_color)
+                {
+                    draw(self, &part.face, &mut run);
                 }
                 self.add_glyph_run(&part.face, run);
             }

@@ -12,9 +12,14 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 static FONTS: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| SystemFonts::scan().into());
 
+/// `None` in a browser, which shows a page no fonts.
+fn fonts() -> Option<std::sync::MutexGuard<'static, SystemFonts>> {
+    (!cfg!(target_family = "wasm")).then(|| lock(&FONTS))
+}
+
 /// Returns the face of a family that suits `style` best.
 pub(super) fn family(name: &str, style: Style) -> Option<FaceFile> {
-    let fonts = &mut *lock(&FONTS);
+    let fonts = &mut *fonts()?;
     let name = name.trim().to_lowercase();
     let is_named = |it: &&FaceInfo| it.families.iter().any(|(own, _)| own.to_lowercase() == name);
     let is_of_kind = |it: &&FaceInfo| match name.as_str() {
@@ -56,7 +61,7 @@ pub(super) fn describe_missing_family(name: &str) -> String {
 /// Returns a face that has all of `characters`: one with colours if `color`, and otherwise without.
 pub(super) fn face_with(characters: &[char], style: Style, color: bool) -> Option<Arc<Face>> {
     const MAX_FACES: usize = 256;
-    let fonts = &mut *lock(&FONTS);
+    let fonts = &mut *fonts()?;
     for index in 0..fonts.families.len() {
         let Family { regular, ref mut coverage } = fonts.families[index];
         let coverage = coverage.get_or_insert_with(|| Coverage::read(&fonts.database, regular));

@@ -63,12 +63,37 @@ impl FromStr for Weight {
 pub(super) struct Style {
     pub weight: Option<Weight>,
     pub italic: Option<bool>,
+    /// Without it, the built-in font is made bold by thickening its outlines.
+    pub built_in_bold: Option<BuiltInBold>,
+}
+
+/// Returns the built-in font's bold file. It comes with each request for a weight, so that a program
+/// that makes none is 700 kB smaller.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(super) struct BuiltInBold(pub fn() -> &'static [u8]);
+
+impl PartialEq for BuiltInBold {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::hash::Hash for BuiltInBold {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Style {
+    pub fn with_weight(self, weight: Weight) -> Self {
+        Self { weight: Some(weight), built_in_bold: Some(BuiltInBold(dejavu::sans::bold)), ..self }
+    }
+
     /// Takes from `other` what this leaves open.
     pub fn or(self, other: Self) -> Self {
-        Self { weight: self.weight.or(other.weight), italic: self.italic.or(other.italic) }
+        Self {
+            weight: self.weight.or(other.weight),
+            italic: self.italic.or(other.italic),
+            built_in_bold: self.built_in_bold.or(other.built_in_bold),
+        }
     }
 
     /// How badly a face suits this style. As in CSS, the slant counts most, and a bold request

@@ -161,8 +161,15 @@ impl<'a> Typesetter<'a> {
         let is_bold = matches!(font, Some(Bold | BoldItalic | BoldSymbol | BoldSansSerif));
         let is_italic = matches!(font, Some(Italic | BoldItalic))
             || is_variable && matches!(font, None | Some(BoldSymbol | Script));
-        let style =
-            Style { weight: is_bold.then_some(Weight::BOLD), italic: is_italic.then_some(true) };
+        let upright = match is_bold {
+            // Any text may be a formula, and not every page should download a font for that.
+            true if cfg!(target_family = "wasm") => {
+                Style { weight: Some(Weight::BOLD), ..Style::default() }
+            }
+            true => Style::default().with_weight(Weight::BOLD),
+            false => Style::default(),
+        };
+        let style = Style { italic: is_italic.then_some(true), ..upright };
         Block::text(self.font, &text, style, size)
     }
 
