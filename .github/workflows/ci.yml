@@ -30,7 +30,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [.ci/run, scripts/test-install, scripts/check-targets]
+        script: [.ci/run, scripts/test-install, scripts/check-targets, scripts/test-windows, scripts/test-arm]
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'

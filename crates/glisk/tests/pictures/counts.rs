@@ -219,7 +219,7 @@ fn assert_no_growth(level: GlLevel, frames: u32) -> [Option<u64>; 2] {
 
 #[test]
 fn dropped_resources_do_not_grow_memory_or_gl_objects() {
-    GlLevel::ALL.into_iter().for_each(|level| _ = assert_no_growth(level, 64));
+    crate::support::LEVELS.into_iter().for_each(|level| _ = assert_no_growth(level, 64));
 }
 
 #[test]

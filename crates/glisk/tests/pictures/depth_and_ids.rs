@@ -5,7 +5,6 @@ use glisk::GlLevel;
 use glisk::prelude::*;
 
 const SIZE: [u32; 2] = [84, 60];
-const LEVELS: [GlLevel; 2] = [GlLevel::Gl3, GlLevel::Es3];
 
 fn pixels() -> impl Iterator<Item = DVec2> {
     (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| dvec2(x.into(), y.into())))
@@ -28,7 +27,7 @@ fn a_plane_and_a_sphere_have_their_depth_through_intrinsics() {
     let matrix = [[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]];
     let camera = Camera::from_intrinsics(matrix, SIZE).unwrap().look_at([1, 3, 3], [0, 0, 0]);
     let (pose, center) = (camera.pose(), dvec3(0.0, 0.8, 0.0));
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         let mut canvas = offscreen(level, SIZE);
         let mut scene = canvas.scene(camera);
         scene.plane([0, 0, 0], [200, 200]).id(u32::MAX);
@@ -64,7 +63,7 @@ fn any_perspective_camera_gives_its_intrinsics() {
 
 #[test]
 fn edges_are_never_mixed_and_the_colours_are_unchanged() {
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         let draw = |canvas: &mut Canvas| {
             canvas.scene(front()).rotate_z(0.4).cube([0, 0, 0], 3).id(200);
         };
@@ -86,7 +85,9 @@ fn edges_are_never_mixed_and_the_colours_are_unchanged() {
 #[test]
 fn each_instance_of_a_bulk_call_has_its_id() {
     // Large calls take other paths than small ones.
-    for (level, count) in LEVELS.into_iter().flat_map(|level| [(level, 3), (level, 5000)]) {
+    for (level, count) in
+        crate::support::MODERN_LEVELS.into_iter().flat_map(|level| [(level, 3), (level, 5000)])
+    {
         let row = |y: f64| Vec::from_iter((0..count).map(|i| dvec3(f64::from(i) - 1.0, y, 0.0)));
         let above = |y: f64| Vec::from_iter(row(y).into_iter().map(|at| at + DVec3::Y * 0.6));
         let ids = |first: u32| Vec::from_iter(first..first + count);

@@ -233,7 +233,7 @@ fn a_driver_without_high_precision_is_refused_at_the_start() {
 
 #[test]
 fn fading_follows_its_formula_whatever_blending_does() {
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let quirks = Quirks { inert_blending: true, ..Default::default() };
         let mut driver = Driver::new(level, quirks).unwrap();
         let mut expected = [255u8, 100, 10, 255];

@@ -46,7 +46,7 @@ fn small_solids_lit_per_vertex_look_as_if_lit_pixel_by_pixel() {
                 .color(Color::TEAL);
         }
     };
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let [fast, exact] =
             [false, true].map(|per_pixel| picture(level, SIZE, |canvas| draw(canvas, per_pixel)));
         assert_alike("corner lighting", &fast, &exact, 2, 0);

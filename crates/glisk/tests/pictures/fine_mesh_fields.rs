@@ -45,7 +45,7 @@ fn a_plane_is_exact_on_a_large_offset_and_uploads_only_its_pixels() {
         &|c| _ = c.mesh_field(CurvilinearGrid::new(grid, &points), &scale),
         &|c| _ = c.mesh_field(TriangleMesh::new(&values, &points, &triangles), &scale),
     ];
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let mut canvas = offscreen(level, SIZE);
         for (kind, draw) in draws.into_iter().enumerate() {
             canvas.reset(SIZE).unwrap();

@@ -23,7 +23,7 @@ impl Fixture {
 
     /// Returns a fixture for each GL level, with the given tuning.
     pub fn each_tuned(size: [u32; 2], tuning: Tuning) -> impl Iterator<Item = Self> {
-        GlLevel::ALL.into_iter().map(move |level| {
+        crate::support::LEVELS.into_iter().map(move |level| {
             // Shown when a test fails.
             println!("at {level:?}");
             let options = OffscreenOptions { gl: Some(level), tuning, ..Default::default() };

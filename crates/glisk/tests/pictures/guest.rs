@@ -112,7 +112,7 @@ impl Host {
 #[test]
 fn a_guest_draws_over_its_host_and_leaves_the_state_as_it_was() {
     let texture = Texture::new(Image::from_fn([3, 3], |_, _| Color::TOMATO));
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let context = glisk_display::Headless::context(Some(level)).unwrap();
         // SAFETY: the context is current until the end of this pass.
         let gl =
@@ -140,7 +140,7 @@ fn a_guest_draws_over_its_host_and_leaves_the_state_as_it_was() {
 
 #[test]
 fn a_renderer_takes_a_ready_context() {
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let context = glisk_display::Headless::context(Some(level)).unwrap();
         // SAFETY: the context is current until the end of this pass.
         let mut renderer = unsafe {

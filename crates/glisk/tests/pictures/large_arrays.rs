@@ -97,7 +97,7 @@ fn a_canvas_outlives_the_renderer_that_mapped_its_arrays() {
 
 #[test]
 fn mipmaps_from_the_gpu_equal_those_from_the_cpu_and_disturb_no_other_draw() {
-    for level in [GlLevel::Gl3, GlLevel::Es3] {
+    for level in crate::support::MODERN_LEVELS {
         let textures = [([301, 257], true), ([513, 190], false), ([2048, 33], true)]
             .map(|(size, opaque)| Texture::new(noise(1, size, opaque)));
         let [gpu, software] = [Tuning::Gpu, Tuning::Software].map(|tuning| {

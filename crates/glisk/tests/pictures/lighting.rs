@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use crate::tracer::*;
+use glisk::Pbr;
 use glisk::prelude::*;
-use glisk::{GlLevel, Pbr};
 use std::f64::consts::PI;
 
 const SUN: DVec3 = dvec3(0.48, 0.8, 0.36);
@@ -187,7 +187,7 @@ fn many_small_planes_are_lit_from_either_side_as_one_alone_is() {
         let mut scene = canvas.scene(Camera::perspective([0.0, height, 20.0], [0, 0, 0]).fov(0.2));
         places.iter().for_each(|&x| _ = scene.plane([x, 0.0, 0.0], [0.8, 0.8]).color(Color::TEAL));
     };
-    for (level, height) in GlLevel::ALL.into_iter().zip([15.0, -15.0, -15.0]) {
+    for (level, height) in crate::support::LEVELS.into_iter().zip([15.0, -15.0, -15.0]) {
         let [one, many] = [&[0.0][..], &[0.0, 1.5]]
             .map(|places| picture(level, [64, 64], |canvas| draw(canvas, height, places)));
         assert_ne!(one.pixel(32, 32), Color::BLACK);

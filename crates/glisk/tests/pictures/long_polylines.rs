@@ -56,7 +56,7 @@ fn every_join_and_cap_matches_another_rasteriser() {
         [400.0, 90.0],
         [120.0, 75.0],
     ];
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let mut canvas = offscreen(level, SIZE);
         for (join, cap) in
             [(Join::Miter, Cap::Butt), (Join::Round, Cap::Square), (Join::Bevel, Cap::Round)]
@@ -147,7 +147,7 @@ fn a_long_polyline_uploads_no_more_than_its_points() {
         at = at.map(|it| (it + 4.0 * (random.f32() - 0.5)).clamp(0.0, 120.0));
         at
     }));
-    for level in [GlLevel::Gl3, GlLevel::Es3] {
+    for level in crate::support::MODERN_LEVELS {
         let mut canvas = offscreen(level, SIZE);
         for color in [WHITE, WHITE.alpha(0.5), WHITE, WHITE.alpha(0.5)] {
             canvas.polyline(&walk, Stroke::new(1, color));

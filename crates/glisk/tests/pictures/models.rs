@@ -60,7 +60,7 @@ fn front(canvas: &mut Canvas) -> Scene<'_> {
 #[test]
 fn a_posed_model_looks_like_its_parts_moved_by_hand() {
     let (model, lifted) = (flag(), square(0.5).build().unwrap());
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let actual = picture(level, SIZE, |canvas| {
             front(canvas).model(&model).animate("lift", 0.5).point_radius(4);
         });
@@ -132,8 +132,9 @@ fn skinned_sphere(max_influences: usize) -> (Model, Mesh) {
 #[test]
 fn a_skin_of_any_size_follows_its_joints_and_with_four_influences_uploads_nothing() {
     let gold = Material::new(Color::GOLD);
-    for (max_influences, level) in
-        [1, 4, 6].into_iter().flat_map(|max_influences| GlLevel::ALL.map(|at| (max_influences, at)))
+    for (max_influences, level) in [1, 4, 6]
+        .into_iter()
+        .flat_map(|max_influences| crate::support::LEVELS.map(|at| (max_influences, at)))
     {
         let (model, posed) = skinned_sphere(max_influences);
         let expected =

@@ -234,7 +234,7 @@ fn a_picture_that_stops_being_opaque_reads_back_with_straight_alpha() {
         |canvas| canvas.scope().clip([0, 0, 6, 6]).clear(Color::RED.alpha(0.5)),
         |canvas| canvas.fade(0.5),
     ];
-    for level in glisk::GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let mut canvas = offscreen(level, [8, 8]);
         for spoil in spoilers {
             canvas.clear(Color::RED);

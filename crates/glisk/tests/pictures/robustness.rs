@@ -5,7 +5,7 @@ use crate::support::*;
 use crate::transforms::draw_2d_sample;
 use fastrand::Rng;
 use glisk::prelude::*;
-use glisk::{Error, GlLevel, Pbr};
+use glisk::{Error, Pbr};
 
 const SIZE: [u32; 2] = [64, 64];
 const EXTREME_VALUES: [f64; 16] = {
@@ -285,7 +285,7 @@ fn depth_planes_endlessly_far_apart_take_few_draw_calls() {
 
 #[test]
 fn offscreens_take_turns_on_one_thread() {
-    let mut canvases = [GlLevel::ALL; 2]
+    let mut canvases = [crate::support::LEVELS; 2]
         .concat()
         .into_iter()
         .map(|level| offscreen(level, [8, 8]))

@@ -349,7 +349,7 @@ fn a_layer_reads_as_a_texture_does() {
         canvas.rect([0, 0, 64, 10], top);
         canvas.circle([20, 30], 12, Color::WHITE.alpha(0.4));
     };
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let (mut canvas, layer, second) = (offscreen(level, size), Layer::new(), Layer::new());
         // The second pass checks that the shader sees changes to the layer.
         for top in [Color::RED, Color::LIME.alpha(0.5)] {

@@ -87,7 +87,7 @@ const SOLIDS: [(&str, Draw, Sdf); 13] = [
 #[test]
 fn each_solid_has_the_outline_normals_and_winding_of_its_equation() {
     let one_sided = Material { two_sided: false, ..MATTE_WHITE };
-    let mut canvases = GlLevel::ALL.map(|level| offscreen(level, SIZE));
+    let mut canvases = crate::support::LEVELS.map(|level| offscreen(level, SIZE));
     for (name, draw, field) in SOLIDS {
         let planar = ["ring", "plane", "flat polygon"].contains(&name);
         for eye in

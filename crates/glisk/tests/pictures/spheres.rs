@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use crate::tracer::*;
+use glisk::OffscreenOptions;
 use glisk::prelude::*;
-use glisk::{GlLevel, OffscreenOptions};
 
 /// Draws `spheres` singly, in bulk and as retained marks, with and without antialiasing. Compares
 /// each picture with the ray tracer's.
@@ -16,7 +16,7 @@ fn expect_spheres(name: &str, eye: Eye, spheres: &[(DVec3, f64)], floor: Option<
         Some(lit_by_axes(nearest(spheres.chain([floor]).map(|hit| (hit, ())))?.0))
     };
     for (level, smooth) in
-        GlLevel::ALL.into_iter().flat_map(|level| [(level, true), (level, false)])
+        crate::support::LEVELS.into_iter().flat_map(|level| [(level, true), (level, false)])
     {
         let options = OffscreenOptions { gl: Some(level), smooth, ..Default::default() };
         let mut canvas = Offscreen::with_options(SIZE, options).unwrap();

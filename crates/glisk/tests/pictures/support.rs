@@ -5,6 +5,16 @@ use glisk::prelude::*;
 use glisk::{GlLevel, OffscreenOptions, Tuning};
 use glisk_prepare::{Draw, Drawable, MeshInstances, OpKind, PreparedList, Preparer};
 
+/// The levels to test at, and those of them above ES 2.0. Few drivers for Windows offer ES.
+#[cfg(not(windows))]
+pub const LEVELS: [GlLevel; 3] = GlLevel::ALL;
+#[cfg(not(windows))]
+pub const MODERN_LEVELS: [GlLevel; 2] = [GlLevel::Gl3, GlLevel::Es3];
+#[cfg(windows)]
+pub const LEVELS: [GlLevel; 1] = [GlLevel::Gl3];
+#[cfg(windows)]
+pub const MODERN_LEVELS: [GlLevel; 1] = LEVELS;
+
 /// Returns a command that runs the current test again, in a process of its own.
 pub fn rerun() -> std::process::Command {
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
@@ -30,8 +40,8 @@ pub fn picture(level: GlLevel, size: [u32; 2], draw: impl FnOnce(&mut Canvas)) -
 }
 
 /// Returns the picture that `draw` makes at each GL level.
-pub fn pictures(size: [u32; 2], draw: impl Fn(&mut Canvas)) -> [(GlLevel, Image); 3] {
-    GlLevel::ALL.map(|level| (level, picture(level, size, &draw)))
+pub fn pictures(size: [u32; 2], draw: impl Fn(&mut Canvas)) -> [(GlLevel, Image); LEVELS.len()] {
+    LEVELS.map(|level| (level, picture(level, size, &draw)))
 }
 
 /// Returns the message of the error that `draw` causes.
@@ -125,7 +135,7 @@ pub type Variant<'a> = (&'a str, &'a dyn Fn(&mut Canvas));
 /// Asserts that each of `variants` draws a picture unlike all the others.
 #[track_caller]
 pub fn assert_all_differ(size: [u32; 2], variants: &[Variant]) {
-    for level in GlLevel::ALL {
+    for level in LEVELS {
         let mut canvas = offscreen(level, size);
         let mut seen: Vec<(&str, Image)> = Vec::new();
         for (name, draw) in variants {

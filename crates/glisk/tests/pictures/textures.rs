@@ -175,7 +175,7 @@ fn real_bitmaps_match_their_references_when_drawn() {
         ("rgb24", "rgb24"),
         ("rgb32bf", "rgb24"),
     ];
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         // Antialiasing on ES 2.0 averages four shifted pictures, which blurs a texture a little.
         let options = OffscreenOptions {
             gl: Some(level),

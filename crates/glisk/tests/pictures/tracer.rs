@@ -2,15 +2,15 @@
 //! 3D tests. It shares no code with Glisk's cameras or shaders.
 
 use crate::support::{assert_alike, distance, offscreen};
+use glisk::Ray;
 use glisk::glam::Vec4;
 use glisk::prelude::*;
-use glisk::{GlLevel, Ray};
 
 pub const SIZE: [u32; 2] = [96, 72];
 
 /// Runs `test` with a canvas of each level.
 pub fn at_each_level(mut test: impl FnMut(&mut Offscreen)) {
-    GlLevel::ALL.into_iter().for_each(|level| test(&mut offscreen(level, SIZE)));
+    crate::support::LEVELS.into_iter().for_each(|level| test(&mut offscreen(level, SIZE)));
 }
 
 /// Resets the canvas to black, runs `draw`, and returns the picture.

@@ -37,7 +37,7 @@ fn all_levels_draw_the_same_picture() {
 
 #[test]
 fn a_picture_over_the_drivers_limit_has_no_seams() {
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let long = if level == GlLevel::Es2 { 2100 } else { 4200 };
         let tile = if level == GlLevel::Es2 { 1050 } else { 1400 };
         let expected = picture(level, SIZE, draw_2d_sample);
@@ -54,7 +54,7 @@ fn a_picture_over_the_drivers_limit_has_no_seams() {
 
 #[test]
 fn a_scale_factor_is_a_finer_picture_of_the_same_thing() {
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let options = OffscreenOptions { gl: Some(level), scale_factor: 1.5, ..Default::default() };
         let mut fine = Offscreen::with_options(SIZE, options).unwrap();
         draw_2d_sample(&mut fine);

@@ -1,8 +1,8 @@
 //! A tuning changes how a picture is drawn, but not its pixels.
 
 use crate::support::*;
+use glisk::Tuning;
 use glisk::prelude::*;
-use glisk::{GlLevel, Tuning};
 
 const SIZE: [u32; 2] = [96, 64];
 
@@ -15,7 +15,7 @@ fn draw(canvas: &mut Canvas) {
 
 #[test]
 fn a_tuning_changes_the_draw_calls_and_not_the_picture() {
-    for level in GlLevel::ALL {
+    for level in crate::support::LEVELS {
         let [(gpu, gpu_calls), (software, software_calls)] =
             [Tuning::Gpu, Tuning::Software].map(|tuning| {
                 let mut canvas = tuned(level, tuning, SIZE);

@@ -7,7 +7,6 @@ use glisk::{GlLevel, Tuning, VolumeCall, xyz};
 pub const BOX: [[f64; 3]; 2] = [[-1.0; 3], [1.0; 3]];
 const SIZE: [u32; 2] = [64, 64];
 const CENTER: [u32; 2] = [32, 32];
-const LEVELS: [GlLevel; 2] = [GlLevel::Gl3, GlLevel::Es3];
 
 /// The values of `field` at the centres of the cells that fill [`BOX`].
 pub fn sampled<T>(size: [usize; 3], field: impl Fn(DVec3) -> T) -> Vec<T> {
@@ -48,7 +47,7 @@ fn rgb(color: DVec3) -> Color {
 }
 
 fn expect_center(expected: DVec3, draw: impl Fn(&mut Canvas)) {
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         assert_pixel(&picture(level, SIZE, &draw), CENTER, rgb(expected), 2);
     }
 }
@@ -64,7 +63,7 @@ fn a_gaussian_has_its_integral_whatever_the_step_and_resolution() {
         let light: f64 = inside.map(|at| (1.0 - density(at)).powf(0.01 / 0.5)).product();
         rgb(DVec3::splat(1.0 - light))
     });
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         for (size, step) in [([48; 3], 1.0), ([48; 3], 0.3), ([48; 3], 2.5), ([96, 40, 64], 1.0)] {
             let values = sampled(size, density);
             let image = picture(level, SIZE, |canvas| {
@@ -103,7 +102,7 @@ fn the_maximum_along_each_ray_is_shown() {
         }
         _ => Color::BLACK,
     });
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         let image = picture(level, SIZE, |canvas| {
             let mut scene = canvas.scene(front());
             let mut call = scene.volume(Grid3::new(&values, [32, 32, 40]), BOX, &gray_ramp());
@@ -201,7 +200,7 @@ fn clip_planes_and_the_eye_shorten_the_ray() {
 fn nan_is_empty() {
     let values = sampled([8, 8, 64], |at| if at.z > -0.5 || at.x < -0.5 { f32::NAN } else { 1.0 });
     for (mode, shown) in [(VolumeMode::Blend, absorbed(0.5)), (VolumeMode::Max, 0.5)] {
-        for level in LEVELS {
+        for level in crate::support::MODERN_LEVELS {
             let image = picture(level, SIZE, |canvas| {
                 let (mut scene, scale) = (canvas.scene(front()), one_color(Color::WHITE));
                 let mut call = scene.volume(Grid3::new(&values, [8, 8, 64]), BOX, &scale);
@@ -239,7 +238,7 @@ fn every_type_and_order_of_values_gives_one_picture() {
     }
     let field = |at: DVec3| (100.0 + 60.0 * at.x + 30.0 * at.y * at.z).round();
     let reversed = sampled([7, 9, 12], |at| field(dvec3(at.z, at.y, at.x)));
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         let expected = draw(level, Grid3::new(&sampled(CELLS, field), CELLS));
         assert!(covered_area(&expected) > 50.0);
         for (name, image) in [
@@ -314,7 +313,7 @@ fn opacity_stops_may_lie_beyond_the_colour_scale() {
 #[test]
 fn a_volume_over_the_drivers_limit_still_shows() {
     let values = sampled([70_000, 2, 2], |at| f32::from(u8::from(at.x > 0.0)));
-    for level in LEVELS {
+    for level in crate::support::MODERN_LEVELS {
         let image = picture(level, SIZE, |canvas| {
             let (mut scene, scale) = (canvas.scene(front()), one_color(Color::WHITE));
             let mut call = scene.volume(Grid3::new(&values, [70_000, 2, 2]), BOX, &scale);
