@@ -8,9 +8,9 @@ from typing_extensions import Self, Unpack, disjoint_base
 
 from . import _options as o
 from .typing import (
-    Column,
     Cmap,
     Color,
+    Column,
     FilePath,
     Number,
     Numbers,

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from ._glisk import Camera2D, Font, Material, Pose, TextureMap
 from .typing import (
-    Column,
     Cmap,
     Color,
     Colors,
+    Column,
     FilePath,
     Number,
     Numbers,

@@ -81,7 +81,9 @@ def visit(chromium, address):
         page = chromium.new_page(viewport={"width": size[0], "height": size[1]}, **options)
         tab = Tab(page)
         html = (PICTURES / "site/probe.html").read_text().replace("<script", body + "<script")
-        page.route("**/probe.html?*", lambda route: route.fulfill(body=html, content_type="text/html"))
+        page.route(
+            "**/probe.html?*", lambda route: route.fulfill(body=html, content_type="text/html")
+        )
         page.goto(f"{address}/{path}")
         return tab
 

@@ -32,6 +32,7 @@ fn inconsistent_arrays_are_refused_by_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_mesh_broken_by_an_update_draws_again_once_mended() {
     let mesh = MeshData::new(&CORNERS).indices(&[0, 1, 2]).build().unwrap();
     let draw = |canvas: &mut Canvas| _ = canvas.scene(Eye::FRONT.camera()).mesh(&mesh);

@@ -155,6 +155,7 @@ fn a_picture_in_tiles_has_them_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn es2_says_that_it_has_none() {
     let error = offscreen(GlLevel::Es2, SIZE).depth().unwrap_err().to_string();
     assert!(error.contains("depth"), "{error}");

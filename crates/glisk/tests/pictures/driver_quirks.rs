@@ -161,6 +161,7 @@ fn draw_2d_content(canvas: &mut Canvas) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_pi_3s_integer_frag_coord_moves_nothing() {
     let draw = |canvas: &mut Canvas| {
         let layer = Layer::new();
@@ -197,6 +198,7 @@ fn a_pi_3s_integer_frag_coord_moves_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn nan_keeps_its_colour_where_shaders_take_it_for_a_large_number() {
     let edits = vec![(
         "attribute float a_value;",
@@ -226,6 +228,7 @@ fn nan_keeps_its_colour_where_shaders_take_it_for_a_large_number() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_driver_without_high_precision_is_refused_at_the_start() {
     let mali = Driver::new(GlLevel::Es2, Quirks { no_high_precision: true, ..Default::default() });
     assert!(mali.err().unwrap().to_string().contains("no high precision"));
@@ -250,6 +253,7 @@ fn fading_follows_its_formula_whatever_blending_does() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_tiled_gpu_is_told_not_to_store_samples() {
     let mut v3d = Driver::new(GlLevel::Es3, Quirks::default()).unwrap();
     let image = v3d.picture(|canvas| _ = canvas.scene(Camera::default()).cube([0, 0, 0], 1));

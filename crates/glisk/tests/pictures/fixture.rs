@@ -50,6 +50,7 @@ impl Fixture {
     pub fn assert_uploads(&mut self, input: usize, draw: impl Fn(&mut Canvas)) {
         // By the last, large arrays are in mapped memory where the driver has it.
         for frame in 0..5 {
+            self.canvas.clear(Color::BLACK);
             draw(&mut self.canvas);
             self.canvas.wait().unwrap();
             let uploaded = self.canvas.take_counts().bytes_uploaded as usize;

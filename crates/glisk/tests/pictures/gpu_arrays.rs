@@ -74,7 +74,7 @@ fn assert_same(
     from_gpu: impl Fn(&mut Canvas, &Gpu),
     from_cpu: impl Fn(&mut Canvas),
 ) {
-    for level in [GlLevel::Gl3, GlLevel::Es2] {
+    for level in crate::support::LEVELS.into_iter().filter(|&level| level != GlLevel::Es3) {
         let (mut canvas, gpu) = (tuned(level, Tuning::Gpu, SIZE), Gpu::new());
         from_cpu(&mut canvas);
         let expected = canvas.pixels().unwrap().clone();

@@ -118,6 +118,7 @@ fn an_image_over_the_texture_limit_still_shows() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_layer_over_the_texture_limit_keeps_its_shapes_in_place() {
     let layer = Layer::with_size([16_000, 1000]);
     let ramp = Gradient::new([8000, 0], [16_000, 0], Color::BLACK, Color::WHITE);

@@ -103,6 +103,7 @@ fn metallic_roughness_follows_the_gltf_formula() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn by_default_no_side_is_near_black() {
     let mut canvas = offscreen(glisk::GlLevel::Es2, SIZE);
     for position in [[0.0, 0.0, 4.0], [0.0, -4.0, 0.1], [-3.0, 2.0, -2.0]] {
@@ -301,6 +302,7 @@ fn shadows_fall_where_rays_to_the_light_are_blocked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_planar_mesh_casts_a_shadow_on_a_translucent_floor() {
     let image = picture(glisk::GlLevel::Es2, SIZE, |canvas| {
         let mut scene = canvas.scene(Eye::ABOVE.camera());

@@ -108,6 +108,7 @@ fn each_draw_shows_the_heights_of_its_own_time() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_moving_surface_uploads_only_its_heights() {
     let heights = Vec::from_iter((0..400 * 340).map(|i| (i as f32 * 1e-4).sin()));
     let (mesh, scale) = (Mesh::default(), ColorScale::auto(Colormap::Viridis));

@@ -118,6 +118,7 @@ fn a_texture_larger_than_the_device_allows_is_scaled_down() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn a_cubes_sides_show_a_picture_upright_and_unmirrored() {
     let corners = [Color::RED, Color::LIME, Color::BLUE, Color::GOLD];
     let texture = Texture::new(Image::from_fn([2, 2], |x, y| corners[(y * 2 + x) as usize]))

@@ -370,6 +370,7 @@ fn a_picture_in_tiles_has_no_seams() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn es2_says_that_it_has_no_volumes() {
     let mut canvas = offscreen(GlLevel::Es2, SIZE);
     smoke(&mut canvas.scene(front()), Color::RED);

@@ -134,6 +134,7 @@ fn screenshots_show_the_frame_with_its_overlay_or_black_when_blank() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs OpenGL ES")]
 fn variables_override_the_program_and_flags_override_variables() {
     if !is_child() {
         let variables = [
