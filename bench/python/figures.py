@@ -32,7 +32,8 @@ page.save(sys.argv[1])
 import matplotlib
 matplotlib.use("pdf")
 import matplotlib.pyplot as plt
-figure, ((a, b), (c, d)) = plt.subplots(2, 2, figsize=(170 / 25.4, 130 / 25.4), layout="constrained")
+inches = (170 / 25.4, 130 / 25.4)
+figure, ((a, b), (c, d)) = plt.subplots(2, 2, figsize=inches, layout="constrained")
 image = a.imshow(field, "RdBu_r", extent=(0, 1, 0, 1), origin="lower", interpolation="bilinear")
 figure.colorbar(image, label=r"$\\omega_z$")
 figure.colorbar(b.contourf(x, y, field, 10), label=r"$\\psi$")
@@ -64,8 +65,8 @@ def figure(folder: Path, seed: int, kind: str) -> Row:
 
 
 def density(folder: Path, seed: int, count: int, dtype: str) -> Row:
-    """From points to coloured pixels, with the range found from the data. Datashader gets the faster
-    of a pandas table and a Dask one that has a part for each core."""
+    """From points to coloured pixels, with the range found from the data. Datashader gets the
+    faster of a pandas table and a Dask one that has a part for each core."""
     import os
 
     import dask.dataframe

@@ -67,7 +67,8 @@ def with_mujoco(side: int, count: int, seed: int) -> Drawing:
         return " ".join(map(str, np.ravel(np.asarray(numbers))))
 
     geoms = "".join(
-        f'<geom type="{kind}" size="{words([RADIUS] * 3)}" pos="{words(at)}" rgba="{words(color)} 1"/>'
+        f'<geom type="{kind}" size="{words([RADIUS] * 3)}" pos="{words(at)}" '
+        f'rgba="{words(color)} 1"/>'
         for kind, at, color in things(count, seed)
     )
     model = mujoco.MjModel.from_xml_string(f"""<mujoco>

@@ -1,26 +1,35 @@
 """Decaying turbulence, live. When the loop ends, the same code draws it for print as figure.pdf."""
 
+from typing import Any
+
 import glisk
 import numpy as np
+from numpy.typing import NDArray
 
 N, NU, DT = 128, 4e-4, 0.01
 ky, kx = np.meshgrid(np.fft.fftfreq(N, 1 / N), np.arange(N // 2 + 1), indexing="ij")
 k2 = np.maximum(kx**2 + ky**2, 1)
 noise = np.fft.rfft2(np.random.default_rng(3).normal(size=(N, N)))
 spectrum = 22 * noise * np.exp(-((np.sqrt(k2) - 7) ** 2) / 12)
-times, enstrophy = [], []
+times: list[float] = []
+enstrophy: list[float] = []
 
 
-def rate(w):
+def rate(w: NDArray[np.complex128]) -> NDArray[np.complex128]:
     parts = (ky * w / k2, -kx * w / k2, kx * w, ky * w)
     u, v, wx, wy = (np.fft.irfft2(1j * part) for part in parts)
-    return -np.fft.rfft2(u * wx + v * wy) * (k2 < (N / 3) ** 2) - NU * k2 * w
+    return np.asarray(-np.fft.rfft2(u * wx + v * wy) * (k2 < (N / 3) ** 2) - NU * k2 * w)
 
 
-def draw(canvas, omega, psi):
+def draw(canvas: glisk.Canvas, omega: NDArray[np.float64], psi: NDArray[np.float64]) -> None:
     canvas.clear("white")
     a, b, c, d = canvas.area.inset(2).tiles(2, 2)
-    box = {"x": (0, 2 * np.pi), "y": (0, 2 * np.pi), "xlabel": "$x$", "ylabel": "$y$"}
+    box: dict[str, Any] = {
+        "x": (0, 2 * np.pi),
+        "y": (0, 2 * np.pi),
+        "xlabel": "$x$",
+        "ylabel": "$y$",
+    }
     canvas.heatmap(omega, a, "RdBu_r", symmetric=True, title=r"Vorticity $\omega_z$", **box)
     canvas.heatmap(
         psi, b, "PuOr", symmetric=True, levels=10, title=r"Stream function $\psi$", **box

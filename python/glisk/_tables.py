@@ -30,7 +30,7 @@ def _seconds(item: Any) -> float:
     if _offset(item) is not None:
         return float(item.timestamp())
     if isinstance(item, datetime.date | np.datetime64):
-        return float((np.datetime64(item, "us") - EPOCH) / SECOND)
+        return float((np.array(item, "M8[us]") - EPOCH) / SECOND)
     return float(np.timedelta64(item, "us") / SECOND)
 
 

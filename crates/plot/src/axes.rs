@@ -76,7 +76,7 @@ impl<'a> AxesStyle<'a> {
             "needs numbers for its ends"
         };
         let name = format!("{call}: {}_range", ["x", "y"][axis]);
-        Err(Error::argument(&name, format!("{need}, got {} to {}", given[0], given[1])))
+        Err(Error::argument(name, format!("{need}, got {} to {}", given[0], given[1])))
     }
 
     /// Builds the x and y axes of `rect`. `limits` holds `[left, right]` and `[bottom, top]`.

@@ -42,6 +42,16 @@ pub(crate) fn check_at_least(name: &str, number: f64, min: f64) -> Result<()> {
     Err(Error::argument(name, format!("expected a finite number of {min} or more, got {number}")))
 }
 
+/// Returns limits that differ from each other, even if the data is missing or constant.
+pub(crate) fn nonsingular([start, end]: [f64; 2]) -> [f64; 2] {
+    let margin = if start == 0.0 { 1.0 } else { start.abs() * 0.05 };
+    match (end - start).abs() {
+        span if span.is_nan() => [0.0, 1.0],
+        span if span <= start.abs() * 1e-14 => [start - margin, start + margin],
+        _ => [start, end],
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -53,15 +63,5 @@ mod tests {
         assert_eq!(range(300_000, false), [-50_000.0, 49_999.0]);
         assert_eq!(range(300_000, true), [1.0, 49_999.0]);
         assert!(range(100_000, false).iter().all(|end| end.is_nan()));
-    }
-}
-
-/// Returns limits that differ from each other, even if the data is missing or constant.
-pub(crate) fn nonsingular([start, end]: [f64; 2]) -> [f64; 2] {
-    let margin = if start == 0.0 { 1.0 } else { start.abs() * 0.05 };
-    match (end - start).abs() {
-        span if span.is_nan() => [0.0, 1.0],
-        span if span <= start.abs() * 1e-14 => [start - margin, start + margin],
-        _ => [start, end],
     }
 }

@@ -194,7 +194,9 @@ fn path<'a>(
             let shown = clip_segment(from.unwrap_or(to), to, limit);
             if let Some([start, end]) = shown {
                 (!is_down).then(|| path.move_to(point(start)));
-                from.map(|_| path.line_to(point(end)));
+                if from.is_some() {
+                    path.line_to(point(end));
+                }
             }
             is_down = shown.is_some_and(|[_, end]| end == to);
             is_whole &= is_down;

@@ -379,7 +379,8 @@ fn es2_says_that_it_has_no_volumes() {
 
 #[test]
 fn bad_arguments_are_named() {
-    let options: [(&str, &dyn Fn(&mut VolumeCall)); 7] = [
+    type SetOption<'a> = &'a dyn Fn(&mut VolumeCall);
+    let options: [(&str, SetOption); 7] = [
         ("step", &|call| _ = call.step(0)),
         ("thickness", &|call| _ = call.thickness(f64::NAN)),
         ("opacity", &|call| _ = call.opacity(2.0)),

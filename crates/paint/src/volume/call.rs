@@ -126,7 +126,7 @@ impl VolumeCall<'_> {
         } else {
             return Ok(());
         };
-        Err(Error::argument(&format!("volume: {name}"), problem))
+        Err(Error::argument(format!("volume: {name}"), problem))
     }
 
     fn describe(&self, volume: Volume, fitted: &ColorScale) -> Result<VolumeDraw> {

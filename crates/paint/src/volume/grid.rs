@@ -39,7 +39,7 @@ impl Extent3 {
         }
         let problem =
             format!("expected two finite corners that differ in x, y and z, got {start} and {end}");
-        Err(Error::argument(&format!("{call}: bounds"), problem))
+        Err(Error::argument(format!("{call}: bounds"), problem))
     }
 }
 

@@ -41,7 +41,7 @@ impl<'a, T: Scalar> VectorField<'a, T> {
             (self.spacing, self.extent.bounds().size().max_element() / MAX_DIVISIONS);
         if !(spacing >= min && spacing.is_finite()) {
             let problem = format!("expected {min} or more for these bounds, got {spacing}");
-            return Err(Error::argument(&format!("{call}: spacing"), problem));
+            return Err(Error::argument(format!("{call}: spacing"), problem));
         }
         self.scale.iter().try_for_each(ColorScale::validate)
     }
