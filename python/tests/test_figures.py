@@ -325,6 +325,11 @@ def test_a_panel_with_no_room_for_labels_shows_its_data(canvas):
     assert [at(canvas.pixels(), x, 9) for x in (5, 35, 65)] == [RED, BLUE, RED]
 
 
+def test_a_very_short_chart_overprints_no_labels(canvas, words):
+    canvas.chart((0, 0, 205, 30), [0, 1], xticks=[], text_size=16)
+    assert len(words()) == 1
+
+
 def test_a_histogram_on_a_log_axis_has_even_bins_there(canvas):
     values = [1, 5, 50, 60, 70, 1000]
     expected = chart(canvas, Series(values, bins=[1, 10, 100, 1000]), logx=True)

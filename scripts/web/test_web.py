@@ -48,7 +48,7 @@ class Tab:
         page.on("pageerror", lambda error: self.log.append(f"uncaught: {error}"))
 
     def until(self, condition):
-        for _ in range(1200):
+        for _ in range(600):
             if condition():
                 return
             assert not self.page.query_selector("pre"), self.log
@@ -189,6 +189,60 @@ def test_a_window_fills_its_element(visit, height, shown):
     tab.page.mouse.move(70, 72)
     tab.logs("PointerMoved(DVec2(40.0, 50.0))")
     assert tab.page.title() == "Glisk"
+
+
+ARTICLE = '<div id="glisk" style="width: 384px">Loading</div><input><p style="height: 2000px">Text'
+
+
+def test_an_article_keeps_its_wheel_and_its_tab_key(visit):
+    tab = visit("probe.html?case=twice", (400, 300), ARTICLE)
+    page, focus = tab.page, "document.activeElement.tagName"
+    tab.shows((388, 196), BLUE)
+    assert page.inner_text("#glisk") == ""
+    page.mouse.move(100, 120)
+    page.mouse.wheel(0, 20)
+    tab.until(lambda: page.evaluate("scrollY") == 20)
+    page.mouse.click(100, 120)
+    page.mouse.wheel(0, 100)
+    tab.logs("Wheel(DVec2(0.0, -1.0))")
+    page.keyboard.press("Control+A")
+    assert page.evaluate("[scrollY, getSelection().toString()]") == [20, ""]
+
+    # The next window takes over the keyboard.
+    page.evaluate("document.querySelector('canvas').id = 'first'")
+    page.keyboard.press("q")
+    page.wait_for_selector("#first", state="detached")
+    assert page.evaluate(focus) == "CANVAS"
+    page.keyboard.press("Tab")
+    assert page.evaluate(focus) == "INPUT"
+
+
+def test_a_window_out_of_view_waits(visit):
+    tab = visit("probe.html?case=input", (400, 300), ARTICLE)
+    tab.shows((388, 196), BLUE)
+    tab.page.evaluate("scrollTo(0, 1000)")
+    tab.page.wait_for_timeout(1000)
+    tab.page.evaluate("glisk.style = 'width: 200px; transform: scale(0.5)'")
+    tab.page.wait_for_timeout(500)
+    assert "frame [200, 100] at 1" not in tab.log
+    tab.page.evaluate("scrollTo(0, 0)")
+    tab.logs("frame [200, 100] at 1")
+
+
+def test_the_program_learns_that_fullscreen_has_ended(visit):
+    tab = visit("probe.html?case=input")
+    tab.shows((395, 195), BLUE)
+    tab.page.keyboard.press("f")
+    tab.page.wait_for_function("document.fullscreenElement")
+    tab.logs("fullscreen true")
+    tab.log.clear()
+    tab.page.evaluate("document.exitFullscreen()")
+    tab.logs("fullscreen false")
+
+
+def test_a_canvas_of_the_pages_own_is_refused(visit):
+    page = visit("probe.html?case=input", body='<canvas id="glisk"></canvas>').page
+    assert "make it a <div>" in page.inner_text("pre")
 
 
 def test_an_idle_program_draws_nothing(visit):

@@ -165,6 +165,11 @@ pub trait Display {
     /// Switches a desktop window to or from fullscreen.
     fn set_fullscreen(&mut self, _fullscreen: bool) {}
 
+    /// Returns whether the user or the system has ended fullscreen since the last call.
+    fn has_left_fullscreen(&self) -> bool {
+        false
+    }
+
     /// Shows or hides the mouse cursor, on displays that draw their own.
     fn set_cursor_visible(&mut self, _visible: bool) {}
 

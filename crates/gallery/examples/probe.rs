@@ -8,12 +8,15 @@ fn main() -> glisk::Result<()> {
     let case = glisk_display::browser::parameter("case");
     #[cfg(not(target_family = "wasm"))]
     let case = std::env::args().nth(1);
+    if case.as_deref() == Some("blocking") {
+        return Window::open("", [9, 9])?.next_frame().map(drop);
+    }
     glisk::run(async move {
         match case.as_deref().unwrap_or_default() {
             "input" => input().await,
+            "twice" => input().await.and(input().await),
             "features" => features().await,
             "offscreen" => offscreen(),
-            "blocking" => Window::open("", [9, 9])?.next_frame().map(drop),
             "missing" => glisk::fetch("<b>missing.glb").await.map(drop),
             "load" => Model::load("character.glb").map(drop),
             "save" => Offscreen::new([9, 9])?.save("a.png"),
@@ -34,6 +37,9 @@ async fn input() -> glisk::Result<()> {
         canvas.rect([canvas.size().x - 10.0, canvas.size().y - 10.0, 10.0, 10.0], Color::BLUE);
         controls.panel(canvas, input, [200, 0, 200, 60]).text_field("", &mut name);
         warn(format_args!("name {name}"));
+        warn(format_args!("fullscreen {}", control.fullscreen()));
+        input.pressed(Key::F).then(|| control.set_fullscreen(true));
+        input.pressed(Key::Q).then(|| control.quit());
         control.idle(f64::INFINITY);
     }
     Ok(())

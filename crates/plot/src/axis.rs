@@ -59,7 +59,7 @@ pub(crate) struct Axis<'a> {
     /// Those that the axis chose itself.
     ticks: Ticks,
     given: TickLabels<'a>,
-    /// Only every so-manyth of the given labels has room.
+    /// One label in this many has room.
     stride: usize,
     /// Whether the labels under the plot are turned, to fit.
     is_slanted: bool,
@@ -120,6 +120,14 @@ impl<'a> Axis<'a> {
         };
         if matches!(given, TickLabels::Categories(_) | TickLabels::At(_)) {
             axis.make_room_for_given();
+        } else if side != Side::Bottom {
+            // Even two labels may be too many for a very short axis.
+            let places = || axis.ticks.iter().map(|tick| axis.to_pixel(tick.value));
+            let gap = places()
+                .zip(places().skip(1))
+                .map(|(a, b)| (a - b).abs())
+                .fold(f64::INFINITY, f64::min);
+            axis.stride = (0.9 * em / gap).ceil().clamp(1.0, 1e9) as usize;
         }
         axis
     }
@@ -131,7 +139,7 @@ impl<'a> Axis<'a> {
     /// Replaces the ticks with one at each whole coordinate, labelled with one of `levels`.
     pub fn with_levels(self, levels: &[f64]) -> Self {
         let fitting = (self.rect.height() / (1.3 * self.theme.font_size)) as usize;
-        Self { ticks: Ticks::ranks(levels, fitting), ..self }
+        Self { ticks: Ticks::ranks(levels, fitting), stride: 1, ..self }
     }
 
     fn wrapped<'t>(&self, label: &'t str) -> Cow<'t, str> {
@@ -171,7 +179,7 @@ impl<'a> Axis<'a> {
         let given = names.chain(placed.iter().copied());
         let shown = given
             .filter(move |it| (edges.min[axis]..=edges.max[axis]).contains(&self.to_pixel(it.0)));
-        self.ticks.iter().map(|tick| (tick.value, tick.label())).chain(shown)
+        self.ticks.iter().step_by(self.stride).map(|tick| (tick.value, tick.label())).chain(shown)
     }
 
     pub fn note(&self) -> &str {

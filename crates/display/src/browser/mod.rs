@@ -2,7 +2,7 @@
 
 use crate::context::Context;
 use crate::display::{Display, DisplayConfig, PollResult, PresentMode, PresentStats, Waker};
-use glisk_core::{Error, Event, Image, Result, Rotation};
+use glisk_core::{Error, Event, Image, Rect, Result, Rotation};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
@@ -40,8 +40,14 @@ extern "C" {
     pub(crate) fn release_context(context: &WebGl2RenderingContext);
 
     type Surface;
-    #[wasm_bindgen(constructor)]
-    fn new(width: u32, height: u32, is_fixed: bool, watch: JsValue, forward: JsValue) -> Surface;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(
+        width: u32,
+        height: u32,
+        is_fixed: bool,
+        watch: JsValue,
+        forward: JsValue,
+    ) -> Result<Surface, JsValue>;
     #[wasm_bindgen(method, getter)]
     fn canvas(this: &Surface) -> JsValue;
     #[wasm_bindgen(method, getter)]
@@ -54,8 +60,10 @@ extern "C" {
     fn clipboard(this: &Surface) -> Option<String>;
     #[wasm_bindgen(method, js_name = takeMessages)]
     fn take_messages(this: &Surface) -> Vec<String>;
-    #[wasm_bindgen(method, js_name = takeStale)]
-    fn take_stale(this: &Surface) -> bool;
+    #[wasm_bindgen(method)]
+    fn take(this: &Surface, flag: &str) -> bool;
+    #[wasm_bindgen(method, setter, js_name = isTyping)]
+    fn set_typing(this: &Surface, is_typing: bool);
     #[wasm_bindgen(method)]
     fn resize(this: &Surface, width: u32, height: u32, logical_width: f64);
     #[wasm_bindgen(method, js_name = setTitle)]
@@ -107,6 +115,9 @@ impl Browser {
         let [watch, forward] = [WATCH_PIXELS.with(Clone::clone), FORWARD_INPUT.with(Clone::clone)];
         let surface =
             Surface::new(config.size[0], config.size[1], config.mode.is_some(), watch, forward);
+        let surface = surface.map_err(|cause| {
+            Error::Display(cause.as_string().unwrap_or_else(|| format!("{cause:?}")))
+        })?;
         surface.set_title(&config.title);
         let context =
             Context::new(&surface.canvas(), config.level).inspect_err(|_| surface.close())?;
@@ -159,7 +170,7 @@ impl Display for Browser {
     fn poll(&mut self, _timeout: Duration, events: &mut Vec<Event>) -> Result<PollResult> {
         let messages = self.surface.take_messages();
         events.extend(messages.iter().filter_map(|text| crate::dom::parse_event(text).flatten()));
-        let is_stale = self.surface.take_stale();
+        let is_stale = self.surface.take("isStale");
         is_stale.then(|| self.measure());
         Ok(if is_stale { PollResult::Redraw } else { PollResult::Idle })
     }
@@ -188,6 +199,14 @@ impl Display for Browser {
 
     fn set_fullscreen(&mut self, fullscreen: bool) {
         self.surface.set_fullscreen(fullscreen);
+    }
+
+    fn has_left_fullscreen(&self) -> bool {
+        self.surface.take("leftFullscreen")
+    }
+
+    fn set_text_input(&mut self, caret: Option<Rect>) {
+        self.surface.set_typing(caret.is_some());
     }
 
     fn set_cursor_visible(&mut self, visible: bool) {

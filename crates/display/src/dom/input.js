@@ -4,7 +4,7 @@
 const BUTTONS = { left: 1, right: 2, middle: 4 };
 // A notch of the wheel in each `WheelEvent.deltaMode`: pixels, lines and pages.
 const NOTCH = [100, 3, 1];
-// The browser keeps these keys, and every shortcut with Control or Command.
+// The browser keeps these keys, and its shortcuts with Control or Command.
 const BROWSER_KEYS = ["F5", "F11", "F12"];
 
 // Calls `report` with the size of `element` in device pixels, now and whenever that may have changed.
@@ -12,8 +12,9 @@ const BROWSER_KEYS = ["F5", "F11", "F12"];
 export function watchPixels(element, report) {
   let exact = null;
   function measure() {
-    const { width, height } = element.getBoundingClientRect();
-    const estimate = [width, height].map((side) => Math.round(side * devicePixelRatio));
+    // Unlike its bounding box, these have fractions but no CSS transform.
+    const { width, height } = getComputedStyle(element);
+    const estimate = [width, height].map((side) => (element.clientWidth && Math.round(parseFloat(side) * devicePixelRatio)) || 0);
     // The browser's own count is exact, but some give it unscaled when they emulate a screen.
     const size = exact?.every((side, axis) => Math.abs(side - estimate[axis]) <= 1) ? exact : estimate;
     report(...size.map((side) => Math.max(side, 1)));
@@ -31,16 +32,17 @@ export function watchPixels(element, report) {
   return { measure, stop: () => observer.disconnect() };
 }
 
-// `logicalWidth` returns the width of the picture in the program's own pixels.
-export function forwardInput(canvas, send, logicalWidth) {
+// `logicalWidth` returns the width of the picture in the program's own pixels. A wheel or key event
+// for which `isForPage` returns true is left to the page.
+export function forwardInput(canvas, send, logicalWidth, isForPage = () => false) {
   function position({ clientX, clientY }) {
     const { left, top, width } = canvas.getBoundingClientRect();
     const scale = logicalWidth() / width || 1;
     return `${((clientX - left) * scale).toFixed(2)} ${((clientY - top) * scale).toFixed(2)}`;
   }
 
-  forwardPointers(canvas, send, position);
-  forwardKeys(canvas, send);
+  forwardPointers(canvas, send, position, isForPage);
+  forwardKeys(canvas, send, isForPage);
 }
 
 function keep(event) {
@@ -48,7 +50,7 @@ function keep(event) {
   event.stopPropagation();
 }
 
-function forwardPointers(canvas, send, position) {
+function forwardPointers(canvas, send, position, isForPage) {
   // The pointer id of each finger, or null where one has lifted.
   const fingers = [];
   let held = 0;
@@ -85,6 +87,7 @@ function forwardPointers(canvas, send, position) {
   canvas.addEventListener("contextmenu", keep);
 
   const wheel = (event) => {
+    if (isForPage(event)) return;
     keep(event);
     send(`move ${position(event)}`);
     const [x, y] = [event.deltaX, event.deltaY].map((delta) => -delta / NOTCH[event.deltaMode]);
@@ -94,14 +97,16 @@ function forwardPointers(canvas, send, position) {
   canvas.addEventListener("wheel", wheel, { passive: false });
 }
 
-function forwardKeys(canvas, send) {
+function forwardKeys(canvas, send, isForPage) {
   // The label of each key that is held, by its code. Shift may change it before the key is released.
   const held = new Map();
   const release = (code) => held.has(code) && (send(`keyup ${code} ${held.get(code)}`), held.delete(code));
 
   canvas.addEventListener("keydown", (event) => {
+    if (isForPage(event)) return;
     const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-    if (!isShortcut && !BROWSER_KEYS.includes(event.code)) keep(event);
+    // Control-A would select the whole page.
+    if (isShortcut ? event.key.toLowerCase() === "a" : !BROWSER_KEYS.includes(event.code)) keep(event);
     const label = [...event.key].length === 1 ? event.key.codePointAt(0) : 0;
     if (!held.has(event.code)) held.set(event.code, label);
     send(`keydown ${event.code} ${held.get(event.code)}`);

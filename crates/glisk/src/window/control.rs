@@ -186,6 +186,7 @@ impl Control {
     }
 
     /// Returns the state last requested by [`set_fullscreen`](Self::set_fullscreen) or the setting.
+    /// It becomes false when a browser leaves fullscreen.
     pub fn fullscreen(&self) -> bool {
         self.fullscreen
     }
@@ -267,6 +268,7 @@ impl Control {
     }
 
     pub(super) fn update_info(&mut self, presenter: &Presenter) {
+        self.fullscreen &= !presenter.display.has_left_fullscreen();
         self.info.size = presenter.display.size();
         self.info.refresh_rate = presenter.display.refresh_period().map(|p| 1.0 / p.as_secs_f64());
     }

@@ -166,7 +166,11 @@ impl Window {
         if cfg!(target_family = "wasm") {
             let problem =
                 "a browser cannot wait; use `next_frame_async().await` inside `glisk::run`";
-            return Err(Error::argument("next_frame", problem));
+            let error = Error::argument("next_frame", problem);
+            // Nothing else would show an error that `main` returns.
+            #[cfg(target_family = "wasm")]
+            glisk_display::browser::show_error(&error.to_string());
+            return Err(error);
         }
         self.noting_failure(|window| window.advance(true)).map(|_| self.frame())
     }

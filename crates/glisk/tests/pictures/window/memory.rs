@@ -21,6 +21,8 @@ fn a_huge_frame_takes_bounded_memory_and_gives_it_back() {
     let mut canvas = Offscreen::new([256, 256]).unwrap();
     let mut frames = |frames, count| {
         for _ in 0..frames {
+            // Until it is cleared, an `Offscreen` keeps its drawing for a PDF.
+            canvas.clear(Color::BLACK);
             if count > 1000 {
                 // No later frame has a polyline, so its buffers must shrink without being used
                 // again.
