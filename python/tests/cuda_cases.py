@@ -99,6 +99,7 @@ def test_other_gl_levels_copy(level):
 @sharing
 def test_a_steady_frame_makes_two_copies_and_nothing_else(canvas):
     for _ in range(3):
+        canvas.clear("black")
         calls()
         canvas.take_counts()
         canvas.field(Torch(GRID), AREA)
@@ -124,6 +125,7 @@ def test_an_array_may_change_as_soon_as_the_call_returns(canvas):
 
 def test_memory_stays_bounded_while_arrays_grow(canvas):
     for rows in range(10, 400, 5):
+        canvas.clear("black")
         canvas.points(CuPy(np.resize(XY, (rows**2, 2)) - 500))
         canvas.flush()
         allocations, buffers, _ = live()

@@ -32,7 +32,7 @@ def visible_source(crate: str) -> str:
 
 
 def rust_members(body: str, prefix: str) -> dict[str, list[str] | None]:
-    function = rf"^ +{prefix}(?:const |unsafe )?fn (\w+)[^(]*\(((?:[^()]|\([^()]*\))*)\)"
+    function = rf"^ +{prefix}(?:const |unsafe |async )?fn (\w+)[^(]*\(((?:[^()]|\([^()]*\))*)\)"
     return {name: split_arguments(text) for name, text in re.findall(function, body, re.M)}
 
 

@@ -14,13 +14,17 @@ impl Interrupt {
         false
     }
 
+    #[doc(hidden)]
     pub fn is_terminating() -> bool {
         false
     }
 
+    #[doc(hidden)]
     pub fn pass_on(&self) {}
 
+    #[doc(hidden)]
     pub fn before_exit(_finish: fn()) {}
 
+    #[doc(hidden)]
     pub fn advance_exit_hook() {}
 }

@@ -40,9 +40,12 @@ impl MappedBlocks {
         self.pool = pool.filter(|_| is_wanted).cloned();
     }
 
-    /// The pool whose arrays come to be in mapped memory, if there is one.
+    /// The pool whose arrays come to be in mapped memory, if there is one. Until they are, each
+    /// costs a copy on the heap, so a frame that has many such gets no more.
     pub fn pool(&self) -> Option<&ArrayPool> {
-        self.pool.as_ref()
+        const MAX_HEAP_FLOATS: usize = 2 << 20;
+        let on_heap: usize = self.on_heap.iter().map(|block| block.capacity()).sum();
+        self.pool.as_ref().filter(|_| on_heap < MAX_HEAP_FLOATS)
     }
 
     /// The buffer that holds `array` and its offset in bytes, or `None` if it must be uploaded.

@@ -99,6 +99,8 @@ impl RenderState {
 
 impl Drop for RenderState {
     fn drop(&mut self) {
+        // The lists may hold GPU arrays, whose memory is freed below.
+        self.history = Default::default();
         crate::gpu::release_shared(&mut self.renderer, &self.context);
     }
 }

@@ -132,7 +132,7 @@ impl PairTable {
             (x, previous) = (x + i64::from(step), usize::from(byte) % ASCII);
             visit(Glyph {
                 id: self.glyphs[previous],
-                cluster: 0,
+                cluster: index as u16,
                 character: byte.into(),
                 x: x as f32 * self.unit,
             });

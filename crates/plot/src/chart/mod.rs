@@ -229,7 +229,8 @@ impl<'a> ChartCall<'a> {
         match self.chart.series.last_mut() {
             Some(series) => change(series),
             None => {
-                let problem = "that option is for the last series; add one first";
+                let problem =
+                    "color, width, dashed, band and errors are for the last series; add one first";
                 self.record_error(Err(Error::argument("chart", problem)));
             }
         }

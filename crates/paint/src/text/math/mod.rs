@@ -152,7 +152,7 @@ mod tests {
 
     #[test]
     fn no_string_of_tex_panics_or_hangs() {
-        let parts = r"\frac \sqrt [ ] { } ^ _ \left \right ( ) . \hat \def \a % # & \\ x 1 \text \not é \begin{cases} \, \mathbf \color \hspace ' \big \char \binom";
+        let parts = r"\frac \sqrt [ ] { } ^ _ \left \right ( ) . \hat \def \a % # & \\ x 1 \text \not é \begin{cases} \, \mathbf \color \hspace ' \big \char \binom \kern \genfrac \operatorname \begin{array} \end{array} \textcolor \ em 漢 * ` \left( \right)";
         let (parts, mut random) = (Vec::from_iter(parts.split(' ')), fastrand::Rng::with_seed(1));
         for _ in 0..20_000 {
             let tex = String::from_iter(

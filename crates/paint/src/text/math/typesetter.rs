@@ -18,9 +18,10 @@ const AXIS: f64 = 0.31;
 
 /// Returns `None` for what is not valid TeX, or needs more than one line.
 pub(super) fn typeset(font: &Font, tex: &str) -> Option<Block> {
-    // A macro could expand for ever.
-    let defines = ["\\def", "\\gdef", "\\edef", "\\xdef", "\\let", "\\futurelet", "command"];
-    if tex.len() > MAX_LENGTH || defines.iter().any(|word| tex.contains(word)) {
+    // A macro could expand for ever, and the parser panics on some arguments of `\char`.
+    let refused =
+        ["\\char", "\\def", "\\gdef", "\\edef", "\\xdef", "\\let", "\\futurelet", "command"];
+    if tex.len() > MAX_LENGTH || refused.iter().any(|word| tex.contains(word)) {
         return None;
     }
     // In a label, a percent sign starts no comment.
