@@ -45,5 +45,5 @@ bind_wasm() {
         CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --quiet wasm-bindgen-cli --bin wasm-bindgen \
             --version "$version" --root "$tools"
     fi
-    "$tools/bin/wasm-bindgen" --target web --no-typescript --out-dir "$2" "$1"
+    "$tools/bin/wasm-bindgen" --target web --no-typescript --remove-name-section --out-dir "$2" "$1"
 }

@@ -160,6 +160,7 @@ def test_a_field_uses_the_systems_clipboard(visit):
     tab.page.evaluate("navigator.clipboard.writeText('née')")
     tab.page.mouse.click(300, 24)
     tab.logs("ButtonUp(Left)")
+    tab.page.wait_for_timeout(500)
     tab.page.keyboard.press("Control+V", delay=200)
     tab.page.keyboard.type("!")
     tab.logs("name née!")

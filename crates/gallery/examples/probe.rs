@@ -40,7 +40,9 @@ async fn input() -> glisk::Result<()> {
         warn(format_args!("fullscreen {}", control.fullscreen()));
         input.pressed(Key::F).then(|| control.set_fullscreen(true));
         input.pressed(Key::Q).then(|| control.quit());
-        control.idle(f64::INFINITY);
+        if !controls.is_changing() {
+            control.idle(f64::INFINITY);
+        }
     }
     Ok(())
 }
