@@ -311,6 +311,11 @@ def test_filled_contours_show_their_gaps_and_their_levels(canvas, words):
     assert words() == ["1", "2", "50", "100.5", "200"]
 
 
+def test_uneven_levels_may_include_zero(canvas, words):
+    canvas.heatmap(RADIUS, canvas.area, levels=[-1, 0, 10, 100], xticks=[], yticks=[])
+    assert words() == ["\N{MINUS SIGN}1", "0", "10", "100"]
+
+
 def test_contours_keep_a_data_arrays_north_on_top(canvas):
     latitudes = np.linspace(90, -90, 19)
     field = xr.DataArray(np.c_[latitudes, latitudes], {"lat": latitudes, "lon": [0, 1]})

@@ -3,6 +3,7 @@
 # It needs need.sh and python.sh.
 
 pictures=$(realpath -m "${CARGO_TARGET_DIR:-target}/pictures")
+demo_size=640x400
 
 # draw_demos NAME COMMAND...: has a glisk command draw each demo into a folder of that name.
 draw_demos() (
@@ -10,7 +11,7 @@ draw_demos() (
     mkdir -p "$pictures/$1"
     cd "$pictures/$1"
     for demo in $("${@:2}" demo --list | tr -d '\r'); do
-        "${@:2}" demo "$demo" --size 640x400 --time 0.8 -o "$demo.png" </dev/null >log 2>&1 ||
+        "${@:2}" demo "$demo" --size "$demo_size" --time 0.8 -o "$demo.png" </dev/null >log 2>&1 ||
             { cat log && false; }
     done
 )

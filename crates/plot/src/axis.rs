@@ -127,7 +127,7 @@ impl<'a> Axis<'a> {
                 .zip(places().skip(1))
                 .map(|(a, b)| (a - b).abs())
                 .fold(f64::INFINITY, f64::min);
-            axis.stride = (0.9 * em / gap).ceil().clamp(1.0, 1e9) as usize;
+            axis.stride = ((0.9 * em / gap).ceil() as usize).max(1);
         }
         axis
     }
@@ -151,9 +151,8 @@ impl<'a> Axis<'a> {
         let (em, theme) = (self.theme.font_size, self.theme);
         if let TickLabels::Categories(_) = self.given {
             let pitch = (self.to_pixel(1.0) - self.to_pixel(0.0)).abs();
-            self.stride = (if self.side == Side::Bottom { 1.4 } else { 1.1 } * em / pitch)
-                .ceil()
-                .clamp(1.0, 1e9) as usize;
+            let needed = if self.side == Side::Bottom { 1.4 } else { 1.1 } * em;
+            self.stride = ((needed / pitch).ceil() as usize).max(1);
         }
         let spans = || {
             self.labels()

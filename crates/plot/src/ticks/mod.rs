@@ -282,8 +282,11 @@ fn format_scientific(mantissa: i64, exponent: i32) -> Label {
 }
 
 /// Formats `mantissa * 10^exponent` in positional notation, or in scientific notation if that
-/// avoids many zeros. `mantissa` must not be zero.
+/// avoids many zeros.
 fn format_shortest(mut mantissa: i64, mut exponent: i32) -> Label {
+    if mantissa == 0 {
+        return format_decimal(0, 0);
+    }
     while mantissa % 10 == 0 {
         (mantissa, exponent) = (mantissa / 10, exponent + 1);
     }
