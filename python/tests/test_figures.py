@@ -101,6 +101,14 @@ def test_dense_bars_leave_no_seams(canvas):
     assert (chart(canvas, bars, camera=CAMERA)[100:240, 52:248] == RED).all()
 
 
+def test_bars_that_share_pixels_are_drawn_once_and_as_far_as_they_reach(canvas):
+    heights = np.where(np.arange(100_000) % 100, 1, 4)
+    bars = Series(np.linspace(0.01, 9.99, 100_000), heights, bars=True, color="red")
+    canvas.take_counts()
+    assert red_area(canvas, bars) == pytest.approx(40, rel=0.02)
+    assert canvas.take_counts()["bytes_uploaded"] < 500_000
+
+
 def test_error_bars_reach_below_and_above(canvas):
     point = Series([5], [5], dots=True, yerr=[[1], [3]], xerr=2, color="red")
     rows, columns = np.nonzero(chart(canvas, point, camera=CAMERA, ink="black")[..., 0])

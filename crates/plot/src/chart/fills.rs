@@ -36,6 +36,7 @@ impl Series<'_> {
             Kind::Bars { axis, width } => {
                 let (half, thinnest) =
                     (with(DVec2::ZERO, axis, width / 2.0), 1.0 / canvas.scale_factor());
+                let mut bars: Vec<Rect> = Vec::new();
                 for &top in samples.iter().filter(|sample| sample.is_finite()) {
                     let bar = Rect::between(
                         to_pixels(with(top, 1 - axis, 0.0) - half),
@@ -44,8 +45,16 @@ impl Series<'_> {
                     // On whole pixels, bars that touch leave no seam.
                     let mut bar = snap_to_pixels(canvas, bar);
                     bar.max[axis] = bar.max[axis].max(bar.min[axis] + thinnest);
-                    canvas.rect(bar, self.color);
+                    let span = |bar: &Rect| [bar.min[axis], bar.max[axis]];
+                    match bars.last_mut() {
+                        // Opaque bars in the same pixels show only as their union.
+                        Some(last) if span(last) == span(&bar) && self.color.a == u8::MAX => {
+                            (last.min, last.max) = (last.min.min(bar.min), last.max.max(bar.max));
+                        }
+                        _ => bars.push(bar),
+                    }
                 }
+                bars.into_iter().for_each(|bar| canvas.rect(bar, self.color));
             }
             Kind::Histogram => {
                 let outline = Vec::from_iter(samples.iter().map(|&corner| to_pixels(corner)));
