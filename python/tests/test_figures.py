@@ -109,6 +109,13 @@ def test_bars_that_share_pixels_are_drawn_once_and_as_far_as_they_reach(canvas):
     assert canvas.take_counts()["bytes_uploaded"] < 500_000
 
 
+def test_a_histogram_of_far_more_bins_than_pixels_has_its_area(canvas):
+    edges = np.linspace(0, 10, 500_001)
+    middles = (edges[1:] + edges[:-1]) / 2
+    values = np.r_[middles, middles[:250_000], middles[:250_000]]
+    assert red_area(canvas, Series(values, bins=edges, color="red")) == pytest.approx(20, rel=0.01)
+
+
 def test_error_bars_reach_below_and_above(canvas):
     point = Series([5], [5], dots=True, yerr=[[1], [3]], xerr=2, color="red")
     rows, columns = np.nonzero(chart(canvas, point, camera=CAMERA, ink="black")[..., 0])

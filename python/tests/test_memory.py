@@ -77,6 +77,7 @@ def test_what_does_not_fit_raises_memory_error(tmp_path):
         def many(*shape):
             return np.broadcast_to(np.float32(1), shape)
         rough = np.random.default_rng(0).random((1000, 1000), np.float32)
+        long = many(20_000_000)
         calls = [
             lambda: glisk.Mesh.surface(np.zeros((10_000, 10_000), np.uint8), (0, 0, 1, 1)),
             lambda: glisk.Mesh(np.zeros((50_000_000, 3), np.float32)),
@@ -90,6 +91,12 @@ def test_what_does_not_fit_raises_memory_error(tmp_path):
             lambda: c.scene(glisk.Camera()).volume(many(1200, 1200, 1200), [(0, 0, 0), (1, 1, 1)]),
             lambda: glisk.Volume(many(1200, 1200, 1200)),
             lambda: glisk.Mesh.isosurface(many(1200, 1200, 1200), 0, [(0, 0, 0), (1, 1, 1)]),
+            lambda: c.heatmap(many(100_000, 100_000), c.area),
+            lambda: c.chart(c.area, glisk.Series(long, band=(0, long))),
+            lambda: c.chart(c.area, glisk.Series(long[:9_000_000], yerr=1)),
+            lambda: c.scene(glisk.Camera()).streamlines(
+                *[many(2, 2, 2)] * 3, [(0, 0, 0), (1, 1, 1)], spacing=0.005
+            ),
             lambda: glisk.Texture(many(16_000, 16_000, 4)),
         ]
         for number, call in enumerate(calls):

@@ -35,7 +35,7 @@ pub enum Error {
         problem: String,
     },
     /// A call needs more memory than the system will give.
-    #[error("{name}: there is not enough memory; it needs {} MiB", bytes >> 20)]
+    #[error("{name}: there is not enough memory; it needs {} MiB", bytes.div_ceil(1 << 20))]
     Memory {
         /// The call or argument.
         name: String,

@@ -136,7 +136,8 @@ impl<'a> Chart<'a> {
         inside.clip(plot.inset(-1));
         for (series, store) in all() {
             series.draw_area(
-                inside.scope().clip(plot),
+                &mut inside,
+                plot,
                 &store.samples,
                 &data_to_pixels,
                 self.series.len() == 1,

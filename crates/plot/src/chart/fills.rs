@@ -1,6 +1,7 @@
 //! Draws the parts of a series that are not its line or its dots: bars, a histogram, a band and
 //! error bars.
 
+use super::decimate::{Decimator, PixelColumns};
 use super::series::{Kind, Series};
 use crate::theme::{hairline_width, snap_to_pixels};
 use glam::{DVec2, dvec2};
@@ -24,14 +25,17 @@ pub(super) fn with(mut point: DVec2, axis: usize, value: f64) -> DVec2 {
 }
 
 impl Series<'_> {
-    /// `is_alone` is whether it is its chart's only series.
+    /// Draws inside `plot`. `is_alone` is whether it is its chart's only series.
     pub fn draw_area(
         &self,
         canvas: &mut Canvas,
+        plot: Rect,
         samples: &[DVec2],
         to_pixels: ToPixels,
         is_alone: bool,
     ) {
+        let canvas: &mut Canvas = &mut canvas.scope();
+        canvas.clip(plot);
         match self.kind {
             Kind::Bars { axis, width } => {
                 let (half, thinnest) =
@@ -57,7 +61,13 @@ impl Series<'_> {
                 bars.into_iter().for_each(|bar| canvas.rect(bar, self.color));
             }
             Kind::Histogram => {
-                let outline = Vec::from_iter(samples.iter().map(|&corner| to_pixels(corner)));
+                // Bins may far outnumber pixels. Quarters of a pixel keep a printed outline true.
+                let quarters = (4.0 * plot.width() * canvas.scale_factor()).clamp(1.0, 1e6);
+                let mut outline = Vec::new();
+                let columns = PixelColumns::new([plot.min.x, plot.max.x], quarters);
+                let mut decimator = Decimator::new(columns, &mut outline);
+                samples.iter().for_each(|&corner| decimator.add(to_pixels(corner)));
+                decimator.finish();
                 canvas.polygon(
                     &outline,
                     if is_alone { self.color } else { faded(self.color, OVERLAP_OPACITY) },
@@ -112,7 +122,8 @@ impl Series<'_> {
         /// Half the length of the line across each end, in pixels.
         const CAP: f64 = 2.5;
         let color = if matches!(self.kind, Kind::Bars { .. }) { ink } else { self.color };
-        let (mut starts, mut ends) = (Vec::new(), Vec::new());
+        let count = 3 * (self.errors[0].len() + self.errors[1].len());
+        let (mut starts, mut ends) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for (axis, errors) in self.errors.iter().enumerate() {
             for (&sample, &[below, above]) in samples.iter().zip(errors) {
                 let [low, high] = [-below, above]

@@ -4,7 +4,7 @@ use super::vectors::{VectorField, field_options};
 use crate::integrator::{Flow, FlowSample, rk4_step};
 use crate::numbers::check_at_least;
 use glam::DVec3;
-use glisk_core::{parallel, reserve};
+use glisk_core::{check_memory, parallel, reserve};
 use glisk_paint::{Extent3, Filter, Grid3, Point, Result, Scalar, Scene, xyz};
 
 type Line = Vec<FlowSample<DVec3>>;
@@ -192,6 +192,9 @@ fn evenly_spaced(
         ((at.z * counts.y + at.y) * counts.x + at.x) as usize
     };
     let [columns, rows, layers] = coarse.to_array().map(|count| count as usize);
+    // A coarse box has a seed, in a list that grows and is sorted, and 17 bytes of marks.
+    let box_bytes = 3 * size_of::<FlowSample<DVec3>>() + 17;
+    check_memory("streamlines: spacing", columns * rows * layers, box_bytes)?;
     let center = |i: usize| xyz([i % columns, i / columns % rows, i / columns / rows]) + 0.5;
     // A seed lies inside one fine box, and not at the corner of eight.
     let seeds = (0..columns * rows * layers)

@@ -6,7 +6,7 @@ use crate::convert::{
     AxisData, Convert, Floats, Keywords, Object, Values, aligned, apply, coordinates_of, either,
     label_of, numpy, options, parse, tables,
 };
-use crate::error::raise;
+use crate::error::{check_memory, raise};
 use glisk::{ChartCall, Color, Error};
 use glisk_core::check_length;
 use pyo3::exceptions::PyTypeError;
@@ -143,6 +143,7 @@ fn errors<'py>(
     } else {
         (&numbers[..], &numbers[..])
     };
+    check_memory(name, count, 2 * size_of::<f64>())?;
     Ok([below, above].map(|errors| errors.iter().copied().cycle().take(count).collect()))
 }
 
@@ -179,7 +180,10 @@ impl<'py> ConvertedSeries<'py> {
             .map_err(raise)?;
 
         let mut edge = |edge: &Object<'py>| match f64::convert(edge, "band") {
-            Ok(level) if edge.len().is_err() => Ok(vec![level; count]),
+            Ok(level) if edge.len().is_err() => {
+                check_memory("band", count, size_of::<f64>())?;
+                Ok(vec![level; count])
+            }
             _ => up.read(&aligned(edge, y)?, "band")?.1.0.to_vec("band"),
         };
         let intervals = [
