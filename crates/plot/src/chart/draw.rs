@@ -136,7 +136,7 @@ impl<'a> Chart<'a> {
         inside.clip(plot.inset(-1));
         for (series, store) in all() {
             series.draw_area(
-                &mut inside,
+                inside.scope().clip(plot),
                 plot,
                 &store.samples,
                 &data_to_pixels,

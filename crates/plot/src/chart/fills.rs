@@ -25,7 +25,7 @@ pub(super) fn with(mut point: DVec2, axis: usize, value: f64) -> DVec2 {
 }
 
 impl Series<'_> {
-    /// Draws inside `plot`. `is_alone` is whether it is its chart's only series.
+    /// `plot` is the part that shows. `is_alone` is whether it is its chart's only series.
     pub fn draw_area(
         &self,
         canvas: &mut Canvas,
@@ -34,8 +34,6 @@ impl Series<'_> {
         to_pixels: ToPixels,
         is_alone: bool,
     ) {
-        let canvas: &mut Canvas = &mut canvas.scope();
-        canvas.clip(plot);
         match self.kind {
             Kind::Bars { axis, width } => {
                 let (half, thinnest) =

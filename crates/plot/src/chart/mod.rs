@@ -137,9 +137,11 @@ impl<'a> ChartCall<'a> {
         let fits = |numbers: &[T]| check_length(name, numbers.len(), count, "points");
         // A pair takes 16 bytes, and drawing it up to 96 more, after its sample's 32.
         let checked = fits(first).and(fits(second)).and_then(|()| check_memory(name, count, 144));
-        let pairs = first.iter().zip(second).take(if checked.is_ok() { count } else { 0 });
-        self.record_error(checked);
-        pairs.map(|(first, second)| [first.to_f64(), second.to_f64()]).collect()
+        if checked.is_err() {
+            self.record_error(checked);
+            return Vec::new();
+        }
+        first.iter().zip(second).map(|(first, second)| [first.to_f64(), second.to_f64()]).collect()
     }
 
     /// Adds a line through the samples of `history`.
